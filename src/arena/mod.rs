@@ -1,0 +1,18 @@
+//! Matches and test suites: scheduling, resuming and statistics.
+
+mod elo;
+mod journal;
+mod ratings;
+mod runner;
+mod schedule;
+mod sprt;
+mod standings;
+pub mod suite;
+
+pub use elo::Tally;
+pub use journal::Journal;
+pub use ratings::ratings;
+pub use runner::{Contestant, Finished, Match, Openings, Stop, check_engines};
+pub use schedule::Schedule;
+pub use sprt::{Decision, EloModel, Sprt};
+pub use standings::Standings;

@@ -1,0 +1,248 @@
+//! Playing a match's games, several at a time.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::{self, JoinHandle};
+use std::time::SystemTime;
+
+use crossbeam::channel::{self, Receiver, select_biased};
+use rand::SeedableRng;
+
+use super::schedule::Fixture;
+use super::{Journal, Schedule, Sprt, Standings};
+use crate::files::FileError;
+use crate::game::{ByColor, History, Random, Rules, Variant};
+use crate::play::{
+    Adjudication, Book, Conclusion, EngineSpec, Fault, Log, Pace, Referee, UciPlayer, random_opening,
+};
+use crate::record::Tags;
+use crate::text::quote;
+
+pub(super) const EVENT: &str = "tabiya match";
+/// The tag that holds [`Match::fingerprint`].
+pub(super) const SETTINGS_TAG: &str = "TabiyaMatch";
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("engine {0} {1}")]
+    Engine(String, Fault),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("cannot start a thread: {0}")]
+    Thread(#[from] std::io::Error),
+}
+
+/// An engine, and the limits that it plays under.
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    pub engine: EngineSpec,
+    pub pace: Pace,
+}
+
+impl Contestant {
+    /// Empty until [`check_engines`] has run, unless the user gave one.
+    pub fn name(&self) -> &str {
+        self.engine.name.as_deref().unwrap_or_default()
+    }
+}
+
+/// Starts each engine once, so that a missing program or option shows before the first game, and gives each
+/// a name of its own.
+pub fn check_engines(contestants: &mut [Contestant], variant: Variant) -> Result<(), Error> {
+    let mut taken = HashSet::new();
+    for (Contestant { engine, .. }, place) in contestants.iter_mut().zip(1..) {
+        let label = engine.name.as_deref().map_or(format!("{place}"), quote);
+        let player = UciPlayer::start(engine, variant, None).map_err(|fault| Error::Engine(label, fault))?;
+        let numbered = (2..).map(|copy| format!("{} ({copy})", player.name()));
+        engine.name =
+            [player.name().to_owned()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
+    }
+    Ok(())
+}
+
+pub enum Openings {
+    Book(Book),
+    Random { seed: u64, plies: usize },
+}
+
+impl Openings {
+    pub(super) fn get<R: Rules>(&self, number: u64, variant: Variant) -> History<R> {
+        match self {
+            Self::Book(book) => book.opening(number),
+            Self::Random { seed, plies } => {
+                let mut random = Random::seed_from_u64(seed.rotate_left(32) ^ number);
+                random_opening(History::new(R::random_start(variant, &mut random)), *plies, &mut random)
+            }
+        }
+    }
+}
+
+pub struct Match {
+    pub contestants: Vec<Contestant>,
+    pub schedule: Schedule,
+    pub variant: Variant,
+    pub openings: Openings,
+    pub adjudication: Adjudication,
+    pub sprt: Option<Sprt>,
+    pub concurrency: usize,
+    pub log: Option<Log>,
+}
+
+/// A game that was played to its end.
+pub struct Finished {
+    pub fixture: Fixture,
+    pub conclusion: Conclusion,
+    pgn: String,
+}
+
+/// Why a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// All games were played, or the sequential test was decided.
+    Complete,
+    Interrupted,
+}
+
+impl Match {
+    /// A format version, and a checksum of the settings that decide how games go. Saved matches hold it, so
+    /// what goes into version 1 must never change.
+    pub(super) fn fingerprint(&self) -> String {
+        let describe = |Contestant { engine, pace }: &Contestant| {
+            let (program, times) = (
+                &engine.program,
+                [pace.move_time, pace.margin].map(|time| time.map(|time| time.as_millis() as u64)),
+            );
+            let paths =
+                [&program.path, &program.folder].map(|path| path.as_ref().map(|path| path.to_string_lossy()));
+            let limits = (pace.pgn_tag(), times, pace.nodes, pace.depth);
+            serde_json::json!([engine.name, paths, program.arguments, engine.options, engine.ponders, limits])
+        };
+        let resign = self.adjudication.resign.map(|rule| (rule.moves, rule.centipawns));
+        let draw = self.adjudication.draw.map(|rule| (rule.from_move, rule.moves, rule.centipawns));
+        let engines: Vec<_> = self.contestants.iter().map(describe).collect();
+        let settings =
+            serde_json::json!([engines, self.schedule.pairings, self.variant.to_string(), resign, draw]);
+        format!("1 {:08x}", crc32fast::hash(settings.to_string().as_bytes()))
+    }
+
+    /// Plays all games but those in `saved`. Each is written to `journal`, counted, and then shown to `observe`.
+    /// After an interruption, games may still be running: the caller is expected to exit.
+    pub fn run<R: Rules>(
+        self: &Arc<Self>,
+        (mut journal, saved): (Option<Journal>, HashSet<u64>),
+        standings: &mut Standings,
+        interrupts: &Receiver<()>,
+        observe: &mut dyn FnMut(&Finished, &Standings),
+    ) -> Result<Stop, Error> {
+        let ((offers, fixtures), (finishes, results)) = (channel::bounded(0), channel::unbounded());
+        let called_off = Arc::new(AtomicBool::new(false));
+        let mut to_play =
+            self.schedule.clone().fixtures().filter(move |fixture| !saved.contains(&fixture.number));
+        thread::Builder::new().spawn(move || to_play.try_for_each(|fixture| offers.send(fixture)))?;
+        let spawn = |_| {
+            let mut board =
+                Board { contest: self.clone(), called_off: called_off.clone(), players: Vec::new() };
+            let (fixtures, finishes) = (fixtures.clone(), finishes.clone());
+            thread::Builder::new().spawn(move || {
+                fixtures.iter().try_for_each(|fixture| finishes.send(board.play::<R>(fixture)?).ok())
+            })
+        };
+        let boards: Vec<JoinHandle<_>> = (0..self.concurrency).map(spawn).collect::<Result<_, _>>()?;
+        drop(finishes);
+
+        let mut collect = || {
+            while self.sprt.is_none_or(|sprt| sprt.decide(standings.of(0).pairs).is_none()) {
+                let finished: Finished = select_biased! {
+                    recv(results) -> finished => if let Ok(finished) = finished { finished } else { break },
+                    recv(interrupts) -> _ => return Ok(Stop::Interrupted),
+                };
+                journal.as_mut().map_or(Ok(()), |journal| journal.append(&finished.pgn))?;
+                standings.add(&finished.fixture, finished.conclusion.outcome, finished.conclusion.at_fault());
+                observe(&finished, standings);
+            }
+            Ok(Stop::Complete)
+        };
+        let stop = collect();
+        called_off.store(true, Relaxed);
+        if matches!(stop, Ok(Stop::Complete)) {
+            boards.into_iter().for_each(|board| drop(board.join()));
+        }
+        stop
+    }
+}
+
+/// Plays one game after another, and keeps the engines running in between.
+struct Board {
+    contest: Arc<Match>,
+    called_off: Arc<AtomicBool>,
+    /// The engines of the last game that are still sound, each with its place among the contestants.
+    players: Vec<(usize, UciPlayer)>,
+}
+
+impl Board {
+    /// `None` if the match is called off first.
+    fn play<R: Rules>(&mut self, fixture: Fixture) -> Option<Finished> {
+        let (contest, seats) = (self.contest.clone(), ByColor { white: fixture.white, black: fixture.black });
+        let opening = contest.openings.get::<R>(fixture.opening, contest.variant);
+        let mut referee =
+            Referee::new(opening, seats.map(|seat| contest.contestants[seat].pace), contest.adjudication);
+        self.players.retain(|(seat, _)| seats.iter().any(|wanted| wanted == seat));
+        let mut players = seats.map(|seat| self.prepare(seat));
+
+        let conclusion = loop {
+            if self.called_off.load(Relaxed) {
+                return None;
+            }
+            if let Some(conclusion) = referee.conclusion() {
+                break conclusion.clone();
+            }
+            let side = referee.history().position().turn();
+            match &mut players[side] {
+                Ok(player) => drop(referee.ask(player)),
+                Err(fault) => referee.forfeit(side, fault.clone()),
+            }
+        };
+        for ((side, player), seat) in players.zip_color().into_iter().zip(seats) {
+            if let Ok(mut player) = player
+                && conclusion.at_fault() != Some(side)
+                && player.stop_pondering().is_ok()
+            {
+                self.players.push((seat, player));
+            }
+        }
+        Some(Finished {
+            fixture,
+            pgn: referee.record(self.tags(&fixture, &conclusion)).to_string(),
+            conclusion,
+        })
+    }
+
+    /// An engine that has failed since its last game is started afresh, and loses nothing for it.
+    fn prepare(&mut self, seat: usize) -> Result<UciPlayer, Fault> {
+        let ready = |mut player: UciPlayer| player.new_game().map(|()| player);
+        let kept = self
+            .players
+            .extract_if(.., |(place, _)| *place == seat)
+            .next()
+            .and_then(|(_, player)| ready(player).ok());
+        let Match { contestants, variant, log, .. } = &*self.contest;
+        kept.map_or_else(|| ready(UciPlayer::start(&contestants[seat].engine, *variant, log.as_ref())?), Ok)
+    }
+
+    fn tags(&self, fixture: &Fixture, conclusion: &Conclusion) -> Tags {
+        let (mut tags, now) =
+            (Tags::default(), humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
+        tags.add("Event", EVENT);
+        tags.add("Date", now[..10].replace('-', "."));
+        tags.add("Round", fixture.number);
+        tags.add("White", self.contest.contestants[fixture.white].name());
+        tags.add("Black", self.contest.contestants[fixture.black].name());
+        tags.add(SETTINGS_TAG, self.contest.fingerprint());
+        if let Some(side) = conclusion.at_fault() {
+            tags.add("Forfeit", side.fold_wb("White", "Black"));
+        }
+        tags
+    }
+}

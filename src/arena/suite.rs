@@ -1,0 +1,185 @@
+//! Test suites: positions with a known answer, and whether an engine finds it.
+
+use std::time::{Duration, Instant};
+
+use super::Contestant;
+use crate::engine::{Bound, Line, Score};
+use crate::game::{History, Rules};
+use crate::play::{Fault, Log, UciPlayer};
+use crate::protocol::Setup;
+use crate::record::epd::Epd;
+use crate::text::{one_line, quote};
+
+/// A position, and what counts as solving it. All that is given must hold.
+pub struct Problem<R: Rules> {
+    /// Its `id`, or else its line.
+    pub name: String,
+    position: R,
+    /// One of these must be played, if there are any.
+    best: Vec<R::Move>,
+    avoid: Vec<R::Move>,
+    /// A mate in at most so many moves must be announced; negative for the side that gets mated.
+    mate: Option<i32>,
+}
+
+/// How one engine did on one problem.
+pub struct Attempt {
+    /// Its move as people write it, or why there was none.
+    pub answer: Result<String, Fault>,
+    pub score: Option<Score>,
+    /// The time from which it held the solution to the end, if it did.
+    pub solved_after: Option<Duration>,
+}
+
+impl<R: Rules> Problem<R> {
+    pub fn new(epd: &Epd<R>) -> Result<Self, String> {
+        let position = epd.position.clone();
+        let moves = |opcode: &str| -> Result<Vec<R::Move>, String> {
+            let read = |text: &str| {
+                let mv = position.parse_move(text).or_else(|| position.parse_san(text));
+                mv.ok_or_else(|| format!("{opcode} {} is not a legal move", quote(text)))
+            };
+            epd.operands(opcode).filter(|text| !text.starts_with('#')).map(read).collect()
+        };
+        let length =
+            epd.operands("bm").filter_map(|text| text.strip_prefix('#')).chain(epd.operands("dm")).next();
+        let read_length = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|&n: &i16| n != 0)
+                .ok_or(format!("{} is not a mate's length", quote(text)))
+        };
+        let (best, avoid, mate) =
+            (moves("bm")?, moves("am")?, length.map(read_length).transpose()?.map(i32::from));
+        if best.is_empty() && avoid.is_empty() && mate.is_none() {
+            return Err("it has no bm, am or dm to solve".into());
+        }
+        if position.legal_moves().is_empty() {
+            return Err("the position has no legal move".into());
+        }
+        let id = one_line(&epd.operands("id").collect::<Vec<_>>().join(" "));
+        Ok(Self {
+            name: if id.is_empty() { format!("line {}", epd.line) } else { id },
+            position,
+            best,
+            avoid,
+            mate,
+        })
+    }
+
+    /// The task, in EPD's words.
+    pub fn task(&self) -> String {
+        let list = |opcode: &str, moves: &[R::Move]| {
+            (!moves.is_empty()).then(|| {
+                moves.iter().fold(opcode.to_owned(), |text, &mv| format!("{text} {}", self.position.san(mv)))
+            })
+        };
+        let parts =
+            [list("bm", &self.best), list("am", &self.avoid), self.mate.map(|moves| format!("dm {moves}"))];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+
+    fn is_solved_by(&self, mv: R::Move, score: Option<Score>) -> bool {
+        let announces = |asked: i32| matches!(score, Some(Score::Mate(found)) if found.signum() == asked.signum() && found.unsigned_abs() <= asked.unsigned_abs());
+        (self.best.is_empty() || self.best.contains(&mv))
+            && !self.avoid.contains(&mv)
+            && self.mate.is_none_or(announces)
+    }
+}
+
+/// One engine at work on a suite. It is started again after a fault.
+pub struct Solver<'a> {
+    contestant: &'a Contestant,
+    log: Option<&'a Log>,
+    player: Option<UciPlayer>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(contestant: &'a Contestant, log: Option<&'a Log>) -> Self {
+        Self { contestant, log, player: None }
+    }
+
+    pub fn attempt<R: Rules>(&mut self, problem: &Problem<R>) -> Attempt {
+        self.search(problem).unwrap_or_else(|fault| Attempt {
+            answer: Err(fault),
+            score: None,
+            solved_after: None,
+        })
+    }
+
+    fn search<R: Rules>(&mut self, problem: &Problem<R>) -> Result<Attempt, Fault> {
+        let (Contestant { engine, pace }, position) = (self.contestant, &problem.position);
+        let mut player =
+            self.player.take().map_or_else(|| UciPlayer::start(engine, position.variant(), self.log), Ok)?;
+        player.new_game()?;
+        let (started, mut score, mut held_since) = (Instant::now(), None, None);
+        let mut observe = |line: Line| {
+            // A score that may yet fall says nothing of the move.
+            if line.rank <= 1 && line.bound != Bound::Upper {
+                score = Some(line.score);
+                let first = line.moves.first().and_then(|text| position.parse_move(text));
+                held_since = first
+                    .filter(|&mv| problem.is_solved_by(mv, score))
+                    .map(|_| held_since.unwrap_or(started.elapsed()));
+            }
+        };
+        let text = player.search(
+            Setup::of(&History::new(position.clone())),
+            &pace.limits(),
+            pace.patience(None),
+            &mut observe,
+        )?;
+        let mv = position.parse_move(&text).ok_or_else(|| Fault::IllegalMove(quote(&text)))?;
+        let solved_after = problem.is_solved_by(mv, score).then(|| held_since.unwrap_or(started.elapsed()));
+        self.player = Some(player);
+        Ok(Attempt { answer: Ok(position.san(mv)), score, solved_after })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Variant;
+    use crate::game::chess::Chess;
+    use crate::record::epd::{Item, read};
+    use crate::text::file_lines;
+
+    fn problem(operations: &str) -> Result<Problem<Chess>, String> {
+        let text = format!("6k1/5ppp/8/8/8/8/8/R3K3 w Q - {operations}");
+        let Some(Item::Position(epd)) = read(file_lines(text.as_bytes()), Variant::Chess).next() else {
+            panic!()
+        };
+        Problem::new(&epd)
+    }
+
+    #[test]
+    fn each_kind_of_task_is_judged() {
+        for (operations, text, score, solved) in [
+            ("bm Ra8# 0-0-0;", "e1c1", Score::Centipawns(0), true),
+            ("bm a1a8;", "a1a7", Score::Mate(1), false),
+            ("am Ra7;", "a1a7", Score::Centipawns(0), false),
+            ("am Ra7;", "a1a6", Score::Centipawns(0), true),
+            ("dm 2;", "a1a8", Score::Mate(1), true),
+            ("bm #2;", "a1a8", Score::Mate(3), false),
+            ("bm #2;", "a1a8", Score::Mate(-1), false),
+            ("bm #-2;", "a1a8", Score::Mate(-2), true),
+            ("bm Ra8; dm 1;", "a1a8", Score::Centipawns(900), false),
+        ] {
+            let problem = problem(operations).unwrap();
+            assert_eq!(
+                problem.is_solved_by(problem.position.parse_move(text).unwrap(), Some(score)),
+                solved,
+                "{operations}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_task_that_cannot_be_judged_is_refused() {
+        assert!(
+            ["", "id \"x\";", "bm Qh5;", "dm soon;", "bm #0;"]
+                .into_iter()
+                .all(|operations| problem(operations).is_err())
+        );
+    }
+}

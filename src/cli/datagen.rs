@@ -1,0 +1,117 @@
+//! `tabiya datagen`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::value_parser;
+
+use super::progress::{Progress, say, warn};
+use crate::engine::{Limits, load_network};
+use crate::files::InFile;
+use crate::game::chess::{Chess, ChessGame};
+use crate::game::{Evaluator, Variant};
+use crate::play::{Book, EngineSpec, Pace, Program};
+use crate::record::{RawGame, pgn_games};
+use crate::text::file_lines;
+use crate::train::DataWriter;
+use crate::train::datagen::{self, Lessons, Plan};
+
+/// Make training data: play games, and store their positions with scores
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The data file. If it exists, games are added to it
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Stop once the file holds this many positions [default: a million more than it holds]
+    #[arg(long, value_name = "N")]
+    positions: Option<u64>,
+    /// Games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// Give each file its own, or they will hold the same games
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// An EPD or PGN file to start some of the games from; may be given several times
+    #[arg(long, value_name = "FILE")]
+    openings: Vec<PathBuf>,
+    /// The network that tabiya plays with [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
+    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// A UCI engine to score the positions, in place of tabiya's own search
+    #[arg(long, value_name = "PATH")]
+    teacher: Option<PathBuf>,
+    /// The depth of the teacher's searches
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "teacher", value_parser = value_parser!(u32).range(1..=64))]
+    teacher_depth: u32,
+    /// The lines that the teacher gives for each position
+    #[arg(long, value_name = "N", default_value_t = 4, requires = "teacher", value_parser = value_parser!(u32).range(1..=256))]
+    teacher_lines: u32,
+    /// Play nothing, and take the scores from the comments of these games
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "nodes", "teacher"])]
+    from_pgn: Vec<PathBuf>,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    if !arguments.from_pgn.is_empty() {
+        return import(&arguments.from_pgn, &arguments.output);
+    }
+    let read_book = |path: &PathBuf| {
+        Book::read::<Chess>(path, Variant::Chess960, usize::MAX).inspect(|book| warn(&book.warnings))
+    };
+    let books = arguments.openings.iter().map(read_book).collect::<Result<_, _>>()?;
+    let net = arguments.net.as_deref();
+    let network = load_network::<ChessGame>(net).in_file(net.unwrap_or(Path::new("built-in")))?;
+    let teacher = arguments.teacher.map(|path| Lessons {
+        engine: EngineSpec {
+            program: Program { path: Some(path), ..Program::default() },
+            ..EngineSpec::default()
+        },
+        limits: Limits { depth: Some(arguments.teacher_depth), ..Limits::default() },
+        lines: arguments.teacher_lines,
+    });
+    let pace = match arguments.nodes {
+        None if teacher.is_some() => Pace { depth: Some(1), ..Pace::default() },
+        nodes => Pace { nodes: nodes.or(Some(5000)), ..Pace::default() },
+    };
+
+    let writer = DataWriter::open(&arguments.output)?;
+    let positions = arguments.positions.unwrap_or(writer.positions() + 1_000_000);
+    let (threads, evaluator) = (arguments.threads.into(), Evaluator::Network(network));
+    let plan = Plan { positions, threads, seed: arguments.seed, books, evaluator, pace, teacher };
+    let progress = Progress::new("positions", writer.positions(), positions);
+    let held = datagen::generate(&plan, writer, &|done| progress.update(done, ""))?;
+    progress.say(format_args!("{} holds {held} positions", arguments.output.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A game that cannot be read is reported and skipped, and fails the command at the end.
+fn import(paths: &[PathBuf], output: &Path) -> anyhow::Result<ExitCode> {
+    let files: Vec<File> =
+        paths.iter().map(|path| File::open(path).in_file(path)).collect::<Result<_, _>>()?;
+    let mut writer = DataWriter::open(output)?;
+    let (before, mut status) = (writer.positions(), ExitCode::SUCCESS);
+    let resolve = |game: RawGame| {
+        game.variant().and_then(|variant| game.resolve(variant.unwrap_or_default(), usize::MAX))
+    };
+    for (path, file) in paths.iter().zip(files) {
+        for game in pgn_games(file_lines(file)) {
+            match game.and_then(resolve) {
+                Ok(record) => writer.append(&datagen::annotated_samples(&record))?,
+                Err(flaw) => {
+                    say(format_args!("error: {}", flaw.in_file(path)));
+                    status = ExitCode::FAILURE;
+                }
+            }
+        }
+    }
+    anyhow::ensure!(
+        writer.positions() > before,
+        "no quiet move has a score in its comment, such as {{+0.31/14 0.52s}}"
+    );
+    say(format_args!("{} holds {} positions", output.display(), writer.positions()));
+    Ok(status)
+}

@@ -1,0 +1,150 @@
+//! A match's standings, for people and as JSON.
+
+use serde_json::{Value, json};
+
+use super::table::lay_out;
+use crate::arena::{Decision, Finished, Match, Sprt, Standings, Tally, ratings};
+
+/// Everything is from the first engine's side.
+pub struct MatchReport<'a> {
+    pub contest: &'a Match,
+    pub standings: &'a Standings,
+}
+
+fn results(Tally { games: [losses, draws, wins], .. }: Tally) -> String {
+    format!("+{wins} ={draws} -{losses}")
+}
+
+impl MatchReport<'_> {
+    pub fn game(&self, Finished { fixture, conclusion, .. }: &Finished) -> String {
+        let (white, black) = (self.name(fixture.white), self.name(fixture.black));
+        format!(
+            "game {}, {white} against {black}: {}, {}",
+            fixture.number,
+            conclusion.outcome,
+            conclusion.reason()
+        )
+    }
+
+    pub fn running_score(&self) -> String {
+        let tally = self.standings.of(0);
+        let elo =
+            tally.estimate().map(|estimate| format!(", Elo {:+.0} +/- {:.0}", estimate.elo, estimate.error));
+        let ratio =
+            self.contest.sprt.map(|sprt| format!(", LLR {:.2}", sprt.log_likelihood_ratio(tally.pairs)));
+        format!(", {}{}{}", results(tally), elo.unwrap_or_default(), ratio.unwrap_or_default())
+    }
+
+    pub fn text(&self) -> String {
+        let forfeits = self.standings.forfeits.iter().enumerate().filter(|&(_, &count)| count > 0);
+        let forfeits =
+            forfeits.map(|(engine, count)| format!("Games forfeited by {}: {count}\n", self.name(engine)));
+        let body = if self.standings.engines() == 2 { self.duel() } else { self.crosstable() };
+        [body].into_iter().chain(forfeits).collect()
+    }
+
+    pub fn json(&self) -> Value {
+        let (ratings, mut object) = (ratings(self.standings), tally_json(self.standings.of(0)));
+        let engine = |engine: usize| {
+            let mut entry = tally_json(self.standings.of(engine));
+            entry["name"] = json!(self.name(engine));
+            entry["rating"] = json!(ratings[engine]);
+            entry["forfeits"] = json!(self.standings.forfeits[engine]);
+            entry
+        };
+        let pairing = |&[first, second]: &[usize; 2]| {
+            let mut entry = tally_json(self.standings.between(first, second));
+            entry["engines"] = json!([self.name(first), self.name(second)]);
+            entry
+        };
+        object["engines"] = (0..self.standings.engines()).map(engine).collect();
+        object["pairings"] = self.contest.schedule.pairings.iter().map(pairing).collect();
+        if let Some(sprt) = self.contest.sprt {
+            let pairs = self.standings.of(0).pairs;
+            object["llr"] = json!(sprt.log_likelihood_ratio(pairs));
+            object["llr_bounds"] = json!([-Sprt::threshold(), Sprt::threshold()]);
+            object["accepted"] = json!(sprt.decide(pairs).map(hypothesis));
+        }
+        object
+    }
+
+    fn name(&self, engine: usize) -> &str {
+        self.contest.contestants[engine].name()
+    }
+
+    fn duel(&self) -> String {
+        let tally = self.standings.of(0);
+        let mut text = format!(
+            "{} against {}: {} in {} games\n",
+            self.name(0),
+            self.name(1),
+            results(tally),
+            tally.played()
+        );
+        if let Some(estimate) = tally.estimate() {
+            let (elo, error, percent) = (estimate.elo, estimate.error, 100.0 * estimate.superiority);
+            text += &format!("Elo {elo:+.1} +/- {error:.1} (95%), likelihood of superiority {percent:.1}%\n");
+            text += &format!("Pairs that scored 0, 0.5, 1, 1.5 and 2: {:?}\n", tally.pairs);
+        }
+        if let Some(sprt) = self.contest.sprt {
+            let verdict = sprt
+                .decide(tally.pairs)
+                .map_or("undecided".into(), |found| format!("{} accepted", hypothesis(found)));
+            let ratio = sprt.log_likelihood_ratio(tally.pairs);
+            text += &format!(
+                "SPRT {:?}: LLR {ratio:.2} of +/- {:.2}, {verdict}\n",
+                sprt.bounds,
+                Sprt::threshold()
+            );
+        }
+        text
+    }
+
+    fn crosstable(&self) -> String {
+        let ratings = ratings(self.standings);
+        let mut ranking: Vec<usize> = (0..ratings.len()).collect();
+        ranking.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
+        let points = |tally: Tally| {
+            if tally.played() == 0 { "-".into() } else { format!("{}/{}", tally.points(), tally.played()) }
+        };
+        let row = |(&engine, rank): (&usize, usize)| {
+            let tally = self.standings.of(engine);
+            let error = tally.estimate().map_or("-".into(), |estimate| format!("{:.0}", estimate.error));
+            let summary = [
+                rank.to_string(),
+                self.name(engine).into(),
+                format!("{:+.0}", ratings[engine]),
+                error,
+                points(tally),
+            ];
+            summary
+                .into_iter()
+                .chain(ranking.iter().map(|&opponent| points(self.standings.between(engine, opponent))))
+                .collect()
+        };
+        let headings = ["#", "Engine", "Rating", "+/-", "Points"].map(String::from);
+        let headings = headings.into_iter().chain((1..=ranking.len()).map(|rank| rank.to_string())).collect();
+        lay_out(&[headings].into_iter().chain(ranking.iter().zip(1..).map(row)).collect::<Vec<_>>(), 2)
+    }
+}
+
+fn hypothesis(decision: Decision) -> &'static str {
+    match decision {
+        Decision::H0 => "H0",
+        Decision::H1 => "H1",
+    }
+}
+
+fn tally_json(tally: Tally) -> Value {
+    let (estimate, [losses, draws, wins]) = (tally.estimate(), tally.games);
+    json!({
+        "games": tally.played(),
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "pentanomial": tally.pairs,
+        "elo": estimate.map(|estimate| estimate.elo),
+        "elo_error": estimate.map(|estimate| estimate.error),
+        "los": estimate.map(|estimate| estimate.superiority),
+    })
+}

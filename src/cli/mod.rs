@@ -1,0 +1,74 @@
+//! The command line: a file for each subcommand.
+
+mod bench;
+mod datagen;
+mod engines;
+mod fit_wdl;
+mod r#match;
+mod match_report;
+mod perft;
+mod progress;
+mod suite;
+mod table;
+mod train;
+#[cfg(feature = "tune")]
+mod tunables;
+mod uci;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A chess engine. With no arguments it speaks UCI, for a GUI or a match runner.
+#[derive(Parser)]
+#[command(name = "tabiya", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Match(Box<r#match::Arguments>),
+    Suite(suite::Arguments),
+    Bench(bench::Arguments),
+    Perft(perft::Arguments),
+    Datagen(datagen::Arguments),
+    Train(train::Arguments),
+    FitWdl(fit_wdl::Arguments),
+    /// Print the search's tunables in OpenBench's SPSA format
+    #[cfg(feature = "tune")]
+    Tunables,
+}
+
+/// Runs the program on its command line.
+pub fn run() -> ExitCode {
+    dispatch().unwrap_or_else(|error| {
+        // Whoever closed the pipe has heard enough.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        progress::say(format_args!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn dispatch() -> anyhow::Result<ExitCode> {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    if words.first().is_some_and(|first| first.starts_with("genfens ")) {
+        return uci::run_commands(words);
+    }
+    match Arguments::parse().command {
+        None => uci::run(),
+        Some(Command::Match(arguments)) => r#match::run(&arguments),
+        Some(Command::Suite(arguments)) => suite::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Datagen(arguments)) => datagen::run(arguments),
+        Some(Command::Train(arguments)) => train::run(arguments),
+        Some(Command::FitWdl(arguments)) => fit_wdl::run(&arguments),
+        #[cfg(feature = "tune")]
+        Some(Command::Tunables) => tunables::run(),
+    }
+}

@@ -1,0 +1,157 @@
+//! `tabiya suite`
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::ensure;
+use serde_json::{Value, json};
+
+use super::engines::{Engines, MoveLimits};
+use super::progress::{Progress, say};
+use super::table::lay_out;
+use crate::arena::suite::{Attempt, Problem, Solver};
+use crate::arena::{Contestant, check_engines};
+use crate::engine::Score;
+use crate::files::{FileError, InFile};
+use crate::game::{Game, Rules, Variant, with_game};
+use crate::play::{Log, Pace};
+use crate::record::epd::{self, Item};
+use crate::text::file_lines;
+
+/// Nothing is at stake in overstepping `--movetime`, so only an engine that hangs is cut off.
+const MARGIN: Duration = Duration::from_secs(5);
+
+/// Run a test suite: positions with a best move, a move to avoid, or a mate to find
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An EPD file with bm, am or dm operations
+    file: PathBuf,
+    #[command(flatten)]
+    limits: MoveLimits,
+    #[command(flatten)]
+    engines: Engines,
+    /// chess or chess960
+    #[arg(long, default_value_t)]
+    variant: Variant,
+    /// Add all UCI traffic to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// A problem, with an attempt by each engine.
+struct Row {
+    name: String,
+    task: String,
+    attempts: Vec<Attempt>,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    with_game!(arguments.variant, G => solve::<<G as Game>::Rules>(arguments))
+}
+
+fn solve<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let mut contestants =
+        arguments.engines.contestants(Pace { margin: Some(MARGIN), ..arguments.limits.pace() })?;
+    let is_limited = |one: &Contestant| one.pace.has_limit() && one.pace.time_control.is_none();
+    ensure!(
+        contestants.iter().all(is_limited),
+        "each engine needs --movetime, --nodes or --depth, and no clock"
+    );
+    let (problems, bad_lines) = read::<R>(&arguments.file, arguments.variant)?;
+    check_engines(&mut contestants, arguments.variant)?;
+    let log = arguments.log.as_deref().map(Log::open).transpose()?;
+    let mut solvers: Vec<Solver<'_>> = contestants.iter().map(|one| Solver::new(one, log.as_ref())).collect();
+
+    let (progress, mut rows, mut first_solved) =
+        (Progress::new("positions", 0, problems.len() as u64), Vec::new(), 0);
+    for problem in &problems {
+        let attempts: Vec<Attempt> = solvers.iter_mut().map(|solver| solver.attempt(problem)).collect();
+        first_solved += usize::from(attempts[0].solved_after.is_some());
+        rows.push(Row { name: problem.name.clone(), task: problem.task(), attempts });
+        progress.update(rows.len() as u64, format_args!(", {first_solved} solved"));
+    }
+    drop(progress);
+
+    let names: Vec<&str> = contestants.iter().map(Contestant::name).collect();
+    let report =
+        if arguments.json { format!("{}\n", json(&names, &rows, &bad_lines)) } else { text(&names, &rows) };
+    io::stdout().write_all(report.as_bytes())?;
+    let faults = rows.iter().flat_map(|row| &row.attempts).any(|attempt| attempt.answer.is_err());
+    Ok(if bad_lines.is_empty() && !faults { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The problems, and the numbers of the bad lines, which are reported as they are met.
+fn read<R: Rules>(path: &Path, variant: Variant) -> anyhow::Result<(Vec<Problem<R>>, Vec<usize>)> {
+    let (mut problems, mut bad_lines) = (Vec::new(), Vec::new());
+    for item in epd::read::<R>(file_lines(File::open(path).in_file(path)?), variant) {
+        let problem = match item {
+            Item::Position(epd) => Problem::new(&epd).map_err(|cause| (epd.line, cause)),
+            Item::Error(flaw) => Err((flaw.line, flaw.cause)),
+            Item::Warning(flaw) => {
+                say(format_args!("warning: {}", flaw.in_file(path)));
+                continue;
+            }
+        };
+        match problem {
+            Ok(problem) => problems.push(problem),
+            Err((line, cause)) => {
+                say(format_args!("error: {}", FileError::at_line(path, line, cause)));
+                bad_lines.push(line);
+            }
+        }
+    }
+    ensure!(!problems.is_empty(), FileError::new(path, "it holds no position to solve"));
+    Ok((problems, bad_lines))
+}
+
+fn solved(rows: &[Row], engine: usize) -> usize {
+    rows.iter().filter(|row| row.attempts[engine].solved_after.is_some()).count()
+}
+
+fn text(names: &[&str], rows: &[Row]) -> String {
+    let cell = |attempt: &Attempt| {
+        let mate = if let Some(Score::Mate(moves)) = attempt.score {
+            format!(" (mate {moves})")
+        } else {
+            String::new()
+        };
+        match (&attempt.answer, attempt.solved_after) {
+            (Ok(mv), Some(time)) => format!("solved {:.3}s {mv}{mate}", time.as_secs_f64()),
+            (Ok(mv), None) => format!("missed {mv}{mate}"),
+            (Err(fault), _) => format!("failed: {fault}"),
+        }
+    };
+    let headings = ["Position", "Task"].iter().chain(names).map(|&name| name.into()).collect();
+    let body = rows.iter().map(|row| {
+        [row.name.clone(), row.task.clone()].into_iter().chain(row.attempts.iter().map(cell)).collect()
+    });
+    let totals = (0..names.len()).map(|engine| format!("{} of {}", solved(rows, engine), rows.len()));
+    let totals = ["Solved".into(), String::new()].into_iter().chain(totals).collect();
+    lay_out(&[headings].into_iter().chain(body).chain([totals]).collect::<Vec<_>>(), usize::MAX)
+}
+
+fn json(names: &[&str], rows: &[Row], bad_lines: &[usize]) -> Value {
+    let attempt = |attempt: &Attempt| {
+        json!({
+            "solved": attempt.solved_after.is_some(),
+            "seconds": attempt.solved_after.map(|time| time.as_secs_f64()),
+            "move": attempt.answer.as_ref().ok(),
+            "fault": attempt.answer.as_ref().err().map(ToString::to_string),
+        })
+    };
+    let position = |row: &Row| json!({ "id": row.name, "task": row.task, "results": row.attempts.iter().map(attempt).collect::<Value>() });
+    let engine = |(engine, name): (usize, &&str)| json!({ "name": name, "solved": solved(rows, engine) });
+    json!({
+        "solved": solved(rows, 0),
+        "total": rows.len(),
+        "bad_lines": bad_lines,
+        "engines": names.iter().enumerate().map(engine).collect::<Value>(),
+        "positions": rows.iter().map(position).collect::<Value>(),
+    })
+}

@@ -1,0 +1,129 @@
+//! `tabiya train`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use clap::value_parser;
+
+use super::progress::{Progress, say};
+use crate::engine::load_network;
+use crate::files::{self, InFile};
+use crate::game::chess::ChessGame;
+use crate::game::chess::features::{KING_BUCKETS, PIECE_SQUARES};
+use crate::nnue::Shape;
+use crate::train::trainer::{Event, Schedule, Trainer};
+use crate::train::{Dataset, Model};
+
+/// Train a network on the files that `datagen` made
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The data files
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+    /// The network to write. Until it is done, progress is kept in FILE.checkpoint
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Go on from that checkpoint; give the other arguments as before
+    #[arg(long)]
+    resume: bool,
+    /// Start from this network, and keep its shape
+    #[arg(long, value_name = "NET", conflicts_with_all = ["width", "king_buckets", "outputs"])]
+    from: Option<PathBuf>,
+    /// Neurons in each side's accumulator: a multiple of 64, up to 2048
+    #[arg(long, value_name = "N", default_value_t = 256)]
+    width: usize,
+    /// Sets of inputs, chosen by where the king is: 1, 4 or 8
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    king_buckets: usize,
+    /// Output layers, chosen by how many men are left
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u8).range(1..=32))]
+    outputs: u8,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=100_000))]
+    epochs: u32,
+    /// The peak learning rate
+    #[arg(long, value_name = "RATE", default_value_t = 0.004, value_parser = fraction)]
+    learning_rate: f32,
+    /// How much a game's result counts against the score, where a position has both
+    #[arg(long, value_name = "WEIGHT", default_value_t = 0.25, value_parser = fraction)]
+    result_weight: f32,
+    /// Threads to train on; the network is the same with any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Decides the first weights and the order of the data
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("it must be a number from 0 to 1")
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let Arguments { output, epochs, learning_rate, result_weight, .. } = &arguments;
+    let checkpoint = output.with_added_extension("checkpoint");
+    let (there, shown) = (checkpoint.exists(), checkpoint.display());
+    ensure!(arguments.resume || !there, "'{shown}' holds an unfinished run: add --resume, or delete it");
+    ensure!(!arguments.resume || there, "there is no checkpoint '{shown}' to resume from");
+    ensure!(
+        !output.exists() || load_network::<ChessGame>(Some(output)).is_ok(),
+        "'{}' is not a network, so it will not be overwritten",
+        output.display()
+    );
+    let schedule = Schedule {
+        epochs: *epochs,
+        learning_rate: *learning_rate,
+        result_weight: *result_weight,
+        checkpoint,
+    };
+
+    let model = first_model(&arguments)?;
+    let dataset = Dataset::load(&arguments.data, arguments.seed)?;
+    say(format_args!(
+        "{}; {} positions, and {} held out",
+        model.shape(),
+        dataset.len(),
+        dataset.validation.len()
+    ));
+    let mut trainer = Trainer::new(model, &dataset, &schedule);
+    if arguments.resume {
+        trainer.resume()?;
+    }
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).build()?;
+    threads.install(|| train(&mut trainer))?;
+
+    files::replace(output, &trainer.model.quantise()?.to_bytes())?;
+    std::fs::remove_file(&schedule.checkpoint).in_file(&schedule.checkpoint)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn first_model(arguments: &Arguments) -> anyhow::Result<Model> {
+    if let Some(path) = &arguments.from {
+        return Ok(Model::from_network(load_network::<ChessGame>(Some(path)).in_file(path)?.as_ref()));
+    }
+    ensure!(KING_BUCKETS.contains(&arguments.king_buckets), "--king-buckets must be one of {KING_BUCKETS:?}");
+    let shape = Shape {
+        inputs: arguments.king_buckets * PIECE_SQUARES,
+        width: arguments.width,
+        outputs: arguments.outputs.into(),
+    };
+    Ok(Model::random(shape.check().context("--width must be a multiple of 64, up to 2048")?, arguments.seed))
+}
+
+fn train(trainer: &mut Trainer<'_>) -> anyhow::Result<()> {
+    let (done, total) = trainer.progress();
+    let progress = Progress::new("positions", done, total);
+    while !trainer.is_done() {
+        trainer.finish_epoch(&mut |event| match event {
+            Event::Learnt(done) => progress.update(done, ""),
+            Event::Epoch { number, training_loss, validation_loss } => {
+                progress.say(format_args!(
+                    "epoch {number}: training loss {training_loss:.6}, validation loss {validation_loss:.6}"
+                ));
+            }
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! `tabiya`, with no subcommand
+
+use std::io::{self, BufReader, IsTerminal, Write};
+use std::process::ExitCode;
+
+use crate::engine::Engine;
+use crate::text::{Line, Lines};
+use crate::uci::serve;
+
+const GREETING: &str = concat!(
+    "tabiya ",
+    env!("CARGO_PKG_VERSION"),
+    ", a UCI chess engine. Type 'go movetime 1000' for a move, 'help' for more, or 'quit'."
+);
+
+pub fn run() -> anyhow::Result<ExitCode> {
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        writeln!(io::stdout(), "{GREETING}")?;
+    }
+    serve(Engine::new()?, Lines::new(BufReader::new(io::stdin())).map_while(Result::ok), io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// OpenBench passes its commands as arguments.
+pub fn run_commands(commands: Vec<String>) -> anyhow::Result<ExitCode> {
+    let lines = commands.into_iter().zip(1..).map(|(text, number)| Line { number, text, too_long: false });
+    serve(Engine::new()?, lines, io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}

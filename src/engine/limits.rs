@@ -1,0 +1,148 @@
+//! What a client asks of a search, and the time that a clock allows it.
+
+use std::time::Duration;
+
+use crate::game::Color;
+use crate::search::{Allowance, Budget, MAX_DEPTH};
+
+/// One side's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// Added after each move.
+    pub increment: Duration,
+}
+
+/// When a search ends: at the first limit reached, or, with none set, when it is stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Plies.
+    pub depth: Option<u32>,
+    /// Positions searched, by all threads together.
+    pub nodes: Option<u64>,
+    /// Stop on proving a mate in this many moves.
+    pub mate: Option<u32>,
+    /// The time for this move, of which `Move Overhead` is kept back.
+    pub move_time: Option<Duration>,
+    /// White's clock. A mover without a clock, whose opponent has one, moves at once.
+    pub white: Option<Clock>,
+    /// Black's clock.
+    pub black: Option<Clock>,
+    /// Moves until the clocks are refilled.
+    pub moves_to_go: Option<u32>,
+    /// Hold the result back until the search is stopped.
+    pub infinite: bool,
+    /// Hold it back, and leave the clocks alone, until the search is stopped or the expected move is played.
+    pub ponder: bool,
+    /// The moves to choose from, in UCI's notation. If there are none, all are searched.
+    pub search_moves: Vec<String>,
+}
+
+/// The share of its spare time that a side plans to spend on one move.
+const MOVES_TO_PLAN_FOR: u32 = 22;
+/// The move number that lag is set aside up to, and the fewest further moves that it is set aside for.
+const LONG_GAME: u32 = 170;
+const MOVES_ALWAYS_EXPECTED: u32 = 50;
+/// Planned for even when lag has a claim on the whole clock, since it is enough to avoid gross blunders.
+const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
+/// Longer times are cut to this, so that no arithmetic on them overflows.
+const LONGEST_TIME: Duration = Duration::from_secs(1 << 32);
+
+impl Limits {
+    /// Whether only a stop ends the search, once any pondering is over.
+    pub fn is_endless(&self) -> bool {
+        let counted = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
+        self.infinite
+            || !(counted || self.move_time.is_some() || self.white.is_some() || self.black.is_some())
+    }
+
+    /// The budget of `mover`, who loses `overhead` on every move to the client and the connection.
+    pub(crate) fn budget(&self, mover: Color, move_number: u32, overhead: Duration) -> Budget {
+        let clock =
+            self.white.or(self.black).map(|_| mover.fold_wb(self.white, self.black).unwrap_or_default());
+        Budget {
+            depth: self.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32),
+            nodes: self.nodes.unwrap_or(u64::MAX),
+            mate: self.mate.map(|moves| moves.clamp(1, MAX_DEPTH as u32) as i32),
+            move_time: self.move_time.map(|time| time.saturating_sub(overhead)),
+            clock: clock
+                .map(|clock| allowance(clock, self.moves_to_go.filter(|&n| n > 0), move_number, overhead)),
+        }
+    }
+}
+
+fn allowance(clock: Clock, moves_to_go: Option<u32>, move_number: u32, overhead: Duration) -> Allowance {
+    let (usable, increment) =
+        (clock.remaining.min(LONGEST_TIME).saturating_sub(overhead), clock.increment.min(LONGEST_TIME));
+    let expected = LONG_GAME.saturating_sub(move_number).max(MOVES_ALWAYS_EXPECTED);
+    let moves = moves_to_go.map_or(expected, |moves| moves.min(expected));
+    let spare = usable.saturating_sub(overhead.saturating_sub(increment) * moves);
+    let income = increment.saturating_sub(overhead) * 4 / 5;
+    let planned = spare / (moves + 1).min(MOVES_TO_PLAN_FOR) + income;
+
+    let least = SHORTEST_THOUGHT.min(usable / 100);
+    let hard = (planned * 5).min(spare * 3 / 4).max(least);
+    Allowance { soft: planned.max(least).min(hard), hard }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn ms(milliseconds: u64) -> Duration {
+        Duration::from_millis(milliseconds)
+    }
+
+    /// Plays 150 moves, each costing what `spend` takes of its allowance, plus `lag`. Returns the time used.
+    fn simulate(
+        base: u64,
+        increment: u64,
+        period: Option<u32>,
+        lag: u64,
+        spend: fn(Allowance) -> Duration,
+    ) -> Duration {
+        let (mut clock, mut used) = (Clock { remaining: ms(base), increment: ms(increment) }, Duration::ZERO);
+        for number in 1..=150 {
+            let moves_to_go = period.map(|period| period - (number - 1) % period);
+            let cost = spend(allowance(clock, moves_to_go, number, ms(lag))) + ms(lag);
+            assert!(cost < clock.remaining, "flag fell on move {number} of {base}+{increment}, {period:?}");
+            clock.remaining =
+                clock.remaining - cost + ms(increment + if moves_to_go == Some(1) { base } else { 0 });
+            used += cost;
+        }
+        used
+    }
+
+    #[test]
+    fn no_flag_falls_even_if_every_move_takes_its_hard_limit() {
+        for (base, increment, period, lag) in [
+            (60_000, 0, None, 100),
+            (10_000, 0, Some(40), 100),
+            (10_000, 0, Some(40), 10),
+            (1_000, 10, None, 10),
+            (1_000, 0, Some(1), 100),
+            (200, 5_000, None, 100),
+        ] {
+            simulate(base, increment, period, lag, |allowance| allowance.hard);
+            simulate(base, increment, period, lag, |allowance| allowance.soft);
+        }
+    }
+
+    #[test]
+    fn most_of_the_clock_is_used() {
+        assert!(simulate(60_000, 0, None, 100, |allowance| allowance.soft) > ms(50_000));
+        assert!(simulate(10_000, 0, Some(40), 10, |allowance| allowance.soft) > ms(35_000));
+    }
+
+    #[test]
+    fn a_mover_without_a_clock_moves_at_once() {
+        let limits = Limits {
+            black: Some(Clock { remaining: Duration::MAX, increment: Duration::MAX }),
+            ..Limits::default()
+        };
+        assert_eq!(limits.budget(Color::White, 1, ms(10)).clock.unwrap().hard, Duration::ZERO);
+        assert!(limits.budget(Color::Black, 1, ms(10)).clock.unwrap().soft > ms(1_000_000));
+    }
+}

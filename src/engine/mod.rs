@@ -1,0 +1,231 @@
+//! The library's front door: options, a position, worker threads, and searches on them.
+
+mod chances;
+mod limits;
+pub(crate) mod options;
+mod pool;
+mod report;
+mod seat;
+mod task;
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+pub(crate) use chances::WinModel;
+use crossbeam::channel::Receiver;
+pub use limits::{Clock, Limits};
+use options::{DEFAULT_HASH, Declaration, Id, Settings, Value};
+pub use report::{Bound, Line, Report, Score};
+pub(crate) use seat::load_network;
+use seat::{AnySeat, Seat};
+
+use crate::game::{Terms, Variant, with_game};
+use crate::search::{Control, Params, Table};
+use crate::text::quote;
+
+/// Why the engine refused something. The message names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    pub(crate) fn new(cause: impl Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// A chess engine. Any number of them can live in one process.
+///
+/// It runs one search at a time: every method that takes `&mut self` first stops the one that is running.
+pub struct Engine {
+    seat: Box<dyn AnySeat>,
+    table: Arc<Table>,
+    table_mebibytes: usize,
+    settings: Settings,
+    running: Weak<Control>,
+}
+
+impl Engine {
+    /// An engine at the starting position, with default options.
+    ///
+    /// # Errors
+    /// If the system refuses it a thread or memory.
+    pub fn new() -> Result<Self, Error> {
+        let variant = Variant::default();
+        let mut seat: Box<dyn AnySeat> = with_game!(variant, G => Box::new(Seat::<G>::new(variant)?));
+        seat.set_threads(1).map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
+        let table = allocate(DEFAULT_HASH)?;
+        Ok(Self {
+            seat,
+            table,
+            table_mebibytes: DEFAULT_HASH,
+            settings: Settings::default(),
+            running: Weak::new(),
+        })
+    }
+
+    /// Sets a UCI option, whose name may be in any case. Returns a warning if the value is of no use.
+    ///
+    /// # Errors
+    /// If there is no such option, or it cannot take the value. The old value stays.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<Option<String>, Error> {
+        self.stop();
+        let option = Declaration::find(name)?;
+        let failed = |cause: &dyn Display| {
+            Error::new(format!("option {} cannot be {}: {cause}", option.name, quote(value)))
+        };
+        match (option.id, option.read(value)?) {
+            (Id::Hash, Value::Number(size)) if size as usize != self.table_mebibytes => {
+                self.table = allocate(size as usize)?;
+                self.table_mebibytes = size as usize;
+                self.clear();
+            }
+            (Id::Threads, Value::Number(threads)) => {
+                self.seat.set_threads(threads as usize).map_err(|e| failed(&e))?
+            }
+            (Id::MoveOverhead, Value::Number(ms)) => {
+                self.settings.move_overhead = Duration::from_millis(ms as u64)
+            }
+            (Id::MultiPv, Value::Number(lines)) => self.settings.lines = lines as usize,
+            (Id::ClearHash, _) => self.clear(),
+            (Id::Evaluation, Value::Text(choice)) => {
+                self.seat.use_network(choice == "network");
+                self.clear();
+            }
+            (Id::EvalFile, Value::Text(path)) => {
+                self.seat.set_network((!path.is_empty()).then(|| Path::new(path))).map_err(|e| failed(&e))?;
+                self.clear();
+            }
+            (Id::SyzygyPath, Value::Text(path)) if !path.is_empty() => {
+                return Ok(Some(format!(
+                    "SyzygyPath {} is not used: this version does not probe tablebases",
+                    quote(path)
+                )));
+            }
+            (Id::Chess960, Value::Flag(on)) => self.settings.chess960 = on,
+            (Id::ShowWdl, Value::Flag(on)) => self.settings.show_chances = on,
+            (Id::Variant, _) => return self.set_position(None, &[]),
+            (Id::Tunable(place), Value::Number(n)) => {
+                *(Params::TUNABLES[place].field)(&mut self.settings.params) = n
+            }
+            // `Ponder` only tells clients that they may ask for it, and an unchanged `Hash` keeps its contents.
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    /// Sets the position to a FEN, or to the starting position, followed by moves in UCI's notation. Returns
+    /// a warning if the FEN had to be repaired.
+    ///
+    /// # Errors
+    /// If the FEN or a move is refused. There is then no position until a good one is set.
+    pub fn set_position(&mut self, fen: Option<&str>, moves: &[&str]) -> Result<Option<String>, Error> {
+        self.stop();
+        self.seat.set_position(
+            if self.settings.chess960 { Variant::Chess960 } else { Variant::Chess },
+            fen,
+            moves,
+        )
+    }
+
+    /// Forgets all that earlier searches found, as before a new game. The position stays.
+    pub fn clear(&mut self) {
+        self.stop();
+        self.seat.clear(&self.table);
+    }
+
+    /// Starts a search on the worker threads, and returns at once.
+    ///
+    /// # Errors
+    /// If there is no position, or [`Limits::search_moves`] names only illegal moves.
+    pub fn search(&mut self, limits: &Limits) -> Result<Search, Error> {
+        self.stop();
+        let search = self.seat.search(limits, &self.settings, &self.table)?;
+        self.running = Arc::downgrade(&search.control);
+        Ok(search)
+    }
+
+    /// Starts counting the leaves under each legal move.
+    pub(crate) fn perft(&mut self, depth: u64) -> Result<Perft, Error> {
+        const DEPTHS: std::ops::RangeInclusive<u64> = 1..=64;
+        if !DEPTHS.contains(&depth) {
+            return Err(Error::new(format!("perft takes a depth from 1 to {}, not '{depth}'", DEPTHS.end())));
+        }
+        self.stop();
+        let control = Arc::new(Control::new(false));
+        self.running = Arc::downgrade(&control);
+        Ok(Perft { counts: self.seat.perft(depth as u32, control.clone())?, control })
+    }
+
+    pub(crate) fn drop_position(&mut self) {
+        self.seat.drop_position();
+    }
+
+    /// The board as a diagram, and its FEN.
+    pub(crate) fn picture(&self) -> Result<(Vec<String>, String), Error> {
+        self.seat.picture()
+    }
+
+    pub(crate) fn terms(&self) -> Result<Terms, Error> {
+        self.seat.terms()
+    }
+
+    fn stop(&self) {
+        if let Some(control) = self.running.upgrade() {
+            control.stop();
+        }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn allocate(mebibytes: usize) -> Result<Arc<Table>, Error> {
+    let table = Table::new(mebibytes);
+    table
+        .map(Arc::new)
+        .map_err(|cause| Error::new(format!("cannot allocate a Hash of '{mebibytes}' MiB: {cause}")))
+}
+
+/// A running search. Dropping it stops the search.
+pub struct Search {
+    pub(crate) reports: Receiver<Report>,
+    pub(crate) control: Arc<Control>,
+    /// About a move in `search_moves` that was left out.
+    pub(crate) complaint: Option<Error>,
+}
+
+impl Search {
+    /// Waits for each report in turn. The last is [`Report::Best`].
+    pub fn reports(&self) -> impl Iterator<Item = Report> {
+        self.reports.iter()
+    }
+
+    /// Ends the search. Its best move is still reported.
+    pub fn stop(&self) {
+        self.control.stop();
+    }
+
+    /// Says that the move being pondered on was played, so the limits now apply.
+    pub fn ponder_hit(&self) {
+        self.control.ponder_hit();
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// A running count of leaves.
+pub(crate) struct Perft {
+    /// Each legal move with its count. It hangs up when the count is done or stopped.
+    pub counts: Receiver<(String, u64)>,
+    pub control: Arc<Control>,
+}

@@ -1,0 +1,126 @@
+//! The engine's options: their names, kinds and ranges, and reading a value for one.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::Error;
+use crate::search::Params;
+use crate::text::quote;
+
+/// Which option, apart from how it is spelt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Id {
+    Hash,
+    Threads,
+    MoveOverhead,
+    MultiPv,
+    Ponder,
+    ClearHash,
+    Evaluation,
+    EvalFile,
+    SyzygyPath,
+    Chess960,
+    ShowWdl,
+    Variant,
+    /// A place in [`Params::TUNABLES`].
+    Tunable(usize),
+}
+
+/// What values an option takes. Checks default to false, texts to empty, and choices to their first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Spin { default: i32, range: RangeInclusive<i32> },
+    Check,
+    Choice(&'static [&'static str]),
+    Text,
+    Button,
+}
+
+/// An option, as it is declared to clients.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub id: Id,
+    pub name: &'static str,
+    pub kind: Kind,
+}
+
+/// A value that its option accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value<'a> {
+    Number(i32),
+    Flag(bool),
+    /// A text, or a choice as it is declared.
+    Text(&'a str),
+    Press,
+}
+
+/// The options that are only remembered, and need no work when they change.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub move_overhead: Duration,
+    pub lines: usize,
+    pub chess960: bool,
+    pub show_chances: bool,
+    pub params: Params,
+}
+
+pub const DEFAULT_HASH: usize = 16;
+const DEFAULT_OVERHEAD: u64 = 10;
+
+impl Default for Settings {
+    fn default() -> Self {
+        let move_overhead = Duration::from_millis(DEFAULT_OVERHEAD);
+        Self { move_overhead, lines: 1, chess960: false, show_chances: false, params: Params::DEFAULT }
+    }
+}
+
+pub fn declarations() -> impl Iterator<Item = Declaration> {
+    let spin = |default: i32, range: RangeInclusive<i32>| Kind::Spin { default, range };
+    let standard = [
+        (Id::Hash, "Hash", spin(DEFAULT_HASH as i32, 1..=1 << 20)),
+        (Id::Threads, "Threads", spin(1, 1..=1024)),
+        (Id::MoveOverhead, "Move Overhead", spin(DEFAULT_OVERHEAD as i32, 0..=5000)),
+        (Id::MultiPv, "MultiPV", spin(1, 1..=256)),
+        (Id::Ponder, "Ponder", Kind::Check),
+        (Id::ClearHash, "Clear Hash", Kind::Button),
+        (Id::Evaluation, "Evaluation", Kind::Choice(&["network", "material"])),
+        (Id::EvalFile, "EvalFile", Kind::Text),
+        (Id::SyzygyPath, "SyzygyPath", Kind::Text),
+        (Id::Chess960, "UCI_Chess960", Kind::Check),
+        (Id::ShowWdl, "UCI_ShowWDL", Kind::Check),
+        (Id::Variant, "UCI_Variant", Kind::Choice(&["chess"])),
+    ];
+    let tunables = Params::TUNABLES.iter().enumerate().filter(|_| cfg!(feature = "tune")).map(
+        move |(place, tunable)| {
+            (Id::Tunable(place), tunable.name, spin(tunable.default(), tunable.range.clone()))
+        },
+    );
+    standard.into_iter().chain(tunables).map(|(id, name, kind)| Declaration { id, name, kind })
+}
+
+impl Declaration {
+    pub fn find(name: &str) -> Result<Self, Error> {
+        let found = declarations().find(|option| option.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::new(format!("there is no option {}", quote(name))))
+    }
+
+    pub fn read<'a>(&self, text: &'a str) -> Result<Value<'a>, Error> {
+        let among =
+            |words: &[&'static str]| words.iter().copied().find(|word| word.eq_ignore_ascii_case(text));
+        let (value, expected) = match &self.kind {
+            Kind::Spin { range, .. } => (
+                text.parse().ok().filter(|number| range.contains(number)).map(Value::Number),
+                format!("a whole number from {} to {}", range.start(), range.end()),
+            ),
+            Kind::Check => {
+                (among(&["true", "false"]).map(|word| Value::Flag(word == "true")), "true or false".into())
+            }
+            Kind::Choice(words) => (among(words).map(Value::Text), words.join(" or ")),
+            Kind::Text => {
+                return Ok(Value::Text(if text.eq_ignore_ascii_case("<empty>") { "" } else { text }));
+            }
+            Kind::Button => return Ok(Value::Press),
+        };
+        value.ok_or_else(|| Error::new(format!("option {} takes {expected}, not {}", self.name, quote(text))))
+    }
+}

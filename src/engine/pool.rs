@@ -1,0 +1,81 @@
+//! Worker threads that live as long as the engine, each with its own searcher.
+
+use std::io;
+use std::thread::{self, JoinHandle};
+
+use crossbeam::channel::{self, Sender};
+use crossbeam::sync::WaitGroup;
+
+use crate::game::{Evaluator, Game};
+use crate::search::{STACK_BYTES, Searcher};
+
+type Job<G> = Box<dyn FnOnce(&mut Searcher<G>) + Send>;
+
+struct Worker<G: Game> {
+    jobs: Sender<Job<G>>,
+    thread: JoinHandle<()>,
+}
+
+pub struct Pool<G: Game> {
+    workers: Vec<Worker<G>>,
+}
+
+impl<G: Game> Pool<G> {
+    pub fn new() -> Self {
+        Self { workers: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// If the system refuses a thread, the pool keeps its old size.
+    pub fn resize(&mut self, threads: usize, evaluator: &Evaluator) -> io::Result<()> {
+        let old = self.len();
+        while self.len() < threads {
+            let (jobs, inbox) = channel::unbounded::<Job<G>>();
+            let evaluator = evaluator.clone();
+            let spawned =
+                thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
+                    let mut searcher = Searcher::new(evaluator);
+                    inbox.into_iter().for_each(|job| job(&mut searcher));
+                });
+            let thread = spawned.inspect_err(|_| self.shrink(old))?;
+            self.workers.push(Worker { jobs, thread });
+        }
+        self.shrink(threads);
+        Ok(())
+    }
+
+    /// Queues a job for one worker.
+    pub fn start(&self, worker: usize, job: impl FnOnce(&mut Searcher<G>) + Send + 'static) {
+        self.workers[worker].jobs.send(Box::new(job)).expect("a worker lives as long as its pool");
+    }
+
+    /// Has every worker do a job, given its number, and waits for them all.
+    pub fn run_on_all(&self, job: impl FnOnce(usize, &mut Searcher<G>) + Clone + Send + 'static) {
+        let group = WaitGroup::new();
+        for worker in 0..self.len() {
+            let (job, member) = (job.clone(), group.clone());
+            self.start(worker, move |searcher| {
+                job(worker, searcher);
+                drop(member);
+            });
+        }
+        group.wait();
+    }
+
+    fn shrink(&mut self, threads: usize) {
+        for Worker { jobs, thread } in self.workers.drain(threads..) {
+            drop(jobs);
+            // A worker that panicked has already said so.
+            let _ = thread.join();
+        }
+    }
+}
+
+impl<G: Game> Drop for Pool<G> {
+    fn drop(&mut self) {
+        self.shrink(0);
+    }
+}

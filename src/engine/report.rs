@@ -1,0 +1,117 @@
+//! What a running search sends back.
+
+use std::time::Duration;
+
+/// A position's worth to the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// Hundredths of a pawn.
+    Centipawns(i32),
+    /// Moves until mate: negative when the side to move is losing, and zero when it has lost.
+    Mate(i32),
+}
+
+impl Score {
+    /// One number that orders all scores, with mates beyond every evaluation.
+    pub(crate) fn as_centipawns(self) -> i32 {
+        const MATE: i32 = 1_000_000;
+        match self {
+            Self::Centipawns(centipawns) => centipawns.clamp(-MATE / 2, MATE / 2),
+            Self::Mate(moves) => {
+                (MATE - moves.saturating_abs().min(MATE / 4)) * if moves > 0 { 1 } else { -1 }
+            }
+        }
+    }
+}
+
+impl From<crate::search::Score> for Score {
+    fn from(score: crate::search::Score) -> Self {
+        score.mate_in_moves().map_or(Self::Centipawns(score.get()), Self::Mate)
+    }
+}
+
+/// How a reported score relates to the one that a finished iteration would give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bound {
+    /// They are the same.
+    #[default]
+    Exact,
+    /// That score is at least this one.
+    Lower,
+    /// That score is at most this one.
+    Upper,
+}
+
+/// One of the best lines, and the work done when it was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// 1 for the best line, 2 for the next.
+    pub rank: usize,
+    /// The iteration that found it; zero if the game is over.
+    pub depth: u32,
+    /// The longest principal line searched in that iteration, in plies.
+    pub selective_depth: u32,
+    /// Its worth to the side to move.
+    pub score: Score,
+    /// Other than exact only if the iteration was cut short.
+    pub bound: Bound,
+    /// Thousandths of a win, a draw and a loss for the side to move, if `UCI_ShowWDL` is on.
+    pub chances: Option<[u32; 3]>,
+    /// Positions searched by all threads.
+    pub nodes: u64,
+    /// Thousandths of the hash table in use.
+    pub table_fullness: u32,
+    /// Time since the search began.
+    pub elapsed: Duration,
+    /// The moves, in UCI's notation.
+    pub moves: Vec<String>,
+}
+
+impl Line {
+    /// A best line that has a score and nothing else yet.
+    pub(crate) fn scored(score: Score) -> Self {
+        Self {
+            rank: 1,
+            depth: 0,
+            selective_depth: 0,
+            score,
+            bound: Bound::Exact,
+            chances: None,
+            nodes: 0,
+            table_fullness: 0,
+            elapsed: Duration::ZERO,
+            moves: Vec::new(),
+        }
+    }
+}
+
+/// A message from a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Report {
+    /// A best line. Each iteration sends one for each rank, in order.
+    Line(Line),
+    /// A sign of life, about once a second in a long search.
+    #[non_exhaustive]
+    Searching {
+        /// The iteration under way.
+        depth: u32,
+        /// The root move being searched.
+        current: String,
+        /// Its place in the order, from 1.
+        number: u32,
+        /// Positions searched by all threads.
+        nodes: u64,
+        /// Time since the search began.
+        elapsed: Duration,
+    },
+    /// The last message of every search.
+    #[non_exhaustive]
+    Best {
+        /// The move to play, unless the game is over.
+        best: Option<String>,
+        /// The reply to expect.
+        ponder: Option<String>,
+    },
+}

@@ -1,0 +1,192 @@
+//! The part of an engine that depends on which game it plays.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use crossbeam::channel::{self, Receiver};
+
+use super::options::Settings;
+use super::pool::Pool;
+use super::task::Task;
+use super::{Error, Limits, Search};
+use crate::game::{self, Evaluator, Game, History, Parsed, Rules, Terms, Variant};
+use crate::nnue::{Network, NetworkError};
+use crate::search::{Control, Searcher, Table};
+use crate::text::quote;
+
+/// Loads a network for `G` from a file, or the one that is built in.
+pub fn load_network<G: Game>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
+    let network = path.map_or_else(|| Network::from_bytes(G::NETWORK), Network::load)?;
+    if network.game() != G::Rules::NAME {
+        return Err(NetworkError::Game(network.game().into()));
+    }
+    if G::fits(network.shape()) { Ok(Arc::new(network)) } else { Err(NetworkError::Shape(network.shape())) }
+}
+
+/// A [`Seat`] at any game. Positions and moves cross this boundary as text.
+pub trait AnySeat: Send {
+    fn set_threads(&mut self, threads: usize) -> io::Result<()>;
+    fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError>;
+    fn use_network(&mut self, used: bool);
+    /// Empties the table, and makes the workers forget what they have learnt.
+    fn clear(&self, table: &Arc<Table>);
+    /// Returns what had to be repaired. On an error there is no position.
+    fn set_position(
+        &mut self,
+        variant: Variant,
+        fen: Option<&str>,
+        moves: &[&str],
+    ) -> Result<Option<String>, Error>;
+    fn drop_position(&mut self);
+    fn search(&self, limits: &Limits, settings: &Settings, table: &Arc<Table>) -> Result<Search, Error>;
+    /// Sends each legal move with its count of leaves, and hangs up when done or stopped.
+    fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<(String, u64)>, Error>;
+    /// The board as a diagram, and its FEN.
+    fn picture(&self) -> Result<(Vec<String>, String), Error>;
+    fn terms(&self) -> Result<Terms, Error>;
+}
+
+/// A position of one game, and the workers that can search it.
+pub struct Seat<G: Game> {
+    history: Option<History<G::Rules>>,
+    network: Arc<Network>,
+    uses_network: bool,
+    pool: Pool<G>,
+}
+
+impl<G: Game> Seat<G> {
+    pub fn new(variant: Variant) -> Result<Self, Error> {
+        let network =
+            load_network::<G>(None).map_err(|cause| Error::new(format!("bad built-in network: {cause}")))?;
+        Ok(Self {
+            history: Some(History::new(G::Rules::start(variant))),
+            network,
+            uses_network: true,
+            pool: Pool::new(),
+        })
+    }
+
+    fn evaluator(&self) -> Evaluator {
+        if self.uses_network { Evaluator::Network(self.network.clone()) } else { Evaluator::Material }
+    }
+
+    fn renew_searchers(&self) {
+        let evaluator = self.evaluator();
+        self.pool.run_on_all(|_, searcher| *searcher = Searcher::new(evaluator));
+    }
+
+    fn history(&self) -> Result<&History<G::Rules>, Error> {
+        self.history
+            .as_ref()
+            .ok_or_else(|| Error::new("there is no position, since the last one was refused"))
+    }
+
+    fn line(&self, evaluator: Evaluator) -> Result<G, Error> {
+        let mut game = G::new(evaluator);
+        game.set_root(self.history()?.position());
+        Ok(game)
+    }
+}
+
+impl<G: Game> AnySeat for Seat<G> {
+    fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        self.pool.resize(threads, &self.evaluator())
+    }
+
+    fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError> {
+        self.network = load_network::<G>(path)?;
+        self.renew_searchers();
+        Ok(())
+    }
+
+    fn use_network(&mut self, used: bool) {
+        self.uses_network = used;
+        self.renew_searchers();
+    }
+
+    fn clear(&self, table: &Arc<Table>) {
+        let (table, workers) = (table.clone(), self.pool.len());
+        self.pool.run_on_all(move |worker, searcher| {
+            table.clear_part(worker, workers);
+            searcher.clear();
+        });
+    }
+
+    fn set_position(
+        &mut self,
+        variant: Variant,
+        fen: Option<&str>,
+        moves: &[&str],
+    ) -> Result<Option<String>, Error> {
+        self.history = None;
+        let Parsed { position, repair } = match fen {
+            Some(fen) => G::Rules::parse(fen, variant).map_err(Error::new)?,
+            None => Parsed { position: G::Rules::start(variant), repair: None },
+        };
+        let mut history = History::new(position);
+        moves.iter().try_for_each(|text| history.play_text(text)).map_err(Error::new)?;
+        self.history = Some(history);
+        Ok(repair)
+    }
+
+    fn drop_position(&mut self) {
+        self.history = None;
+    }
+
+    fn search(&self, limits: &Limits, settings: &Settings, table: &Arc<Table>) -> Result<Search, Error> {
+        let control = Arc::new(Control::new(limits.ponder));
+        let history = self.history()?.clone();
+        let position = history.position();
+        let (moves, complaint) = root_moves(position, &limits.search_moves)?;
+        let (reports, receiver) = channel::unbounded();
+        let task = Task {
+            budget: limits.budget(position.turn(), position.move_number(), settings.move_overhead),
+            history,
+            moves,
+            lines: settings.lines,
+            endless: limits.is_endless(),
+            show_chances: settings.show_chances,
+            params: settings.params,
+            table: table.clone(),
+            control: control.clone(),
+            reports,
+        };
+        task.start(&self.pool);
+        Ok(Search { reports: receiver, control, complaint })
+    }
+
+    fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<(String, u64)>, Error> {
+        let (mut game, position) = (self.line(Evaluator::Material)?, self.history()?.position().clone());
+        let (counts, receiver) = channel::unbounded();
+        self.pool.start(0, move |_| {
+            position.legal_moves().into_iter().try_for_each(|mv| {
+                game.make(mv);
+                let leaves = game::perft(&mut game, depth - 1, &|| control.is_stopped())?;
+                game.unmake();
+                counts.send((position.move_text(mv), leaves)).ok()
+            });
+        });
+        Ok(receiver)
+    }
+
+    fn picture(&self) -> Result<(Vec<String>, String), Error> {
+        self.history().map(|history| (history.position().diagram(), history.position().fen()))
+    }
+
+    fn terms(&self) -> Result<Terms, Error> {
+        Ok(self.line(self.evaluator())?.terms())
+    }
+}
+
+/// The legal moves among `wanted` (all of them if it is empty), and a complaint about the first that is not.
+fn root_moves<R: Rules>(position: &R, wanted: &[String]) -> Result<(Vec<R::Move>, Option<Error>), Error> {
+    let mut moves = position.legal_moves();
+    let chosen: Vec<_> = wanted.iter().map(|text| position.parse_move(text)).collect();
+    moves.retain(|&mv| chosen.is_empty() || chosen.contains(&Some(mv)));
+    let illegal = chosen.iter().position(Option::is_none).map(|place| quote(&wanted[place]));
+    match illegal.map(|text| Error::new(format!("illegal move {text} in searchmoves"))) {
+        Some(error) if moves.is_empty() => Err(error),
+        complaint => Ok((moves, complaint)),
+    }
+}

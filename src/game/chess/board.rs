@@ -1,0 +1,321 @@
+//! The position that the search plays on.
+
+use shakmaty::zobrist::{Zobrist64, ZobristValue};
+use shakmaty::{Bitboard, CastlingSide, Color, Piece, Position, Rank, Role, Square, attacks};
+
+use super::{Chess, Move, value};
+use crate::game::Rules;
+
+/// Where the men stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Placement {
+    by_role: [Bitboard; 6],
+    by_color: [Bitboard; 2],
+}
+
+impl Placement {
+    #[inline]
+    pub fn role(&self, role: Role) -> Bitboard {
+        self.by_role[role as usize - 1]
+    }
+
+    #[inline]
+    pub fn side(&self, color: Color) -> Bitboard {
+        self.by_color[color as usize]
+    }
+
+    #[inline]
+    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.side(color) & self.role(role)
+    }
+
+    #[inline]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    #[inline]
+    pub fn king(&self, color: Color) -> Square {
+        Square::new(self.pieces(color, Role::King).0.trailing_zeros() & 63)
+    }
+
+    #[inline]
+    pub fn diagonal_sliders(&self) -> Bitboard {
+        self.role(Role::Bishop) | self.role(Role::Queen)
+    }
+
+    #[inline]
+    pub fn straight_sliders(&self) -> Bitboard {
+        self.role(Role::Rook) | self.role(Role::Queen)
+    }
+
+    /// The men of both sides that attack `square` if only `occupied` blocks them.
+    #[inline]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        attacks::pawn_attacks(Color::White, square) & self.pieces(Color::Black, Role::Pawn)
+            | attacks::pawn_attacks(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
+            | attacks::knight_attacks(square) & self.role(Role::Knight)
+            | attacks::king_attacks(square) & self.role(Role::King)
+            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
+            | attacks::rook_attacks(square, occupied) & self.straight_sliders()
+    }
+}
+
+/// The squares that the opponent attacks, seen through the mover's king. Each map includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Threats {
+    pub by_pawns: Bitboard,
+    pub by_minors: Bitboard,
+    pub by_rooks: Bitboard,
+    pub all: Bitboard,
+}
+
+/// Zobrist keys of the whole position and of parts of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys {
+    pub full: u64,
+    pub pawns: u64,
+    /// Knights, bishops and kings.
+    pub minors: u64,
+    /// Everything but pawns, by colour.
+    pub officers: [u64; 2],
+}
+
+/// A position, and what the search keeps asking about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub men: Placement,
+    roles: [Option<Role>; 64],
+    pub turn: Color,
+    /// The rooks that may still castle.
+    pub castling: Bitboard,
+    /// Set only when a capture there is legal.
+    pub en_passant: Option<Square>,
+    pub reversible_plies: u32,
+    pub head_count: u8,
+    /// White's listed material less Black's.
+    pub balance: i32,
+    pub keys: Keys,
+    pub threats: Threats,
+    pub checkers: Bitboard,
+    /// The mover's men that shield their king from a slider.
+    pub pinned: Bitboard,
+}
+
+#[inline]
+fn piece_key(piece: Piece, square: Square) -> u64 {
+    Zobrist64::zobrist_for_piece(square, piece).0
+}
+
+#[inline]
+fn turn_key() -> u64 {
+    Zobrist64::zobrist_for_white_turn().0
+}
+
+/// `squares`, moved one rank toward the far side of `color`.
+#[inline]
+pub fn advance(squares: Bitboard, color: Color) -> Bitboard {
+    Bitboard(if color.is_white() { squares.0 << 8 } else { squares.0 >> 8 })
+}
+
+/// The squares that pawns of `color` on `squares` attack.
+#[inline]
+pub fn pawn_attacks(squares: Bitboard, color: Color) -> Bitboard {
+    const NOT_FILE_A: u64 = !0x0101_0101_0101_0101;
+    let ahead = advance(squares, color).0;
+    Bitboard((ahead & NOT_FILE_A) >> 1 | (ahead << 1) & NOT_FILE_A)
+}
+
+/// Where king and rook stand after castling.
+#[inline]
+pub fn castled(king: Square, rook: Square, color: Color) -> (Square, Square) {
+    let side = CastlingSide::from_king_side(king < rook);
+    (side.king_to(color), side.rook_to(color))
+}
+
+impl From<&Chess> for Board {
+    fn from(chess: &Chess) -> Self {
+        let position = chess.as_shakmaty();
+        let mut board = Self {
+            men: Placement::default(),
+            roles: [None; 64],
+            turn: position.turn(),
+            castling: position.castles().castling_rights(),
+            en_passant: position.legal_ep_square(),
+            reversible_plies: position.halfmoves(),
+            head_count: 0,
+            balance: 0,
+            keys: Keys::default(),
+            threats: Threats::default(),
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+        };
+        for (square, piece) in position.board().iter() {
+            board.toggle(piece, square);
+            board.roles[square as usize] = Some(piece.role);
+            board.head_count += 1;
+            board.balance += piece.color.fold_wb(1, -1) * value(piece.role);
+        }
+        board.keys.full = chess.key();
+        board.survey();
+        board
+    }
+}
+
+impl Board {
+    #[inline]
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.roles[square as usize]
+    }
+
+    /// The role that a legal move starts with.
+    #[inline]
+    pub fn mover(&self, mv: Move) -> Role {
+        self.role_at(mv.from()).unwrap_or(Role::King)
+    }
+
+    #[inline]
+    pub fn victim(&self, mv: Move) -> Option<Role> {
+        mv.is_capture().then(|| self.role_at(mv.to()).unwrap_or(Role::Pawn))
+    }
+
+    /// The material that a move wins before any reply.
+    #[inline]
+    pub fn gain(&self, mv: Move) -> i32 {
+        self.victim(mv).map_or(0, value) + mv.promotion().map_or(0, |role| value(role) - value(Role::Pawn))
+    }
+
+    /// The key after `mv`, if it is not a special move and changes no right.
+    #[inline]
+    pub fn key_after(&self, mv: Move) -> u64 {
+        let piece = self.mover(mv).of(self.turn);
+        let victim = self.role_at(mv.to()).map_or(0, |role| piece_key(role.of(!self.turn), mv.to()));
+        self.keys.full ^ turn_key() ^ piece_key(piece, mv.from()) ^ piece_key(piece, mv.to()) ^ victim
+    }
+
+    /// Plays a legal move.
+    #[inline]
+    pub fn play(&mut self, mv: Move) {
+        let (us, from, to, role) = (self.turn, mv.from(), mv.to(), self.mover(mv));
+        self.drop_castling_rights(mv, role);
+        self.balance += us.fold_wb(1, -1) * self.gain(mv);
+        if let Some(victim) = self.victim(mv) {
+            self.remove(victim.of(!us), mv.victim_square());
+            self.head_count -= 1;
+        }
+        self.remove(role.of(us), from);
+        if mv.is_castling() {
+            let (king_to, rook_to) = castled(from, to, us);
+            self.remove(us.rook(), to);
+            self.put(us.king(), king_to);
+            self.put(us.rook(), rook_to);
+        } else {
+            self.put(mv.promotion().unwrap_or(role).of(us), to);
+        }
+        self.pass();
+        if role == Role::Pawn || mv.is_capture() {
+            self.reversible_plies = 0;
+        }
+        if role == Role::Pawn && from.abs_diff(to) == 16 {
+            self.offer_en_passant(to.xor(Square::A2));
+        }
+    }
+
+    /// Hands the turn over.
+    #[inline]
+    pub fn pass(&mut self) {
+        if let Some(square) = self.en_passant.take() {
+            self.keys.full ^= Zobrist64::zobrist_for_en_passant_file(square.file()).0;
+        }
+        self.turn = !self.turn;
+        self.keys.full ^= turn_key();
+        self.reversible_plies = self.reversible_plies.saturating_add(1);
+        self.survey();
+    }
+
+    /// Neither side can mate, however badly the other plays.
+    #[inline]
+    pub fn is_dead(&self) -> bool {
+        let (knights, bishops) = (self.men.role(Role::Knight), self.men.role(Role::Bishop));
+        let one_shade =
+            (bishops & Bitboard::DARK_SQUARES).is_empty() || (bishops & Bitboard::LIGHT_SQUARES).is_empty();
+        (self.men.role(Role::Pawn) | self.men.straight_sliders()).is_empty()
+            && (self.head_count <= 3 || knights.is_empty() && one_shade)
+    }
+
+    #[inline]
+    fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.roles[square as usize] = Some(piece.role);
+    }
+
+    #[inline]
+    fn remove(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.roles[square as usize] = None;
+    }
+
+    #[inline]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        self.men.by_role[piece.role as usize - 1].toggle(square);
+        self.men.by_color[piece.color as usize].toggle(square);
+        let key = piece_key(piece, square);
+        let key_if = |condition: bool| std::hint::select_unpredictable(condition, key, 0);
+        self.keys.full ^= key;
+        self.keys.pawns ^= key_if(piece.role == Role::Pawn);
+        self.keys.minors ^= key_if(matches!(piece.role, Role::Knight | Role::Bishop | Role::King));
+        self.keys.officers[piece.color as usize] ^= key_if(piece.role != Role::Pawn);
+    }
+
+    #[inline]
+    fn drop_castling_rights(&mut self, mv: Move, role: Role) {
+        let home = if role == Role::King { self.turn.backrank().into() } else { Bitboard::EMPTY };
+        let lost = self.castling & home.with(mv.from()).with(mv.to());
+        self.castling ^= lost;
+        for rook in lost {
+            let color = Color::from_white(rook.rank() == Rank::First);
+            let side = CastlingSide::from_king_side(self.men.king(color) < rook);
+            self.keys.full ^= Zobrist64::zobrist_for_castling_right(color, side).0;
+        }
+    }
+
+    fn offer_en_passant(&mut self, square: Square) {
+        if self.en_passant_capturers(square).any() {
+            self.en_passant = Some(square);
+            self.keys.full ^= Zobrist64::zobrist_for_en_passant_file(square.file()).0;
+        }
+    }
+
+    /// Works out the threats, checkers and pins that face the side to move.
+    #[inline]
+    fn survey(&mut self) {
+        let (men, them) = (&self.men, !self.turn);
+        let king = men.king(self.turn);
+        let occupied = men.occupied().without(king);
+        let diagonally = |seen: Bitboard, from: Square| seen | attacks::bishop_attacks(from, occupied);
+        let straight = |seen: Bitboard, from: Square| seen | attacks::rook_attacks(from, occupied);
+        let each = |role: Role| men.pieces(them, role).into_iter();
+
+        let by_pawns = pawn_attacks(men.pieces(them, Role::Pawn), them);
+        let by_knights = each(Role::Knight).fold(by_pawns, |seen, from| seen | attacks::knight_attacks(from));
+        let by_minors = each(Role::Bishop).fold(by_knights, diagonally);
+        let by_rooks = each(Role::Rook).fold(by_minors, straight);
+        let by_queens = each(Role::Queen).fold(by_rooks, |seen, from| straight(diagonally(seen, from), from));
+        let all = by_queens | attacks::king_attacks(men.king(them));
+        self.threats = Threats { by_pawns, by_minors, by_rooks, all };
+
+        self.checkers = attacks::pawn_attacks(self.turn, king) & men.pieces(them, Role::Pawn)
+            | attacks::knight_attacks(king) & men.pieces(them, Role::Knight);
+        self.pinned = Bitboard::EMPTY;
+        let aimed = attacks::bishop_attacks(king, Bitboard::EMPTY) & men.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & men.straight_sliders();
+        for slider in aimed & men.side(them) {
+            let shields = attacks::between(king, slider) & occupied;
+            if shields.is_empty() {
+                self.checkers.add(slider);
+            } else if !shields.more_than_one() {
+                self.pinned |= shields & men.side(self.turn);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Which FENs are accepted, repaired and refused.
+
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, Color, FromSetup, PositionErrorKinds as Faults, Setup};
+
+use crate::game::{Parsed, PositionError};
+use crate::text::quote;
+
+/// Move lists and the network's sums are sized for this many men a side.
+const MAX_MEN: usize = 16;
+
+const REFUSALS: [(Faults, &str); 5] = [
+    (Faults::MISSING_KING, "a king is missing"),
+    (Faults::TOO_MANY_KINGS, "a side has more than one king"),
+    (Faults::PAWNS_ON_BACKRANK, "a pawn stands on a back rank"),
+    (Faults::OPPOSITE_CHECK, "the side that is not to move is in check"),
+    (Faults::IMPOSSIBLE_CHECK, "no move can have given this check"),
+];
+
+pub fn parse(text: &str, mode: CastlingMode) -> Result<Parsed<shakmaty::Chess>, PositionError> {
+    let refuse = |cause: &str| PositionError(format!("bad FEN {}: {cause}", quote(text)));
+    let mut setup = read_fields(text).map_err(|cause| refuse(&cause))?;
+    if Color::ALL.iter().any(|&side| setup.board.by_color(side).count() > MAX_MEN) {
+        return Err(refuse("a side has more than 16 men"));
+    }
+
+    let mut repairs = Vec::new();
+    let found = faults(&setup, mode);
+    if found.contains(Faults::INVALID_CASTLING_RIGHTS) {
+        repairs.push("dropped castling rights that the position does not allow");
+    }
+    if found.intersects(Faults::INVALID_EP_SQUARE | Faults::IMPOSSIBLE_CHECK)
+        && setup.ep_square.take().is_some()
+    {
+        repairs.push("cleared an en passant square that no double push explains");
+    }
+    let position = validate(setup, mode).map_err(|found| {
+        let cause = REFUSALS.iter().find(|(fault, _)| found.contains(*fault));
+        refuse(cause.map_or("it is not a position of chess", |(_, cause)| cause))
+    })?;
+    let repair = (!repairs.is_empty()).then(|| format!("{} in {}", repairs.join(" and "), quote(text)));
+    Ok(Parsed { position, repair })
+}
+
+/// The position, if it has no fault but stale castling rights or more material than promotions explain.
+pub fn validate(setup: Setup, mode: CastlingMode) -> Result<shakmaty::Chess, Faults> {
+    shakmaty::Chess::from_setup(setup, mode)
+        .or_else(shakmaty::PositionError::ignore_too_much_material)
+        .or_else(shakmaty::PositionError::ignore_invalid_castling_rights)
+        .map_err(|error| error.kinds())
+}
+
+fn faults(setup: &Setup, mode: CastlingMode) -> Faults {
+    shakmaty::Chess::from_setup(setup.clone(), mode).err().map_or(Faults::empty(), |error| error.kinds())
+}
+
+fn read_fields(text: &str) -> Result<Setup, String> {
+    let mut fields: Vec<&str> = text.split_whitespace().collect();
+    if fields.len() < 2 {
+        return Err("it needs at least a board and the side to move".into());
+    }
+    let read = |fields: &[&str]| {
+        Fen::from_ascii(fields.join(" ").as_bytes()).map(Fen::into_setup).map_err(|error| error.to_string())
+    };
+    let rights = fields.get_mut(2).map_or("-", |rights| std::mem::replace(rights, "-"));
+    let mut setup = read(&fields)?;
+    if setup.pockets.is_some() || setup.remaining_checks.is_some() {
+        return Err("pockets and check counts belong to other variants".into());
+    }
+    if rights.len() > 20 {
+        return Err("the castling field is too long".into());
+    }
+    // shakmaty calls a third right on one side a syntax error. Read one at a time, it is a stale right.
+    for right in rights.matches(|_| rights != "-") {
+        setup.castling_rights |= read(&[fields[0], fields[1], right])?.castling_rights;
+    }
+    Ok(setup)
+}

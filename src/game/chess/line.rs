@@ -1,0 +1,234 @@
+//! Chess as the search sees it: a stack of boards.
+
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, Color, Role, attacks};
+
+use super::evaluation::{Evaluation, Ply};
+use super::movegen::MAX_MOVES;
+use super::rules::FIFTY_MOVES;
+use super::{Board, Chess, Move, features};
+use crate::game::{CORRECTION_KEYS, Evaluator, Game, MoveIndex, Ranked, Rules, Terms, Variant, Verdict};
+use crate::nnue::Shape;
+
+/// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
+const ESCAPE_PROMISE: [i32; 7] = [0, 0, 8_000, 8_000, 12_000, 18_000, 0];
+/// The promise of a check from a square that the opponent does not attack.
+const CHECK_PROMISE: i32 = 9_000;
+
+/// A line of play in chess.
+pub struct ChessGame {
+    /// Entries past `ply` are stale, and are kept so that a move can copy its board straight into place.
+    line: Vec<Ply>,
+    ply: usize,
+    evaluation: Option<Evaluation>,
+}
+
+impl ChessGame {
+    #[inline]
+    fn board(&self) -> &Board {
+        &self.line[self.ply].board
+    }
+
+    /// Extends the line with a copy of its last board, for the caller to change.
+    #[inline]
+    fn extend(&mut self, reached_by: Option<Move>) -> &mut Board {
+        self.ply += 1;
+        if self.ply == self.line.len() {
+            self.line.extend_from_within(..);
+        }
+        let (earlier, later) = self.line.split_at_mut(self.ply);
+        later[0] = Ply { board: earlier[self.ply - 1].board, reached_by, slots: [None; 2] };
+        &mut later[0].board
+    }
+}
+
+fn root(position: &Chess) -> Ply {
+    Ply { board: position.into(), reached_by: None, slots: [None; 2] }
+}
+
+impl Game for ChessGame {
+    type Rules = Chess;
+    type Move = Move;
+    type MoveList = ArrayVec<Ranked<Move>, MAX_MOVES>;
+
+    const PATHS: usize = 2 * 4 * 64 * 64;
+    const ARRIVALS: usize = 2 * 6 * 64;
+    const VICTIMS: usize = 2 * 6;
+    const NETWORK: &'static [u8] = include_bytes!(env!("TABIYA_CHESS_NETWORK"));
+    const BENCH: &'static str = include_str!("bench.epd");
+
+    fn fits(shape: Shape) -> bool {
+        features::fits(shape)
+    }
+
+    fn new(evaluator: Evaluator) -> Self {
+        let evaluation = match evaluator {
+            Evaluator::Material => None,
+            Evaluator::Network(network) => Some(Evaluation::new(network)),
+        };
+        Self { line: vec![root(&Chess::start(Variant::Chess))], ply: 0, evaluation }
+    }
+
+    fn set_root(&mut self, position: &Chess) {
+        self.line[0] = root(position);
+        self.ply = 0;
+    }
+
+    #[inline]
+    fn make(&mut self, mv: Move) {
+        self.extend(Some(mv)).play(mv);
+    }
+
+    fn pass(&mut self) {
+        self.extend(None).pass();
+    }
+
+    #[inline]
+    fn unmake(&mut self) {
+        self.ply -= 1;
+    }
+
+    #[inline]
+    fn turn(&self) -> Color {
+        self.board().turn
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.board().keys.full
+    }
+
+    #[inline]
+    fn key_after(&self, mv: Move) -> u64 {
+        self.board().key_after(mv)
+    }
+
+    #[inline]
+    fn correction_keys(&self) -> [u64; CORRECTION_KEYS] {
+        let keys = &self.board().keys;
+        [keys.pawns, keys.minors, keys.officers[0], keys.officers[1]]
+    }
+
+    #[inline]
+    fn reversible_plies(&self) -> u32 {
+        self.board().reversible_plies
+    }
+
+    #[inline]
+    fn plies_until_draw(&self) -> i32 {
+        FIFTY_MOVES.saturating_sub(self.board().reversible_plies) as i32
+    }
+
+    #[inline]
+    fn verdict(&self) -> Option<Verdict> {
+        let board = self.board();
+        if !board.has_legal_move() {
+            return Some(if self.in_danger() { Verdict::Lost } else { Verdict::Drawn });
+        }
+        (board.reversible_plies >= FIFTY_MOVES || board.is_dead()).then_some(Verdict::Drawn)
+    }
+
+    #[inline]
+    fn in_danger(&self) -> bool {
+        self.board().checkers.any()
+    }
+
+    /// Zugzwang is common only when a side has nothing but king and pawns.
+    #[inline]
+    fn passing_is_safe(&self) -> bool {
+        let Board { men, turn, .. } = self.board();
+        (men.side(*turn) & !men.role(Role::Pawn)).more_than_one()
+    }
+
+    #[inline]
+    fn terms(&mut self) -> Terms {
+        let material = self.turn().fold_wb(1, -1) * self.board().balance;
+        let network =
+            self.evaluation.as_mut().map_or(0, |evaluation| evaluation.of(&mut self.line[..=self.ply]));
+        Terms { material, network }
+    }
+
+    #[inline]
+    fn evaluate(&mut self) -> i32 {
+        let Terms { material, network } = self.terms();
+        material + network
+    }
+
+    #[inline]
+    fn noisy_moves(&self, mut found: impl FnMut(Move)) {
+        self.board().generate::<true, false>(
+            Bitboard::FULL,
+            #[inline(always)]
+            |mv, _| found(mv),
+        );
+    }
+
+    #[inline]
+    fn quiet_moves(&self, mut found: impl FnMut(Move, i32)) {
+        let board @ Board { men, threats, .. } = self.board();
+        let (king, none) = (men.king(!board.turn), Bitboard::EMPTY);
+        let diagonal = attacks::bishop_attacks(king, men.occupied());
+        let straight = attacks::rook_attacks(king, men.occupied());
+        let (pawn, knight) = (attacks::pawn_attacks(!board.turn, king), attacks::knight_attacks(king));
+        let checks = [none, pawn, knight, diagonal, straight, diagonal | straight, none];
+        let perils =
+            [none, none, threats.by_pawns, threats.by_pawns, threats.by_minors, threats.by_rooks, none];
+        board.generate::<false, true>(
+            Bitboard::FULL,
+            #[inline(always)]
+            |mv, role| {
+                let peril = perils[role as usize];
+                let escape = i32::from(peril.contains(mv.from())) - i32::from(peril.contains(mv.to()));
+                let check = i32::from((checks[role as usize] & !threats.all).contains(mv.to()));
+                found(mv, escape * ESCAPE_PROMISE[role as usize] + check * CHECK_PROMISE);
+            },
+        );
+    }
+
+    #[inline]
+    fn all_moves(&self, mut found: impl FnMut(Move)) {
+        self.board().generate::<true, true>(Bitboard::FULL, |mv, _| found(mv));
+    }
+
+    #[inline]
+    fn is_legal(&self, mv: Move) -> bool {
+        self.board().is_legal(mv)
+    }
+
+    #[inline]
+    fn is_noisy(&self, mv: Move) -> bool {
+        mv.is_noisy()
+    }
+
+    /// Sees direct checks, and misses discovered ones.
+    #[inline]
+    fn threatens(&self, mv: Move) -> bool {
+        let board = self.board();
+        let piece = mv.promotion().unwrap_or(board.mover(mv)).of(board.turn);
+        attacks::attacks(mv.to(), piece, board.men.occupied().without(mv.from()))
+            .contains(board.men.king(!board.turn))
+    }
+
+    #[inline]
+    fn gain(&self, mv: Move) -> i32 {
+        self.board().gain(mv)
+    }
+
+    #[inline]
+    fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+        self.board().exchange_reaches(mv, threshold)
+    }
+
+    #[inline(always)]
+    fn index(&self, mv: Move) -> MoveIndex {
+        let board = self.board();
+        let (side, from, to) = (board.turn as usize, mv.from() as usize, mv.to() as usize);
+        let [flees, dares] =
+            [mv.from(), mv.to()].map(|square| usize::from(board.threats.all.contains(square)));
+        MoveIndex {
+            path: (((side * 2 + flees) * 2 + dares) * 64 + from) * 64 + to,
+            arrival: (side * 6 + board.mover(mv) as usize - 1) * 64 + to,
+            victim: board.victim(mv).map_or(0, |role| role as usize) * 2 + dares,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Chess and Chess960.
+//!
+//! [`Chess`] is the position as it enters and leaves the program, and shakmaty decides what is legal in it.
+//! The search plays on a [`Board`] of our own, which generates moves in stages and keeps its keys and
+//! attack maps up to date. Property tests hold the two to the same answers.
+
+mod board;
+mod evaluation;
+mod exchange;
+pub mod features;
+mod fen;
+mod line;
+mod movegen;
+mod moves;
+mod rules;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+
+use board::Board;
+pub use line::ChessGame;
+pub use moves::Move;
+pub use rules::Chess;
+use shakmaty::Role;
+
+/// The listed value of a piece, in centipawns.
+#[inline]
+pub const fn value(role: Role) -> i32 {
+    [0, 100, 300, 300, 500, 900, 0][role as usize]
+}

@@ -1,0 +1,161 @@
+//! The rules of chess, by way of shakmaty.
+
+use rand::RngExt;
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Bitboard, CastlingMode, Color, EnPassantMode, File, Position, Rank, Setup, Square};
+
+use super::{Move, fen, value};
+use crate::game::{Ending, Outcome, Parsed, PositionError, Random, Rules, Variant};
+
+/// Reversible plies after which the fifty-move rule draws the game.
+pub(super) const FIFTY_MOVES: u32 = 100;
+
+/// A legal position of chess or Chess960.
+#[derive(Clone, Debug)]
+pub struct Chess(shakmaty::Chess);
+
+impl Chess {
+    pub fn as_shakmaty(&self) -> &shakmaty::Chess {
+        &self.0
+    }
+
+    /// The same position with its fifty-move count at zero.
+    pub fn with_fresh_clock(&self) -> Self {
+        let setup = Setup { halfmoves: 0, ..self.0.to_setup(EnPassantMode::Legal) };
+        fen::validate(setup, self.0.castles().mode()).map_or_else(|_| self.clone(), Self)
+    }
+
+    fn from_board(board: shakmaty::Board, variant: Variant) -> Self {
+        let castling_rights = board.rooks() & Bitboard::BACKRANKS;
+        let setup = Setup { board, castling_rights, ..Setup::empty() };
+        Self(fen::validate(setup, castling_mode(variant)).expect("a starting position is legal"))
+    }
+}
+
+fn castling_mode(variant: Variant) -> CastlingMode {
+    CastlingMode::from_chess960(variant == Variant::Chess960)
+}
+
+impl Rules for Chess {
+    type Move = Move;
+
+    const NAME: &'static str = "chess";
+    const EPD_FIELDS: usize = 4;
+
+    fn start(variant: Variant) -> Self {
+        Self::from_board(shakmaty::Board::new(), variant)
+    }
+
+    fn random_start(variant: Variant, random: &mut Random) -> Self {
+        if variant == Variant::Chess960 {
+            Self::from_board(shakmaty::Board::chess960(random.random_range(0..960)), variant)
+        } else {
+            Self::start(variant)
+        }
+    }
+
+    fn parse(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError> {
+        let Parsed { position, repair } = fen::parse(text, castling_mode(variant))?;
+        Ok(Parsed { position: Self(position), repair })
+    }
+
+    fn fen(&self) -> String {
+        Fen::from_position(&self.0, EnPassantMode::Legal).to_string()
+    }
+
+    fn diagram(&self) -> Vec<String> {
+        let row = |rank: Rank| {
+            let cell =
+                |file| self.0.board().piece_at(Square::from_coords(file, rank)).map_or('.', |p| p.char());
+            File::ALL.into_iter().fold(rank.to_string(), |row, file| format!("{row} {}", cell(file)))
+        };
+        Rank::ALL.into_iter().rev().map(row).chain(["+ a b c d e f g h".into()]).collect()
+    }
+
+    fn variant(&self) -> Variant {
+        if self.0.castles().mode().is_chess960() { Variant::Chess960 } else { Variant::Chess }
+    }
+
+    fn turn(&self) -> Color {
+        self.0.turn()
+    }
+
+    fn move_number(&self) -> u32 {
+        self.0.fullmoves().get()
+    }
+
+    fn key(&self) -> u64 {
+        self.0.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
+    }
+
+    fn reversible_plies(&self) -> u32 {
+        self.0.halfmoves()
+    }
+
+    fn material(&self) -> u32 {
+        self.0.board().iter().map(|(_, piece)| value(piece.role) as u32 / 100).sum()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.0.legal_moves().into_iter().map(Move::from_shakmaty).collect()
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.0.play_unchecked(mv.to_shakmaty(self.0.board()));
+    }
+
+    fn passed(&self) -> Option<Self> {
+        let mut setup = self.0.to_setup(EnPassantMode::Legal);
+        setup.halfmoves = setup.halfmoves.saturating_add(1);
+        setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.is_black().into());
+        fen::validate(setup.into_swapped_turn(), self.0.castles().mode()).ok().map(Self)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        let (outcome, rule) = match self.0.legal_moves().is_empty() {
+            true if self.0.is_check() => (Outcome::Win(!self.0.turn()), "checkmate"),
+            true => (Outcome::Draw, "stalemate"),
+            false if self.0.is_insufficient_material() => (Outcome::Draw, "insufficient mating material"),
+            false if self.0.halfmoves() >= FIFTY_MOVES => (Outcome::Draw, "fifty moves rule"),
+            false => return None,
+        };
+        Some(Ending { outcome, rule })
+    }
+
+    fn can_win(&self, side: Color) -> bool {
+        !self.0.has_insufficient_material(side)
+    }
+
+    fn parse_move(&self, text: &str) -> Option<Move> {
+        text.parse::<UciMove>().ok()?.to_move(&self.0).ok().map(Move::from_shakmaty)
+    }
+
+    fn move_text(&self, mv: Move) -> String {
+        mv.to_shakmaty(self.0.board()).to_uci(self.0.castles().mode()).to_string()
+    }
+
+    fn parse_san(&self, text: &str) -> Option<Move> {
+        let san = standard_san(text).parse::<SanPlus>().ok()?.san;
+        san.to_move(&self.0).ok().map(Move::from_shakmaty)
+    }
+
+    fn san(&self, mv: Move) -> String {
+        SanPlus::from_move(self.0.clone(), mv.to_shakmaty(self.0.board())).to_string()
+    }
+}
+
+/// Rewrites the spellings that people use, such as `0-0`, `e8Q`, `exd6e.p.`, `Ng1-f3` and `Qh5+!`.
+fn standard_san(text: &str) -> String {
+    let bare = text.trim_end_matches(['!', '?', '+', '#']).trim_end_matches("e.p.");
+    if bare.starts_with(['0', 'O', 'o']) {
+        return bare.replace(['0', 'o'], "O");
+    }
+    let bare = bare.replace(['-', '='], "");
+    match bare.strip_suffix(['Q', 'R', 'B', 'N', 'q', 'r', 'b', 'n']) {
+        Some(push) => format!("{push}={}", bare[push.len()..].to_uppercase()),
+        None => bare,
+    }
+}

@@ -1,0 +1,185 @@
+//! The search's board against shakmaty's, and the incremental evaluation against a plain one.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use shakmaty::Position;
+
+use super::features::{PIECE_SQUARES, View, output_bucket};
+use super::testing::{position, random_game};
+use super::{Board, Chess, ChessGame, Move};
+use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Variant, Verdict, perft};
+use crate::nnue::{Kernel, MAX_INPUT_WEIGHT, Network, Shape, Weights};
+
+const SHAPE: Shape = Shape { inputs: 8 * PIECE_SQUARES, width: 128, outputs: 8 };
+const QUEENS: &str = "QQQQ1Q1k/QQQQQ1pp/QQQQQ3/8/8/8/8/K7 b";
+
+fn line_at(chess: &Chess, evaluator: Evaluator) -> ChessGame {
+    let mut game = ChessGame::new(evaluator);
+    game.set_root(chess);
+    game
+}
+
+fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<u32> {
+    let mut packed: Vec<u32> = moves.into_iter().map(Move::pack).collect();
+    packed.sort();
+    packed
+}
+
+fn network(kernel: Kernel, input_weight: impl Fn(&mut Random) -> i16) -> Arc<Network> {
+    let mut random = Random::seed_from_u64(1);
+    let is_input = |place: usize| place / SHAPE.width <= SHAPE.inputs;
+    let rows =
+        (0..).map(
+            |place| if is_input(place) { input_weight(&mut random) } else { random.random_range(-127..=127) },
+        );
+    Arc::new(
+        Network::new("chess", SHAPE, Weights { rows, output_biases: (0..8).collect() })
+            .unwrap()
+            .with_kernel(kernel),
+    )
+}
+
+/// The network's term from scratch, in wide integers.
+fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
+    let board = chess.as_shakmaty().board();
+    let weight = |row: usize, neuron: usize| i64::from(network.rows()[row * SHAPE.width + neuron]);
+    let output = output_bucket(board.occupied().count(), SHAPE);
+    let mut sum = 0;
+    for (side, row) in [chess.turn(), !chess.turn()].into_iter().zip(SHAPE.output_rows(output)) {
+        let view = View::new(side, board.king_of(side).unwrap(), SHAPE);
+        for neuron in 0..SHAPE.width {
+            let inputs: i64 =
+                board.iter().map(|(square, piece)| weight(view.input(piece, square), neuron)).sum();
+            sum += (inputs + weight(SHAPE.inputs, neuron)).clamp(0, 255).pow(2) * weight(row, neuron);
+        }
+    }
+    (sum * 200 / (255 * 255 * 64)) as i32 + i32::from(network.output_biases()[output])
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(150))]
+
+    #[test]
+    fn the_board_has_shakmatys_moves_and_endings(seed: u64) {
+        let history = random_game(seed);
+        for chess in history.steps().map(|(chess, _)| chess).chain([history.position().clone()]) {
+            let game = line_at(&chess, Evaluator::Material);
+            let (mut all, mut noisy, mut quiet) = (Vec::new(), Vec::new(), Vec::new());
+            game.all_moves(|mv| all.push(mv));
+            game.noisy_moves(|mv| noisy.push(mv));
+            game.quiet_moves(|mv, _| quiet.push(mv));
+            prop_assert!(noisy.iter().all(|mv| mv.is_noisy()) && !quiet.iter().any(|mv| mv.is_noisy()));
+            prop_assert_eq!(sorted(all), sorted(chess.legal_moves()));
+            prop_assert_eq!(sorted([noisy, quiet].concat()), sorted(chess.legal_moves()));
+            let verdict = chess.ending().map(|end| if end.outcome == Outcome::Draw { Verdict::Drawn } else { Verdict::Lost });
+            prop_assert_eq!(game.verdict(), verdict);
+        }
+    }
+
+    #[test]
+    fn a_board_kept_up_to_date_equals_a_fresh_one(seed: u64) {
+        for (chess, _) in random_game(seed).steps() {
+            for mv in chess.legal_moves() {
+                let (mut board, mut after) = (Board::from(&chess), chess.clone());
+                board.play(mv);
+                after.play(mv);
+                prop_assert_eq!(board, Board::from(&after));
+            }
+            if let Some(after) = chess.passed() {
+                let mut board = Board::from(&chess);
+                board.pass();
+                prop_assert_eq!(board, Board::from(&after));
+            }
+        }
+    }
+
+    #[test]
+    fn positions_and_moves_read_back_as_printed(seed: u64) {
+        for (chess, mv) in random_game(seed).steps() {
+            let parsed = Chess::parse(&chess.fen(), chess.variant()).unwrap();
+            prop_assert_eq!((parsed.position.key(), parsed.repair), (chess.key(), None));
+            prop_assert_eq!(chess.parse_move(&chess.move_text(mv.unwrap())), mv);
+            prop_assert_eq!(chess.parse_san(&chess.san(mv.unwrap())), mv);
+        }
+    }
+
+    #[test]
+    fn whatever_fen_is_accepted_can_be_played(
+        ranks in proptest::collection::vec("8|8|8|[1-7][QRBNPqrbnp]|R3K2R|r3k2r|K7|7k|[QqPp]{8}", 8),
+        rest in "[wb] (-|[KQkqA-Ha-h]{1,5}) (-|[a-h][1-8]) [0-9]{1,12}",
+    ) {
+        if let Ok(parsed) = Chess::parse(&format!("{} {rest}", ranks.join("/")), Variant::Chess960) {
+            let count = perft(&mut line_at(&parsed.position, Evaluator::Material), 2, &|| false);
+            prop_assert_eq!(count, Some(shakmaty::perft(parsed.position.as_shakmaty(), 2)));
+        }
+    }
+}
+
+#[test]
+fn of_all_packed_moves_just_the_legal_ones_pass() {
+    for (chess, _) in (0..4).flat_map(|seed| random_game(seed).steps().step_by(5).collect::<Vec<_>>()) {
+        let board = Board::from(&chess);
+        assert_eq!(
+            sorted((0..1 << 16).map(Move::unpack).filter(|&mv| board.is_legal(mv))),
+            sorted(chess.legal_moves())
+        );
+    }
+}
+
+#[test]
+fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
+    for kernel in Kernel::supported() {
+        let network = network(kernel, |random| random.random_range(-40..=44));
+        let mut game = ChessGame::new(Evaluator::Network(network.clone()));
+        for seed in 0..12 {
+            let (history, mut random) = (random_game(seed), Random::seed_from_u64(seed));
+            game.set_root(history.start());
+            for (chess, mv) in history.steps() {
+                if let Some(passed) = chess.passed().filter(|_| random.random_bool(0.1)) {
+                    game.pass();
+                    assert_eq!(game.terms().network, scalar_twin(&network, &passed), "{kernel:?}");
+                    game.unmake();
+                }
+                if random.random_bool(0.4) {
+                    assert_eq!(
+                        game.terms().network,
+                        scalar_twin(&network, &chess),
+                        "{kernel:?} {}",
+                        chess.fen()
+                    );
+                }
+                game.make(mv.unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn extreme_material_and_weights_do_not_overflow() {
+    for kernel in Kernel::supported() {
+        for weight in [MAX_INPUT_WEIGHT, -MAX_INPUT_WEIGHT] {
+            let network = network(kernel, |_| weight);
+            for chess in [position(QUEENS), position("startpos")] {
+                assert_eq!(
+                    line_at(&chess, Evaluator::Network(network.clone())).terms().network,
+                    scalar_twin(&network, &chess)
+                );
+            }
+        }
+    }
+    assert_eq!(line_at(&position(QUEENS), Evaluator::Material).evaluate(), 200 - 15 * 900);
+}
+
+#[test]
+fn stale_rights_and_squares_are_repaired_and_named() {
+    for (fen, named, repaired) in [
+        ("r3k3/8/8/8/8/8/8/RR2K2R w KQBkq", "castling", "r3k3/8/8/8/8/8/8/RR2K2R w KQq - 0 1"),
+        ("4k3/8/8/3pP3/8/8/8/r3K3 w - d6", "en passant", "4k3/8/8/3pP3/8/8/8/r3K3 w - - 0 1"),
+    ] {
+        let parsed = Chess::parse(fen, Variant::Chess).unwrap();
+        assert!(parsed.repair.unwrap().contains(named));
+        assert_eq!(parsed.position.fen(), repaired);
+    }
+}

@@ -1,0 +1,160 @@
+//! The moves of a game so far, and the repetition rule that needs them.
+
+use super::{Ending, Outcome, PositionError, Rules};
+use crate::text::quote;
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    key: u64,
+    /// How many plies back an equal position could lie.
+    reach: usize,
+}
+
+/// The keys of the positions along a line of play.
+#[derive(Clone, Debug, Default)]
+pub struct Trail(Vec<Step>);
+
+impl Trail {
+    /// Adds a position. A pass counts as having no reversible plies.
+    #[inline]
+    pub fn push(&mut self, key: u64, reversible_plies: u32) {
+        let reach = self.0.last().map_or(0, |last| (last.reach + 1).min(reversible_plies as usize));
+        self.0.push(Step { key, reach });
+    }
+
+    #[inline]
+    pub fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    /// Becomes a copy of `other`, with room for `plies` more positions.
+    pub fn restart(&mut self, other: &Self, plies: usize) {
+        self.0.clone_from(&other.0);
+        self.0.reserve(plies);
+    }
+
+    /// Whether the last position stands for the third time, or for the second within the last `plies`.
+    ///
+    /// A search passes its distance from the root: a position that both sides chose to repeat below the root
+    /// they will choose to repeat again.
+    #[inline]
+    pub fn is_repetition(&self, plies: usize) -> bool {
+        let Some((now, earlier)) = self.0.split_last() else { return false };
+        let mut distances =
+            (2..now.reach + 1).step_by(2).filter(|back| earlier[earlier.len() - back].key == now.key);
+        distances.next().is_some_and(|back| back < plies || distances.next().is_some())
+    }
+}
+
+/// A starting position and the moves played from it.
+#[derive(Clone, Debug)]
+pub struct History<R: Rules> {
+    start: R,
+    moves: Vec<Option<R::Move>>,
+    position: R,
+    trail: Trail,
+}
+
+impl<R: Rules> History<R> {
+    pub fn new(start: R) -> Self {
+        let mut trail = Trail::default();
+        trail.push(start.key(), 0);
+        Self { position: start.clone(), start, moves: Vec::new(), trail }
+    }
+
+    pub fn start(&self) -> &R {
+        &self.start
+    }
+
+    pub fn position(&self) -> &R {
+        &self.position
+    }
+
+    pub fn trail(&self) -> &Trail {
+        &self.trail
+    }
+
+    pub fn plies(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Plays a move, which must be legal.
+    pub fn play(&mut self, mv: R::Move) {
+        self.position.play(mv);
+        self.moves.push(Some(mv));
+        self.trail.push(self.position.key(), self.position.reversible_plies());
+    }
+
+    /// Hands the turn over. Earlier positions no longer count toward repetition.
+    pub fn pass(&mut self) -> Option<()> {
+        self.position = self.position.passed()?;
+        self.moves.push(None);
+        self.trail.push(self.position.key(), 0);
+        Some(())
+    }
+
+    /// Plays a move in UCI's notation, where `0000` passes.
+    pub fn play_text(&mut self, text: &str) -> Result<(), PositionError> {
+        let played = match self.position.parse_move(text) {
+            None if text == "0000" => self.pass(),
+            mv => mv.map(|mv| self.play(mv)),
+        };
+        played
+            .ok_or_else(|| PositionError(format!("illegal move {} in {}", quote(text), self.position.fen())))
+    }
+
+    /// Each move (`None` for a pass), with the position that it was played in.
+    pub fn steps(&self) -> impl Iterator<Item = (R, Option<R::Move>)> {
+        self.moves.iter().scan(self.start.clone(), |position, &mv| {
+            let before = position.clone();
+            match mv {
+                Some(mv) => position.play(mv),
+                None => *position = position.passed()?,
+            }
+            Some((before, mv))
+        })
+    }
+
+    /// The moves in UCI's notation.
+    pub fn move_texts(&self) -> Vec<String> {
+        self.steps().map(|(position, mv)| mv.map_or("0000".into(), |mv| position.move_text(mv))).collect()
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        let repetition = Ending { outcome: Outcome::Draw, rule: "3-fold repetition" };
+        self.position.ending().or_else(|| self.trail.is_repetition(0).then_some(repetition))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::chess::testing::history;
+
+    const SHUFFLE: &str = "g1f3 g8f6 f3g1 f6g8 ";
+
+    #[test]
+    fn the_third_occurrence_draws() {
+        assert_eq!(history("startpos", SHUFFLE).ending(), None);
+        assert_eq!(history("startpos", &SHUFFLE.repeat(2)).ending().unwrap().outcome, Outcome::Draw);
+    }
+
+    #[test]
+    fn a_second_occurrence_counts_only_below_the_root() {
+        let game = history("startpos", SHUFFLE);
+        assert!(!game.trail().is_repetition(4));
+        assert!(game.trail().is_repetition(5));
+    }
+
+    #[test]
+    fn a_pass_restarts_the_count() {
+        assert_eq!(history("startpos", &format!("{SHUFFLE} 0000 0000 {SHUFFLE}")).ending(), None);
+    }
+
+    #[test]
+    fn an_en_passant_square_counts_only_if_it_can_be_used() {
+        let shuffle = "g8f6 g1f3 f6g8 f3g1 ".repeat(2);
+        assert!(history("startpos", &format!("e2e4 {shuffle}")).ending().is_some());
+        assert!(history("startpos", &format!("a2a3 d7d5 a3a4 d5d4 e2e4 {shuffle}")).ending().is_none());
+    }
+}

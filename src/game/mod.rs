@@ -1,0 +1,21 @@
+//! What a game must provide: [`Rules`] for referees and boards, and [`Game`] for the search.
+
+pub mod chess;
+mod history;
+mod perft;
+mod rules;
+mod searchable;
+mod variant;
+
+pub use history::{History, Trail};
+pub use perft::perft;
+pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};
+pub use searchable::{
+    CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
+};
+pub use shakmaty::{ByColor, Color};
+pub use variant::Variant;
+pub(crate) use variant::with_game;
+
+/// The generator behind every seed. It gives the same numbers on all systems.
+pub type Random = rand::rngs::Xoshiro256PlusPlus;

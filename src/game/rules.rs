@@ -1,0 +1,112 @@
+//! The referee's view of a game.
+
+use std::fmt::{self, Debug};
+
+use super::{Color, Random, Variant};
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Win(Color),
+    Draw,
+}
+
+impl Outcome {
+    /// What `side` scored: 2 for a win, 1 for a draw, 0 for a loss.
+    pub fn half_points(self, side: Color) -> u8 {
+        match self {
+            Self::Win(winner) => 2 * u8::from(winner == side),
+            Self::Draw => 1,
+        }
+    }
+
+    /// Reads a result as PGN writes it.
+    pub fn parse(text: &str) -> Option<Self> {
+        match text {
+            "1-0" => Some(Self::Win(Color::White)),
+            "0-1" => Some(Self::Win(Color::Black)),
+            "1/2-1/2" | "½-½" | "1/2" => Some(Self::Draw),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Win(Color::White) => "1-0",
+            Self::Win(Color::Black) => "0-1",
+            Self::Draw => "1/2-1/2",
+        })
+    }
+}
+
+/// An end that the rules themselves declare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub outcome: Outcome,
+    /// The rule's name, such as `stalemate`.
+    pub rule: &'static str,
+}
+
+/// Why a position or a move was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PositionError(pub(crate) String);
+
+/// A position read from text.
+#[derive(Debug)]
+pub struct Parsed<R> {
+    pub position: R,
+    /// What had to be changed to make it playable.
+    pub repair: Option<String>,
+}
+
+/// A position, with the rules that lead on from it.
+pub trait Rules: Clone + Debug + Send + Sync + 'static {
+    type Move: Copy + Eq + Debug + Send + Sync + 'static;
+
+    /// The game's name in files. Variants that differ only in their set-up share it.
+    const NAME: &'static str;
+    /// How many fields of a position's text stand before the operations in an EPD line.
+    const EPD_FIELDS: usize;
+
+    /// The position that `startpos` means.
+    fn start(variant: Variant) -> Self;
+    /// Any of the variant's starting positions.
+    fn random_start(variant: Variant, random: &mut Random) -> Self;
+    fn parse(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError>;
+    /// The text that [`Rules::parse`] reads.
+    fn fen(&self) -> String;
+    /// The board drawn in characters, a string a row.
+    fn diagram(&self) -> Vec<String>;
+
+    fn variant(&self) -> Variant;
+    fn turn(&self) -> Color;
+    fn move_number(&self) -> u32;
+    /// Equal for positions that count as repetitions of each other.
+    fn key(&self) -> u64;
+    /// Plies since the last move that can never be undone.
+    fn reversible_plies(&self) -> u32;
+    /// The listed values of both sides' men together, in pawns.
+    fn material(&self) -> u32;
+
+    fn legal_moves(&self) -> Vec<Self::Move>;
+    /// Plays a move, which must be legal.
+    fn play(&mut self, mv: Self::Move);
+    /// The position with the turn handed over, unless that would be illegal.
+    fn passed(&self) -> Option<Self>;
+    /// The end that this position shows. Repetition is left to [`History`](super::History).
+    fn ending(&self) -> Option<Ending>;
+    /// Whether any series of legal moves could still let `side` win.
+    fn can_win(&self, side: Color) -> bool;
+
+    /// Reads a legal move in UCI's notation.
+    fn parse_move(&self, text: &str) -> Option<Self::Move>;
+    /// A legal move in UCI's notation.
+    fn move_text(&self, mv: Self::Move) -> String;
+    /// Reads a legal move as people write it.
+    fn parse_san(&self, text: &str) -> Option<Self::Move>;
+    /// A legal move as people write it.
+    fn san(&self, mv: Self::Move) -> String;
+}

@@ -1,0 +1,142 @@
+//! The search's view of a game.
+
+use std::fmt::Debug;
+use std::ops::DerefMut;
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::{Color, Rules};
+use crate::nnue::{Network, Shape};
+
+/// How many aspects of a position the search keeps evaluation corrections for.
+pub const CORRECTION_KEYS: usize = 4;
+
+/// What judges a position.
+#[derive(Clone)]
+pub enum Evaluator {
+    /// The listed piece values alone.
+    Material,
+    /// Those values, plus a network that predicts the rest.
+    Network(Arc<Network>),
+}
+
+/// The parts of an evaluation, in centipawns for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terms {
+    pub material: i32,
+    pub network: i32,
+}
+
+/// A finished game, as the side to move sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Won,
+    Drawn,
+    Lost,
+}
+
+/// A move that fits in the transposition table.
+pub trait PackedMove: Copy + Eq + Debug + Send + Sync + 'static {
+    /// Not zero, and within 20 bits.
+    fn pack(self) -> u32;
+    /// Takes any bits: [`Game::is_legal`] decides whether the result is a move.
+    fn unpack(bits: u32) -> Self;
+}
+
+/// Where the history tables file a move.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveIndex {
+    /// Who moves from where to where, and under what attack. Below [`Game::PATHS`].
+    pub path: usize,
+    /// Which piece arrives where. Below [`Game::ARRIVALS`].
+    pub arrival: usize,
+    /// What it takes, and under what attack. Below [`Game::VICTIMS`].
+    pub victim: usize,
+}
+
+/// A move, and how early it should be tried.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranked<M> {
+    pub mv: M,
+    pub rank: i32,
+}
+
+/// Room on the stack for all the moves of one position.
+pub trait MoveList<M>: Default + DerefMut<Target = [Ranked<M>]> {
+    fn add(&mut self, mv: M, rank: i32);
+}
+
+impl<M, const N: usize> MoveList<M> for ArrayVec<Ranked<M>, N> {
+    #[inline]
+    fn add(&mut self, mv: M, rank: i32) {
+        self.push(Ranked { mv, rank });
+    }
+}
+
+/// One thread's line of play from a root position: moves are made and unmade on it, and it is evaluated.
+pub trait Game: Send + 'static {
+    type Rules: Rules<Move = Self::Move>;
+    type Move: PackedMove;
+    type MoveList: MoveList<Self::Move>;
+
+    const PATHS: usize;
+    const ARRIVALS: usize;
+    const VICTIMS: usize;
+    /// The file of the network that ships with the game.
+    const NETWORK: &'static [u8];
+    /// The varied positions that `bench` searches, one a line.
+    const BENCH: &'static str;
+
+    /// Whether this game can feed a network of that shape.
+    fn fits(shape: Shape) -> bool;
+    /// A line at the starting position. A network must [fit](Game::fits).
+    fn new(evaluator: Evaluator) -> Self;
+    /// Abandons the line, and starts another at `position`.
+    fn set_root(&mut self, position: &Self::Rules);
+
+    fn make(&mut self, mv: Self::Move);
+    /// Hands the turn over without moving.
+    fn pass(&mut self);
+    /// Takes back the last move or pass.
+    fn unmake(&mut self);
+
+    fn turn(&self) -> Color;
+    /// The same as [`Rules::key`].
+    fn key(&self) -> u64;
+    /// A cheap guess at the key after a move, for prefetching.
+    fn key_after(&self, mv: Self::Move) -> u64;
+    /// Hashes of the aspects of a position that an evaluation misjudges in the same way each time.
+    fn correction_keys(&self) -> [u64; CORRECTION_KEYS];
+    /// The same as [`Rules::reversible_plies`].
+    fn reversible_plies(&self) -> u32;
+    /// How many more reversible plies the rules allow before they declare a draw.
+    fn plies_until_draw(&self) -> i32;
+
+    /// The result, if the game is over by any rule but repetition. While it is not, there is a legal move.
+    fn verdict(&self) -> Option<Verdict>;
+    /// The mover must answer a threat to end the game, so no evaluation holds.
+    fn in_danger(&self) -> bool;
+    /// Some move is very likely to be better than a pass.
+    fn passing_is_safe(&self) -> bool;
+
+    fn terms(&mut self) -> Terms;
+    /// The static evaluation, in centipawns for the side to move. It depends on the key alone.
+    fn evaluate(&mut self) -> i32;
+
+    /// The legal moves that change the evaluation too much for it to be trusted before they are tried.
+    fn noisy_moves(&self, found: impl FnMut(Self::Move));
+    /// All other legal moves, each with its promise on the scale of the history tables.
+    fn quiet_moves(&self, found: impl FnMut(Self::Move, i32));
+    fn all_moves(&self, found: impl FnMut(Self::Move));
+
+    fn is_legal(&self, mv: Self::Move) -> bool;
+    fn is_noisy(&self, mv: Self::Move) -> bool;
+    /// A cheap guess at whether the move puts the opponent in danger.
+    fn threatens(&self, mv: Self::Move) -> bool;
+    /// The centipawns that a move wins before any reply.
+    fn gain(&self, mv: Self::Move) -> i32;
+    /// Whether a move still wins `threshold` centipawns after the exchange that it starts.
+    fn exchange_reaches(&self, mv: Self::Move, threshold: i32) -> bool;
+    fn index(&self, mv: Self::Move) -> MoveIndex;
+}

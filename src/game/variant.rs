@@ -1,0 +1,67 @@
+//! The games on offer, and the one place where a name becomes a type.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text::quote;
+
+/// A game, with the conventions that its positions and moves are written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Variant {
+    #[default]
+    Chess,
+    Chess960,
+}
+
+/// Evaluates `$body` with `$game` standing for the [`Game`](super::Game) that plays `$variant`.
+macro_rules! with_game {
+    ($variant:expr, $game:ident => $body:expr) => {
+        match $variant {
+            $crate::game::Variant::Chess | $crate::game::Variant::Chess960 => {
+                type $game = $crate::game::chess::ChessGame;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_game;
+
+impl Variant {
+    /// The value of PGN's `Variant` tag, which ordinary chess goes without.
+    pub fn pgn_name(self) -> Option<&'static str> {
+        match self {
+            Self::Chess => None,
+            Self::Chess960 => Some("Chess960"),
+        }
+    }
+
+    /// The UCI options that make an engine play this.
+    pub fn uci_options(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Chess => &[],
+            Self::Chess960 => &[("UCI_Chess960", "true")],
+        }
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Chess => "chess",
+            Self::Chess960 => "chess960",
+        })
+    }
+}
+
+impl FromStr for Variant {
+    type Err = String;
+
+    /// Reads our own names, and those that Lichess and Cute Chess write.
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.to_lowercase().replace([' ', '-'], "").as_str() {
+            "chess" | "standard" | "normal" | "fromposition" => Ok(Self::Chess),
+            "chess960" | "fischerandom" | "fischerrandom" | "frc" => Ok(Self::Chess960),
+            _ => Err(format!("unknown variant {}; tabiya plays chess and chess960", quote(name))),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! A chess engine.
+//!
+//! This is the part of the crate that is promised to last: an [`Engine`] takes UCI's options and positions,
+//! and searches on its own threads.
+//!
+//! ```
+//! use tabiya::{Engine, Limits, Report};
+//!
+//! let mut engine = Engine::new()?;
+//! engine.set_option("Threads", "2")?;
+//! engine.set_position(None, &["f2f3", "e7e5", "g2g4"])?;
+//!
+//! let mut limits = Limits::default();
+//! limits.depth = Some(5);
+//! let last = engine.search(&limits)?.reports().last();
+//! assert!(matches!(last, Some(Report::Best { best: Some(best), .. }) if best == "d8h4"));
+//! # Ok::<(), tabiya::Error>(())
+//! ```
+
+mod arena;
+mod cli;
+mod engine;
+mod files;
+mod game;
+mod memory;
+mod nnue;
+mod play;
+mod protocol;
+mod record;
+mod search;
+#[cfg(test)]
+mod testing;
+mod text;
+mod train;
+mod uci;
+
+pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Search};
+
+/// For this package's own binary and benchmarks. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::run;
+}

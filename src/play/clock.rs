@@ -1,0 +1,159 @@
+//! The limits that a player is given, and its clock during a game.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::Patience;
+use crate::engine::{Clock, Limits};
+use crate::text::quote;
+
+/// A year: the longest time that can be asked for.
+const LONGEST: f64 = 365.0 * 86_400.0;
+/// Engines take `movetime` as the time to use, and so overrun it slightly.
+const MOVE_TIME_MARGIN: Duration = Duration::from_millis(100);
+
+/// Reads seconds, with or without minutes: `0.6`, `90` or `1:30`.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let part = |text: &str| text.trim().parse::<f64>().ok().filter(|part| *part >= 0.0);
+    let total = part(minutes).zip(part(seconds)).map(|(minutes, seconds)| 60.0 * minutes + seconds);
+    let total = total
+        .filter(|&total| total <= LONGEST)
+        .ok_or_else(|| format!("{} is not a time in seconds", quote(text)))?;
+    Ok(Duration::from_millis((total * 1000.0).round() as u64))
+}
+
+/// A time control in Cute Chess's form: `[MOVES/]TIME[+INCREMENT]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeControl {
+    /// After so many moves, `base` is added again.
+    pub period: Option<NonZeroU32>,
+    pub base: Duration,
+    pub increment: Duration,
+}
+
+impl FromStr for TimeControl {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = || {
+            let (period, times) =
+                text.split_once('/').map_or((None, text), |(moves, times)| (Some(moves), times));
+            let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
+            let (base, increment) = (parse_seconds(base).ok()?, parse_seconds(increment).ok()?);
+            let period = period.map(str::parse).transpose().ok()?;
+            (!base.is_zero()).then_some(Self { period, base, increment })
+        };
+        parse().ok_or_else(|| {
+            format!("{} is not a time control such as 10+0.1, 40/60+0.6 or 40/15:00", quote(text))
+        })
+    }
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
+        self.period.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
+        write!(f, "{}", seconds(self.base))?;
+        if self.increment.is_zero() { Ok(()) } else { write!(f, "+{}", seconds(self.increment)) }
+    }
+}
+
+/// All the limits on one player's moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pace {
+    pub time_control: Option<TimeControl>,
+    pub move_time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    /// How far a time may be overstepped. `None` is nothing under a clock, and a little under `move_time`.
+    pub margin: Option<Duration>,
+    /// How long an untimed move may take. `None` is [`Patience::USUAL`].
+    pub timeout: Option<Duration>,
+}
+
+impl Pace {
+    pub fn has_limit(&self) -> bool {
+        self.time_control.is_some()
+            || self.move_time.is_some()
+            || self.nodes.is_some()
+            || self.depth.is_some()
+    }
+
+    /// The limits that are the same on every move.
+    pub fn limits(&self) -> Limits {
+        Limits { move_time: self.move_time, nodes: self.nodes, depth: self.depth, ..Limits::default() }
+    }
+
+    /// How long to wait for a move, with `remaining` on the clock if there is one.
+    pub fn patience(&self, remaining: Option<Duration>) -> Patience {
+        let by_clock = remaining.map(|time| time + self.margin.unwrap_or_default());
+        let by_move = self.move_time.map(|time| time + self.margin.unwrap_or(MOVE_TIME_MARGIN));
+        let untimed = self.timeout.map_or(Patience::USUAL, Patience::Untimed);
+        by_clock.into_iter().chain(by_move).min().map_or(untimed, Patience::Timed)
+    }
+
+    /// The value of PGN's `TimeControl` tag, as Cute Chess writes it.
+    pub fn pgn_tag(&self) -> String {
+        let per_move = self.move_time.map(|time| format!("{}/move", time.as_millis() as f64 / 1000.0));
+        self.time_control.map(|control| control.to_string()).or(per_move).unwrap_or("-".into())
+    }
+}
+
+/// A time control in use.
+#[derive(Clone, Copy, Debug)]
+pub struct RunningClock {
+    control: TimeControl,
+    remaining: Duration,
+    moves: u32,
+}
+
+impl RunningClock {
+    pub fn new(control: TimeControl) -> Self {
+        Self { control, remaining: control.base, moves: 0 }
+    }
+
+    pub fn reading(&self) -> Clock {
+        Clock { remaining: self.remaining, increment: self.control.increment }
+    }
+
+    pub fn moves_to_go(&self) -> Option<u32> {
+        self.control.period.map(|period| period.get() - self.moves % period)
+    }
+
+    /// Records a move that took `elapsed`.
+    pub fn press(&mut self, elapsed: Duration) {
+        let refill = if self.moves_to_go() == Some(1) { self.control.base } else { Duration::ZERO };
+        self.remaining = self.remaining.saturating_sub(elapsed) + self.control.increment + refill;
+        self.moves += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_controls_are_read_in_cute_chess_form() {
+        for (text, printed) in
+            [("10+0.1", "10+0.1"), ("40/60+0.6", "40/60+0.6"), ("40/15:00", "40/900"), ("1:30+0", "90")]
+        {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), printed);
+        }
+        for text in ["", "fast", "0+1", "0/60", "-5", "5+", "1e99", "nan", "1:2:3"] {
+            assert!(text.parse::<TimeControl>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_clock_gains_its_increment_and_is_refilled_each_period() {
+        let mut clock = RunningClock::new("2/10+1".parse().unwrap());
+        let readings = [4, 4, 4].map(|seconds| {
+            clock.press(Duration::from_secs(seconds));
+            (clock.reading().remaining.as_secs(), clock.moves_to_go().unwrap())
+        });
+        assert_eq!(readings, [(7, 1), (14, 2), (11, 1)]);
+    }
+}

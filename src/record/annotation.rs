@@ -1,0 +1,74 @@
+//! The comment that Cute Chess puts after an engine's move, such as `+0.31/14 0.52s`.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::engine::Score;
+
+/// What an engine thought of its move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Annotation {
+    /// For the side that moved, with the depth that it was found at.
+    pub opinion: Option<(Score, u32)>,
+    pub elapsed: Duration,
+}
+
+impl Annotation {
+    /// The score in such a comment. OpenBench and fastchess add more words, which are ignored.
+    pub fn score_in(comment: &str) -> Option<Score> {
+        let (score, depth) = comment.split_whitespace().next()?.split_once('/')?;
+        depth.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
+        match score.split_once('M') {
+            Some((sign, plies)) => {
+                let moves = i32::from(plies.parse::<u16>().ok()?.div_ceil(2));
+                Some(Score::Mate(if sign == "-" { -moves } else { moves }))
+            }
+            None => {
+                let pawns =
+                    score.parse::<f64>().ok().filter(|pawns| pawns.is_finite() && score.contains('.'))?;
+                Some(Score::Centipawns((pawns * 100.0).round() as i32))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Annotation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.opinion {
+            Some((Score::Centipawns(0), depth)) => write!(f, "0.00/{depth} ")?,
+            Some((Score::Centipawns(score), depth)) => {
+                write!(f, "{:+.2}/{depth} ", f64::from(score) / 100.0)?
+            }
+            // Cute Chess counts a mate in plies.
+            Some((Score::Mate(moves @ 1..), depth)) => write!(f, "+M{}/{depth} ", 2 * i64::from(moves) - 1)?,
+            Some((Score::Mate(moves), depth)) => write!(f, "-M{}/{depth} ", -2 * i64::from(moves))?,
+            None => {}
+        }
+        let seconds = self.elapsed.as_secs_f64();
+        let decimals = [10.0, 1.0, 0.1].into_iter().filter(|&below| seconds < below).count();
+        write!(f, "{seconds:.decimals$}s")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_are_written_and_read_as_cute_chess_has_them() {
+        for (score, ms, text) in [
+            (Score::Centipawns(31), 520, "+0.31/14 0.52s"),
+            (Score::Centipawns(-5), 12, "-0.05/14 0.012s"),
+            (Score::Centipawns(0), 2500, "0.00/14 2.5s"),
+            (Score::Mate(3), 61_000, "+M5/14 61s"),
+            (Score::Mate(-2), 100, "-M4/14 0.10s"),
+        ] {
+            assert_eq!(
+                Annotation { opinion: Some((score, 14)), elapsed: Duration::from_millis(ms) }.to_string(),
+                text
+            );
+            assert_eq!(Annotation::score_in(text), Some(score));
+        }
+        assert_eq!(["book", "1/2-1/2", "and/or", ""].map(Annotation::score_in), [None; 4]);
+    }
+}

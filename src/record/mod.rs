@@ -1,0 +1,71 @@
+//! A played game, and the files that hold games and positions: PGN and EPD.
+
+mod annotation;
+pub mod epd;
+mod pgn_reader;
+mod pgn_writer;
+
+pub use annotation::Annotation;
+pub use pgn_reader::{RawGame, pgn_games};
+
+use std::io;
+use std::path::Path;
+
+use crate::files::FileError;
+use crate::game::{History, Outcome, Rules};
+use crate::text::Line;
+
+/// A game with what was said about it.
+#[derive(Clone, Debug)]
+pub struct Record<R: Rules> {
+    pub tags: Tags,
+    pub history: History<R>,
+    /// One for each move, empty where there is none.
+    pub comments: Vec<String>,
+    pub outcome: Option<Outcome>,
+}
+
+/// A game's tags, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tags(Vec<(String, String)>);
+
+impl Tags {
+    /// The name may be in any case.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn add(&mut self, name: &str, value: impl ToString) {
+        self.0.push((name.into(), value.to_string()));
+    }
+}
+
+/// What is wrong with one line of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    pub line: usize,
+    pub cause: String,
+}
+
+impl Flaw {
+    fn new(line: usize, cause: impl ToString) -> Self {
+        Self { line, cause: cause.to_string() }
+    }
+
+    pub fn in_file(self, path: &Path) -> FileError {
+        FileError::at_line(path, self.line, self.cause)
+    }
+}
+
+/// The lines of a file that can be read. After one that cannot, there is no telling where the next begins.
+fn usable(lines: impl Iterator<Item = io::Result<Line>>) -> impl Iterator<Item = Result<Line, Flaw>> {
+    lines.zip(1..).scan(false, |broken, (line, number)| {
+        let line = match line {
+            _ if *broken => return None,
+            Ok(line) if line.too_long => Err(Flaw::new(number, "the line is too long: the limit is 1 MiB")),
+            line => line.map_err(|cause| Flaw::new(number, cause)),
+        };
+        *broken = line.is_err();
+        Some(line)
+    })
+}

@@ -1,0 +1,316 @@
+//! The main search of one node, as an outline.
+
+use std::num::NonZeroU32;
+
+use arrayvec::ArrayVec;
+
+use super::depth::Singularity;
+use super::history::Context;
+use super::node::{Node, Played, Recalled, Window};
+use super::ordering::MovePicker;
+use super::pruning::{self, Candidate, Skip};
+use super::{Bound, Entry, MAX_PLY, Score, Search, Stopped};
+use crate::game::{Game, PackedMove};
+
+/// How many failed moves a node remembers, to blame once it finds a better one.
+const MAX_FAILURES: usize = 32;
+
+impl<G: Game> Search<'_, G> {
+    /// The score of the current position: exact inside the window, and a bound outside it.
+    #[inline]
+    pub(super) fn search<const PV: bool>(
+        &mut self,
+        window: Window,
+        depth: i32,
+        expects_cut: bool,
+    ) -> Result<Score, Stopped> {
+        if depth <= 0 {
+            self.quiesce::<PV>(window)
+        } else {
+            self.search_without::<PV>(None, window, depth, expects_cut)
+        }
+    }
+
+    /// The same, with one move left out.
+    pub(super) fn search_without<const PV: bool>(
+        &mut self,
+        excluded: Option<G::Move>,
+        mut window: Window,
+        depth: i32,
+        expects_cut: bool,
+    ) -> Result<Score, Stopped> {
+        let is_root = PV && self.ply == 0;
+        if !is_root && let Some(score) = self.enter::<PV>(&mut window)? {
+            return Ok(score);
+        }
+        let recalled = if excluded.is_some() { Recalled::NOTHING } else { self.recall() };
+        if !PV && let Some(score) = self.table_cutoff(&recalled, window.beta, depth) {
+            return Ok(score);
+        }
+
+        let mut node = self.open::<PV>(excluded, recalled, window, depth, expects_cut);
+        node.depth += self.hindsight(&node);
+        if node.may_prune()
+            && let Some(score) = self.prune_node(&node)?
+        {
+            return Ok(score);
+        }
+        node.depth -= super::depth::internal_iterative_reduction(&node);
+        let extension = match self.singularity(&node)? {
+            Singularity::MultiCut(score) => return Ok(score),
+            Singularity::Extend(plies) => plies,
+        };
+
+        let (score, best) = self.search_moves::<PV>(&mut node, extension)?;
+        if excluded.is_none() && !(is_root && self.root.is_restricted()) {
+            let bound = Bound::of(score, window.alpha, window.beta);
+            self.remember(best, score, node.worth.raw, node.depth, bound, node.was_pv);
+            self.learn_correction(&node, best, score, bound);
+        }
+        Ok(score)
+    }
+
+    /// Does what every node below the root starts with. Returns the score if the rules, or the distance to a
+    /// mate already found, settle it.
+    #[inline]
+    pub(super) fn enter<const PV: bool>(&mut self, window: &mut Window) -> Result<Option<Score>, Stopped> {
+        self.poll()?;
+        if PV {
+            self.frames[self.ply].line.clear();
+            self.root.selective_depth = self.root.selective_depth.max(self.ply);
+        }
+        if let Some(verdict) = self.game.verdict() {
+            return Ok(Some(Score::of(verdict, self.ply)));
+        }
+        if self.trail.is_repetition(self.ply) {
+            return Ok(Some(Score::DRAW));
+        }
+        if self.ply >= MAX_PLY - 1 {
+            return Ok(Some(Score::from_centipawns(self.game.evaluate())));
+        }
+        Ok(pruning::mate_distance(window, self.ply))
+    }
+
+    /// Gathers what is known about the current position before any move is tried.
+    #[inline]
+    fn open<const PV: bool>(
+        &mut self,
+        excluded: Option<G::Move>,
+        mut recalled: Recalled<G::Move>,
+        Window { alpha, beta }: Window,
+        depth: i32,
+        expects_cut: bool,
+    ) -> Node<G::Move> {
+        let (ply, in_danger) = (self.ply, self.game.in_danger());
+        if PV && ply == 0 {
+            recalled.best = Some(self.root.favourite());
+        }
+        let (worth, was_pv) = (self.assess(&recalled), PV || recalled.was_pv);
+        if !in_danger && excluded.is_none() {
+            self.learn_from_evaluation(worth.eval);
+            if recalled.eval.is_none() {
+                self.remember(None, Score::DRAW, worth.raw, 0, Bound::None, was_pv);
+            }
+        }
+        self.frames[ply].eval = (!in_danger).then_some(worth.eval);
+        self.frames[ply + 2].cutoffs = 0;
+        let last_turn = self.frames.above(ply, 2).eval.or(self.frames.above(ply, 4).eval);
+        let improving = !in_danger && last_turn.is_none_or(|earlier| worth.eval > earlier);
+        Node {
+            alpha,
+            beta,
+            depth,
+            is_pv: PV,
+            was_pv,
+            expects_cut,
+            in_danger,
+            improving,
+            excluded,
+            recalled,
+            worth,
+        }
+    }
+
+    /// Tries the moves in turn. Returns the best score, and its move if that raised alpha.
+    #[inline]
+    fn search_moves<const PV: bool>(
+        &mut self,
+        node: &mut Node<G::Move>,
+        table_move_extension: i32,
+    ) -> Result<(Score, Option<G::Move>), Stopped> {
+        let (is_root, contexts) = (PV && self.ply == 0, self.contexts(self.ply));
+        let (mut best_score, mut best, mut number) = (-Score::INFINITE, None, 0);
+        let mut failures = ArrayVec::<G::Move, MAX_FAILURES>::new();
+        let mut picker = MovePicker::<G>::all(node.recalled.best);
+
+        while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+            if Some(mv) == node.excluded || is_root && !self.root.admits(mv) {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(node, mv, number, &contexts);
+            // Until one move is known not to lose, skipping another could fake a mate.
+            if !is_root
+                && !best_score.is_loss()
+                && let Some(skip) = self.prune_move(node, &candidate)
+            {
+                if skip == Skip::AllQuiet {
+                    picker.skip_quiet();
+                }
+                continue;
+            }
+
+            let extension = if Some(mv) == node.recalled.best { table_move_extension } else { 0 };
+            if is_root {
+                self.root.begin(mv, number, self.nodes.own());
+            }
+            let score = self.search_move::<PV>(node, &candidate, node.depth - 1 + extension, best_score)?;
+            if PV && (score > node.alpha || number == 1) {
+                self.frames.extend_line(self.ply, mv);
+            }
+            if is_root {
+                self.root.finish(score, node, &self.frames[0].line, self.nodes.own());
+            }
+
+            best_score = best_score.max(score);
+            let failed = if score > node.alpha { best.replace(mv) } else { Some(mv) };
+            failures.extend(failed.filter(|_| !failures.is_full()));
+            if score >= node.beta {
+                self.frames[self.ply].cutoffs += 1;
+                break;
+            }
+            node.alpha = node.alpha.max(score);
+        }
+
+        match best {
+            Some(best) => self.learn_from_best(best, &failures, node.depth),
+            // The excluded move was the only one.
+            None if number == 0 => return Ok((node.alpha, None)),
+            None => self.learn_from_failure(node, best_score),
+        }
+        Ok((best_score, best))
+    }
+
+    /// Principal variation search: a later move only has to be shown no better than the best so far, which a
+    /// reduced search with a null window does cheaply. One that survives is searched again in earnest.
+    #[inline]
+    fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node<G::Move>,
+        candidate: &Candidate<G::Move>,
+        mut depth: i32,
+        best_score: Score,
+    ) -> Result<Score, Stopped> {
+        let (ply, is_first) = (self.ply, candidate.number == 1);
+        let table_move_is_noisy = node.recalled.best.is_some_and(|mv| self.game.is_noisy(mv));
+        let null_window = Window::test(-node.alpha);
+        self.frames[ply].moves_tried = candidate.number;
+        self.make(candidate.mv);
+
+        let mut score = Score::INFINITE;
+        if !is_first && node.depth >= 2 {
+            let reduction = self.late_move_reduction(node, candidate, table_move_is_noisy);
+            let reduced = (depth - reduction).clamp(1, depth + 1);
+            self.frames[ply].reduction = depth - reduced;
+            score = -self.search::<false>(null_window, reduced, true)?;
+            self.frames[ply].reduction = 0;
+            if score > node.alpha {
+                depth += self.second_look(score - best_score, depth);
+                if depth > reduced {
+                    score = -self.search::<false>(null_window, depth, !node.expects_cut)?;
+                }
+            }
+        } else if !PV || !is_first {
+            score = -self.search::<false>(null_window, depth, !node.expects_cut)?;
+        }
+        if PV && score > node.alpha {
+            score = -self.search::<true>(
+                Window { alpha: node.alpha, beta: node.beta }.flipped(),
+                depth,
+                false,
+            )?;
+        }
+
+        self.unmake();
+        Ok(score)
+    }
+
+    /// A stored score from a search at least as deep answers the question. Close to a draw by the move
+    /// count it does not, since the key leaves that count out.
+    #[inline]
+    fn table_cutoff(&mut self, recalled: &Recalled<G::Move>, beta: Score, depth: i32) -> Option<Score> {
+        let fails_high = recalled.score >= beta;
+        if recalled.depth < depth || !recalled.decides(beta) || self.game.plies_until_draw() <= depth.max(10)
+        {
+            return None;
+        }
+        if fails_high
+            && let Some(mv) = recalled.best.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv))
+        {
+            self.teach(mv, self.history_bonus(depth) / 2);
+        }
+        Some(recalled.score)
+    }
+
+    /// What the table holds on the current position. A mate that the move count might forestall is dropped.
+    #[inline]
+    pub(super) fn recall(&self) -> Recalled<G::Move> {
+        let Some(entry) = self.table.probe(self.game.key()) else { return Recalled::NOTHING };
+        let too_slow = entry.score.plies_to_end().is_some_and(|plies| plies > self.game.plies_until_draw());
+        Recalled {
+            best: entry.best.map(|bits| G::Move::unpack(bits.get())),
+            score: entry.score.counted_from(-(self.ply as i32)),
+            eval: Some(entry.eval),
+            depth: entry.depth,
+            bound: if too_slow { Bound::None } else { entry.bound },
+            was_pv: entry.was_pv,
+        }
+    }
+
+    #[inline]
+    pub(super) fn remember(
+        &self,
+        best: Option<G::Move>,
+        score: Score,
+        eval: Score,
+        depth: i32,
+        bound: Bound,
+        was_pv: bool,
+    ) {
+        let (best, score) =
+            (best.and_then(|mv| NonZeroU32::new(mv.pack())), score.counted_from(self.ply as i32));
+        self.table.store(self.game.key(), Entry { best, score, eval, depth, bound, was_pv });
+    }
+
+    #[inline]
+    pub(super) fn make(&mut self, mv: G::Move) {
+        self.table.prefetch(self.game.key_after(mv));
+        let (index, noisy) = (self.game.index(mv), self.game.is_noisy(mv));
+        let played =
+            Played { context: Context::of::<G>(index, noisy), quiet_path: (!noisy).then_some(index.path) };
+        self.game.make(mv);
+        self.descend(Some(played), self.game.reversible_plies());
+    }
+
+    pub(super) fn pass(&mut self) {
+        self.game.pass();
+        self.table.prefetch(self.game.key());
+        self.descend(None, 0);
+    }
+
+    #[inline]
+    fn descend(&mut self, played: Option<Played>, reversible_plies: u32) {
+        self.frames[self.ply].played = played;
+        self.trail.push(self.game.key(), reversible_plies);
+        self.ply += 1;
+        self.frames[self.ply].reduction = 0;
+        self.nodes.add_one();
+    }
+
+    #[inline]
+    pub(super) fn unmake(&mut self) {
+        self.game.unmake();
+        self.trail.pop();
+        self.ply -= 1;
+    }
+}

@@ -1,0 +1,77 @@
+//! Correction history: how far the evaluation has been from the search's verdict in similar positions.
+
+use super::history::nudge;
+use super::node::{Assessment, Node, Recalled};
+use super::{Bound, Score, Search};
+use crate::game::{CORRECTION_KEYS, Game};
+
+/// One table for each of the game's keys, and one for the last two moves.
+const TABLES: usize = CORRECTION_KEYS + 1;
+const SLOTS: usize = 1 << 14;
+const LIMIT: i32 = 1024;
+
+/// By table, slot and side to move.
+pub struct Corrections(Box<[[[i16; 2]; SLOTS]; TABLES]>);
+
+impl Corrections {
+    pub fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::fill_zeroes(&mut self.0[..]);
+    }
+}
+
+impl<G: Game> Search<'_, G> {
+    /// Judges the current position without searching it.
+    #[inline]
+    pub(super) fn assess(&mut self, recalled: &Recalled<G::Move>) -> Assessment {
+        if self.game.in_danger() {
+            let loss = -Score::INFINITE;
+            return Assessment { raw: Score::DRAW, eval: loss, estimate: loss, uncertainty: 0 };
+        }
+        let side = self.game.turn() as usize;
+        let counters =
+            self.corrections.0.iter().zip(self.correction_slots()).map(|(table, slot)| table[slot][side]);
+        let correction = counters.map(i32::from).sum::<i32>() * self.params().correction_weight / LIMIT;
+        let raw = recalled.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
+        // An advantage is worth less the longer it has gone without progress.
+        let faded = raw.get() * (self.game.plies_until_draw().min(100) + 156) / 256;
+        let eval = Score::from_centipawns(faded + correction);
+        let table_knows_better = recalled.decides(eval) && !recalled.score.is_decisive();
+        let estimate = if table_knows_better { recalled.score } else { eval };
+        Assessment { raw, eval, estimate, uncertainty: correction.abs() }
+    }
+
+    /// Learns from a node whose search contradicted its evaluation. A noisy best move teaches nothing,
+    /// since an evaluation is not meant to see captures.
+    #[inline]
+    pub(super) fn learn_correction(
+        &mut self,
+        node: &Node<G::Move>,
+        best: Option<G::Move>,
+        score: Score,
+        bound: Bound,
+    ) {
+        if node.in_danger
+            || best.is_some_and(|mv| self.game.is_noisy(mv))
+            || !bound.decides(score, node.worth.eval)
+        {
+            return;
+        }
+        let change = ((score - node.worth.eval) * node.depth / 3).clamp(-LIMIT / 4, LIMIT / 4);
+        let (side, slots) = (self.game.turn() as usize, self.correction_slots());
+        for (table, slot) in self.corrections.0.iter_mut().zip(slots) {
+            nudge(&mut table[slot][side], change, LIMIT);
+        }
+    }
+
+    #[inline]
+    fn correction_slots(&self) -> [usize; TABLES] {
+        let (keys, [last, before, ..]) = (self.game.correction_keys(), self.contexts(self.ply));
+        std::array::from_fn(|table| {
+            keys.get(table).map_or(last.0 * 1549 + before.0, |&key| key as usize) % SLOTS
+        })
+    }
+}

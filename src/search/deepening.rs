@@ -1,0 +1,197 @@
+//! Iterative deepening: ever deeper searches of the root, until a limit is reached.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::budget::Confidence;
+use super::node::Window;
+use super::root::{NodeCount, Root};
+use super::{Bound, Budget, Control, MAX_PLY, Progress, Score, Search, Searcher, Stopped, Table, Variation};
+use crate::game::{Game, History, Rules};
+
+/// Nodes between two looks at the clock: a fraction of a millisecond.
+const POLL_INTERVAL: u64 = 256;
+
+/// What to search.
+pub struct Request<'a, R: Rules> {
+    pub history: &'a History<R>,
+    /// The legal moves to choose from. There must be one.
+    pub moves: &'a [R::Move],
+    /// How many best lines to find.
+    pub lines: usize,
+    pub budget: Budget,
+    pub table: &'a Table,
+    pub control: &'a Control,
+}
+
+/// News from a running search.
+pub enum Event<'a, M> {
+    /// The best lines, best first.
+    Lines(&'a [Variation<M>], Progress),
+    /// A sign of life during a long search.
+    Heartbeat { depth: i32, current: M, number: i32, progress: Progress },
+}
+
+impl<G: Game> Searcher<G> {
+    /// Searches until the budget is spent or the control says stop. Returns the best line, which is also the
+    /// first of the last lines reported.
+    pub fn search(
+        &mut self,
+        request: &Request<'_, G::Rules>,
+        report: &mut dyn FnMut(Event<'_, G::Move>),
+    ) -> Variation<G::Move> {
+        self.game.set_root(request.history.position());
+        self.trail.restart(request.history.trail(), MAX_PLY);
+        self.frames.restart();
+        let mut legal = 0;
+        self.game.all_moves(|_| legal += 1);
+        let guess = Score::from_centipawns(self.game.evaluate());
+        let search = Search {
+            game: &mut self.game,
+            histories: &mut self.histories,
+            corrections: &mut self.corrections,
+            frames: &mut self.frames,
+            trail: &mut self.trail,
+            tuned: &self.params,
+            table: request.table,
+            control: request.control,
+            budget: request.budget,
+            report,
+            root: Root::new(request.moves, request.moves.len() < legal, request.lines, guess),
+            ply: 0,
+            nodes: NodeCount::default(),
+            first_pass_ply: 0,
+        };
+        search.deepen()
+    }
+}
+
+impl<G: Game> Search<'_, G> {
+    fn deepen(mut self) -> Variation<G::Move> {
+        let mut finished = self.root.lines.clone();
+        let (mut stable_iterations, mut average) = (0, finished[0].score);
+        for depth in 1..=self.budget.depth.max(1) {
+            self.root.depth = depth;
+            if self.iterate().is_err() {
+                self.salvage(&mut finished);
+                self.report_lines(&finished);
+                break;
+            }
+            let best = &self.root.lines[0];
+            stable_iterations = if best.moves[0] == finished[0].moves[0] { stable_iterations + 1 } else { 0 };
+            let node_share = self.root.best_share(self.nodes.own());
+            let confidence = Confidence { stable_iterations, node_share, drop: average - best.score };
+            average = best.score.softened(average);
+            finished.clone_from(&self.root.lines);
+            self.report_lines(&finished);
+            if self.has_seen_enough(confidence) {
+                break;
+            }
+        }
+        finished.swap_remove(0)
+    }
+
+    /// Searches each of the best lines to the current depth.
+    fn iterate(&mut self) -> Result<(), Stopped> {
+        for slot in 0..self.root.lines.len() {
+            (self.root.slot, self.root.selective_depth) = (slot, 0);
+            self.aspire()?;
+        }
+        self.root.lines.sort_by_key(|line| Reverse(line.score));
+        Ok(())
+    }
+
+    /// Aspiration windows: the score is probably near the last one, and a narrow window prunes more. It is
+    /// widened until the score falls inside.
+    fn aspire(&mut self) -> Result<(), Stopped> {
+        let (expected, full) = (self.root.lines[self.root.slot].score, Score::INFINITE);
+        let mut width = match self.root.depth {
+            ..4 => full - -full,
+            _ => self.params().aspiration_window + expected.get().abs().min(1000).pow(2) / 4000,
+        };
+        let mut window = Window { alpha: (expected - width).max(-full), beta: (expected + width).min(full) };
+        let mut depth = self.root.depth;
+        loop {
+            let score = self.search::<true>(window, depth, false)?;
+            if score <= window.alpha {
+                window =
+                    Window { alpha: (score - width).max(-full), beta: window.beta.softened(window.alpha) };
+                depth = self.root.depth;
+            } else if score >= window.beta {
+                window.beta = (score + width).min(full);
+                // The new move has already proved itself, and a shallower search will do to score it.
+                depth =
+                    if score.is_decisive() { self.root.depth } else { (depth - 1).max(self.root.depth - 3) };
+            } else {
+                return Ok(());
+            }
+            width += width / 2;
+        }
+    }
+
+    /// Takes from an unfinished iteration a move that has displaced the best. A set of several lines is kept
+    /// whole instead, since clients show only complete ones.
+    fn salvage(&self, finished: &mut [Variation<G::Move>]) {
+        let (latest, old) = (&self.root.lines[0], &finished[0]);
+        let improved = latest.bound == Bound::Exact || latest.moves[0] != old.moves[0];
+        // A loss is not proved until every other move has been tried.
+        if self.root.depth == 1 || improved && finished.len() == 1 && !latest.score.is_loss() {
+            finished.clone_from_slice(&self.root.lines);
+            finished.sort_by_key(|line| Reverse(line.score));
+        }
+    }
+
+    fn has_seen_enough(&self, confidence: Confidence) -> bool {
+        let score = self.root.lines[0].score;
+        if self.budget.mate.zip(score.mate_in_moves()).is_some_and(|(asked, found)| found.abs() <= asked) {
+            return true;
+        }
+        let (Some(clock), Some(charged)) = (self.budget.clock, self.control.time_charged()) else {
+            return false;
+        };
+        let mate_is_settled = score.plies_to_end().is_some_and(|plies| self.root.depth > 2 * plies + 8);
+        // Time spent pondering the right move was free, and counts for half.
+        let planned = clock.soft.mul_f64(confidence.time_factor(self.params()));
+        self.root.is_forced() || mate_is_settled || (charged + self.control.elapsed()) / 2 >= planned
+    }
+
+    /// Fails once the search must end.
+    #[inline]
+    pub(super) fn poll(&mut self) -> Result<(), Stopped> {
+        if self.nodes.own() < self.nodes.next_poll { Ok(()) } else { self.check_limits() }
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> Result<(), Stopped> {
+        let progress = self.progress();
+        let nodes_left = self.budget.nodes.saturating_sub(progress.nodes);
+        self.nodes.next_poll = self.nodes.own() + nodes_left.min(POLL_INTERVAL);
+        if progress.elapsed >= self.root.next_heartbeat {
+            self.root.next_heartbeat = progress.elapsed + Duration::from_secs(1);
+            let (current, number) = self.root.current;
+            (self.report)(Event::Heartbeat { depth: self.root.depth, current, number, progress });
+        }
+        let forced = self.budget.clock.is_some() && self.root.is_forced();
+        let late = self
+            .control
+            .time_charged()
+            .zip(self.budget.deadline())
+            .is_some_and(|(used, limit)| forced || used >= limit);
+        // The first iteration is worth a moment's grace: without it the move would be a blind one.
+        let in_grace = self.root.depth == 1 && self.nodes.own() < 4 * POLL_INTERVAL;
+        if !in_grace && (self.control.is_stopped() || nodes_left == 0 || late) {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn progress(&mut self) -> Progress {
+        Progress { nodes: self.control.count(self.nodes.take_unshared()), elapsed: self.control.elapsed() }
+    }
+
+    fn report_lines(&mut self, lines: &[Variation<G::Move>]) {
+        let progress = self.progress();
+        (self.report)(Event::Lines(lines, progress));
+    }
+}

@@ -1,0 +1,149 @@
+//! How deep each move is searched: reductions and extensions.
+
+use super::node::{Node, Window};
+use super::pruning::Candidate;
+use super::{Bound, Params, Score, Search, Stopped};
+use crate::game::Game;
+
+/// Base-two logarithms in 64ths. Integers, so that a search is the same on every machine.
+const LOG2: [i32; 64] = {
+    let mut table = [0; 64];
+    let mut n = 1;
+    while n < table.len() {
+        // Sixteen times the logarithm is the logarithm of the sixteenth power.
+        table[n] = 4 * (n as u128).pow(16).ilog2() as i32;
+        n += 1;
+    }
+    table
+};
+
+/// The reduction, in 1024ths of a ply, for the move tried `number`th. The later a move and the deeper the
+/// search, the less likely that it is best, and the more there is to save.
+#[inline]
+pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
+    let log = |n: i32| LOG2[(n as usize).min(LOG2.len() - 1)];
+    params.reduction_base + params.reduction_growth * log(depth) * log(number) / (64 * 64)
+}
+
+/// A node that should have a good move, but has none in the table, will be ordered badly. Searching it less
+/// deeply finds one cheaply for the next visit.
+#[inline]
+pub fn internal_iterative_reduction<M>(node: &Node<M>) -> i32 {
+    let expects_a_move = node.is_pv || node.expects_cut;
+    (node.depth >= 4 && expects_a_move && node.recalled.best.is_none() && node.excluded.is_none()).into()
+}
+
+/// What came of searching a node without the table's move.
+pub enum Singularity {
+    /// Plies to add to that move's search, or to take from it.
+    Extend(i32),
+    /// Another move beats beta too, so the node almost surely does.
+    MultiCut(Score),
+}
+
+impl<G: Game> Search<'_, G> {
+    /// If every other move falls well short of the table's, the node hangs on that one move, which earns a
+    /// deeper look. If others do as well, it earns less.
+    #[inline]
+    pub(super) fn singularity(&mut self, node: &Node<G::Move>) -> Result<Singularity, Stopped> {
+        let recalled = &node.recalled;
+        let trusted = recalled.depth >= node.depth - 3
+            && matches!(recalled.bound, Bound::Lower | Bound::Exact)
+            && !recalled.score.is_decisive();
+        // The bound on the ply keeps extensions from feeding on each other.
+        let worthwhile = node.depth >= 6 && (1..2 * self.root.depth as usize).contains(&self.ply);
+        let Some(mv) = recalled.best.filter(|&mv| worthwhile && trusted && self.game.is_legal(mv)) else {
+            return Ok(Singularity::Extend(0));
+        };
+
+        let margin =
+            self.params().singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv)) / 16;
+        let bar = recalled.score - margin;
+        let rival = self.search_without::<false>(
+            Some(mv),
+            Window::test(bar),
+            (node.depth - 1) / 2,
+            node.expects_cut,
+        )?;
+        if rival >= node.beta && rival >= bar && !node.is_pv && !rival.is_decisive() {
+            return Ok(Singularity::MultiCut(rival));
+        }
+        Ok(Singularity::Extend(if rival < bar {
+            let double = !node.is_pv && bar - rival > self.params().double_extension_margin;
+            let triple =
+                double && !self.game.is_noisy(mv) && bar - rival > self.params().triple_extension_margin;
+            1 + i32::from(double) + i32::from(triple)
+        } else if recalled.score >= node.beta || node.expects_cut {
+            -2
+        } else {
+            0
+        }))
+    }
+
+    /// Plies to take from the first search of a late move, which has just been made.
+    #[inline]
+    pub(super) fn late_move_reduction(
+        &self,
+        node: &Node<G::Move>,
+        candidate: &Candidate<G::Move>,
+        noisy_best: bool,
+    ) -> i32 {
+        let params = self.params();
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let more = when(node.expects_cut, params.reduction_expected_cut)
+            + when(!node.improving, params.reduction_not_improving)
+            + when(noisy_best && !candidate.noisy, params.reduction_noisy_best)
+            + when(self.frames[self.ply].cutoffs > 2, params.reduction_refuted);
+        let less = when(candidate.noisy, params.reduction_noisy)
+            + when(node.is_pv, params.reduction_pv)
+            + when(node.was_pv, params.reduction_was_pv)
+            + when(self.game.in_danger(), params.reduction_threat)
+            + node.worth.uncertainty * params.reduction_uncertainty
+            + candidate.history * 1024 / params.history_per_reduction_ply;
+        (candidate.lateness + more - less) / 1024
+    }
+
+    /// Plies to add when a reduced move that beat the best score by `surplus` is searched again.
+    #[inline]
+    pub(super) fn second_look(&self, surplus: i32, depth: i32) -> i32 {
+        i32::from(surplus > self.params().deeper_margin + depth) - i32::from(surplus < 4)
+    }
+
+    /// The parent reduced this node before it could see its evaluation. Gives a ply back if the move turns
+    /// out to have helped its maker, and takes another if it plainly did not.
+    #[inline]
+    pub(super) fn hindsight(&self, node: &Node<G::Move>) -> i32 {
+        let parent = self.frames.above(self.ply, 1);
+        let Some(before) = parent.eval.filter(|_| node.may_prune()) else { return 0 };
+        let gift = node.worth.eval - -before;
+        i32::from(parent.reduction >= 3 && gift < 0)
+            - i32::from(parent.reduction >= 1 && node.depth >= 2 && gift > 50)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::tests::node;
+
+    #[test]
+    fn logarithms_are_within_a_sixteenth() {
+        for (n, &log) in LOG2.iter().enumerate().skip(1) {
+            assert!((f64::from(log) / 64.0 - (n as f64).log2()).abs() < 1.0 / 16.0, "{n}");
+        }
+    }
+
+    #[test]
+    fn later_moves_and_deeper_searches_are_reduced_more() {
+        let reduction = |depth, number| lateness(depth, number, &Params::DEFAULT);
+        assert!(reduction(4, 3) < reduction(4, 20) && reduction(4, 20) < reduction(200, 20));
+    }
+
+    #[test]
+    fn only_a_node_that_expects_a_good_move_and_lacks_one_is_reduced() {
+        let mut cut = Node { expects_cut: true, ..node(8, 0) };
+        assert_eq!([cut, node(8, 0)].map(|node| internal_iterative_reduction(&node)), [1, 0]);
+        cut.recalled.best = Some(());
+        assert_eq!(internal_iterative_reduction(&cut), 0);
+    }
+}

@@ -1,0 +1,170 @@
+//! Which moves have caused cutoffs so far, and so are worth trying early.
+
+use std::marker::PhantomData;
+
+use super::node::Node;
+use super::{Score, Search};
+use crate::game::{Game, MoveIndex};
+
+/// No counter goes beyond this, either way.
+const LIMIT: i32 = 16_384;
+/// How many plies back lie the moves that a continuation is filed under.
+const DISTANCES: [usize; 3] = [1, 2, 4];
+
+/// An earlier move, as the row of the continuation table that holds the answers to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Context(pub usize);
+
+/// The rows for the moves at [`DISTANCES`].
+pub type Contexts = [Context; DISTANCES.len()];
+
+impl Context {
+    /// Stands for a pass, or a move before the root.
+    const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn of<G: Game>(index: MoveIndex, noisy: bool) -> Self {
+        Self(1 + usize::from(noisy) * G::ARRIVALS + index.arrival)
+    }
+}
+
+pub struct Histories<G> {
+    /// Quiet moves, by path.
+    main: Box<[i16]>,
+    /// Noisy moves, by arrival and victim.
+    capture: Box<[i16]>,
+    /// Quiet moves, by an earlier move and their own arrival.
+    continuation: Box<[i16]>,
+    game: PhantomData<fn(G)>,
+}
+
+/// Moves a counter by `change`, and by less as it nears `limit`, so that old lessons fade.
+#[inline]
+pub fn nudge(counter: &mut i16, change: i32, limit: i32) {
+    let value = i32::from(*counter);
+    *counter = (value + change - value * change.abs() / limit) as i16;
+}
+
+impl<G: Game> Histories<G> {
+    pub fn new() -> Self {
+        let zeros = |length: usize| vec![0; length].into_boxed_slice();
+        Self {
+            main: zeros(G::PATHS),
+            capture: zeros(G::ARRIVALS * G::VICTIMS),
+            continuation: zeros((1 + 2 * G::ARRIVALS) * G::ARRIVALS),
+            game: PhantomData,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        [&mut self.main, &mut self.capture, &mut self.continuation]
+            .into_iter()
+            .for_each(|table| table.fill(0));
+    }
+
+    #[inline(always)]
+    pub fn quiet(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
+        let after = |context: Context| i32::from(self.continuation[context.0 * G::ARRIVALS + index.arrival]);
+        i32::from(self.main[index.path]) + after(contexts[0]) + after(contexts[1]) + after(contexts[2]) / 2
+    }
+
+    #[inline]
+    pub fn noisy(&self, index: MoveIndex) -> i32 {
+        self.capture[index.arrival * G::VICTIMS + index.victim].into()
+    }
+}
+
+impl<G: Game> Search<'_, G> {
+    /// The contexts of a move made at `ply`.
+    #[inline]
+    pub(super) fn contexts(&self, ply: usize) -> Contexts {
+        DISTANCES
+            .map(|back| self.frames.above(ply, back).played.map_or(Context::NONE, |played| played.context))
+    }
+
+    #[inline]
+    pub(super) fn history_bonus(&self, depth: i32) -> i32 {
+        (self.params().history_bonus_per_ply * (2 * depth - 1) / 2).min(self.params().history_max_change)
+    }
+
+    #[inline]
+    fn history_malus(&self, depth: i32) -> i32 {
+        (self.params().history_malus_per_ply * (2 * depth - 1) / 2).min(self.params().history_max_change)
+    }
+
+    /// Changes the history of a legal move in the current position.
+    #[inline]
+    pub(super) fn teach(&mut self, mv: G::Move, change: i32) {
+        let index = self.game.index(mv);
+        if self.game.is_noisy(mv) {
+            nudge(&mut self.histories.capture[index.arrival * G::VICTIMS + index.victim], change, LIMIT);
+        } else {
+            self.teach_quiet(self.ply, index.path, index.arrival, change);
+        }
+    }
+
+    #[inline]
+    fn teach_quiet(&mut self, ply: usize, path: usize, arrival: usize, change: i32) {
+        nudge(&mut self.histories.main[path], change, LIMIT);
+        for context in self.contexts(ply).into_iter().filter(|&context| context != Context::NONE) {
+            nudge(&mut self.histories.continuation[context.0 * G::ARRIVALS + arrival], change, LIMIT);
+        }
+    }
+
+    /// Rewards the best move, and punishes those that were tried in vain. Quiet moves are not blamed for
+    /// losing to a noisy one, which they could not have been tried before.
+    pub(super) fn learn_from_best(&mut self, best: G::Move, failures: &[G::Move], depth: i32) {
+        self.teach(best, self.history_bonus(depth));
+        let best_is_quiet = !self.game.is_noisy(best);
+        for &mv in failures {
+            if best_is_quiet || self.game.is_noisy(mv) {
+                self.teach(mv, -self.history_malus(depth));
+            }
+        }
+    }
+
+    /// Rewards the quiet move that led to a node where every reply failed, the more for being a surprise.
+    pub(super) fn learn_from_failure(&mut self, node: &Node<G::Move>, score: Score) {
+        let parent = self.frames.above(self.ply, 1);
+        let Some((played, path)) = parent.played.and_then(|played| Some((played, played.quiet_path?))) else {
+            return;
+        };
+        let surprises = i32::from(node.expects_cut || node.is_pv)
+            + i32::from(parent.moves_tried > 6)
+            + i32::from(!node.in_danger && score < node.worth.eval - 50);
+        self.teach_quiet(
+            self.ply - 1,
+            path,
+            played.context.0 - 1,
+            self.history_bonus(node.depth) * surprises / 2,
+        );
+    }
+
+    /// Credits the quiet move that led here with the change in evaluation that it brought.
+    #[inline]
+    pub(super) fn learn_from_evaluation(&mut self, eval: Score) {
+        let parent = self.frames.above(self.ply, 1);
+        if let (Some(before), Some(path)) = (parent.eval, parent.played.and_then(|played| played.quiet_path))
+        {
+            // The evaluation favours whoever is to move, so an ordinary move seems to lose this much.
+            const TEMPO: i32 = 15;
+            let gain = (-eval - before + TEMPO).clamp(-60, 60);
+            let change = gain * self.params().history_per_centipawn;
+            nudge(&mut self.histories.main[path], change, LIMIT);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_saturates_at_the_limit_and_recovers() {
+        let mut counter = 0;
+        (0..1000).for_each(|_| nudge(&mut counter, 6000, LIMIT));
+        assert!((LIMIT - 10..=LIMIT).contains(&counter.into()));
+        (0..3).for_each(|_| nudge(&mut counter, -6000, LIMIT));
+        assert!(counter < 0);
+    }
+}

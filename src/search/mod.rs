@@ -1,0 +1,108 @@
+//! Alpha-beta search, for any [`Game`].
+//!
+//! Read `deepening` first, then `alpha_beta`: they are the outline, and the other files hold the techniques
+//! that they name.
+
+mod alpha_beta;
+mod budget;
+mod control;
+mod correction;
+mod deepening;
+mod depth;
+mod history;
+mod node;
+mod ordering;
+mod params;
+mod pruning;
+mod quiescence;
+mod root;
+mod score;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use budget::{Allowance, Budget};
+pub use control::Control;
+pub use deepening::{Event, Request};
+pub use params::Params;
+pub use root::{Progress, Variation};
+pub use score::{Bound, Score};
+pub use table::{Entry, Table};
+
+use crate::game::{Evaluator, Game, Trail};
+use correction::Corrections;
+use history::Histories;
+use node::Frames;
+
+/// The longest line that is searched.
+pub const MAX_PLY: usize = 128;
+/// The deepest iteration.
+pub const MAX_DEPTH: i32 = 120;
+/// The stack of a thread that searches: several times what [`MAX_PLY`] nested nodes need.
+pub const STACK_BYTES: usize = 8 << 20;
+
+/// One thread's search, and what it remembers from one search to the next.
+pub struct Searcher<G: Game> {
+    game: G,
+    histories: Histories<G>,
+    corrections: Corrections,
+    frames: Frames<G::Move>,
+    trail: Trail,
+    params: Params,
+}
+
+/// The search was told to stop, so the node being searched has no score.
+#[derive(Debug)]
+struct Stopped;
+
+/// A search under way.
+struct Search<'a, G: Game> {
+    game: &'a mut G,
+    histories: &'a mut Histories<G>,
+    corrections: &'a mut Corrections,
+    frames: &'a mut Frames<G::Move>,
+    trail: &'a mut Trail,
+    tuned: &'a Params,
+    table: &'a Table,
+    control: &'a Control,
+    budget: Budget,
+    report: &'a mut dyn FnMut(Event<'_, G::Move>),
+    root: root::Root<G::Move>,
+    /// Moves made since the root.
+    ply: usize,
+    nodes: root::NodeCount,
+    /// No pass is tried before this ply, while one is being verified.
+    first_pass_ply: usize,
+}
+
+impl<G: Game> Searcher<G> {
+    pub fn new(evaluator: Evaluator) -> Self {
+        Self {
+            game: G::new(evaluator),
+            histories: Histories::new(),
+            corrections: Corrections::new(),
+            frames: Frames::new(),
+            trail: Trail::default(),
+            params: Params::DEFAULT,
+        }
+    }
+
+    /// Forgets what earlier searches taught.
+    pub fn clear(&mut self) {
+        self.histories.clear();
+        self.corrections.clear();
+    }
+
+    /// Has an effect only in a build with the `tune` feature.
+    pub fn set_params(&mut self, params: Params) {
+        self.params = params;
+    }
+}
+
+impl<G: Game> Search<'_, G> {
+    /// Constants in an ordinary build, which the compiler folds into the code.
+    #[inline(always)]
+    fn params(&self) -> &Params {
+        if cfg!(feature = "tune") { self.tuned } else { &Params::DEFAULT }
+    }
+}

@@ -1,0 +1,141 @@
+//! The search's tuned numbers, each declared once with its meaning, unit and range.
+
+use std::ops::RangeInclusive;
+
+/// One tunable, for a tuner to list and set.
+pub struct Tunable {
+    pub name: &'static str,
+    pub range: RangeInclusive<i32>,
+    pub field: fn(&mut Params) -> &mut i32,
+}
+
+impl Tunable {
+    pub fn default(&self) -> i32 {
+        *(self.field)(&mut { Params::DEFAULT })
+    }
+}
+
+macro_rules! tunables {
+    ($($(#[$doc:meta])+ $name:ident = $default:expr, $range:expr;)+) => {
+        /// A value for every tunable.
+        #[derive(Clone, Copy, Debug)]
+        pub struct Params {
+            $($(#[$doc])+ pub $name: i32,)+
+        }
+
+        impl Params {
+            pub const DEFAULT: Self = Self { $($name: $default,)+ };
+            pub const TUNABLES: &[Tunable] =
+                &[$(Tunable { name: stringify!($name), range: $range, field: |params| &mut params.$name },)+];
+        }
+    };
+}
+
+tunables! {
+    /// Centipawns on each side of the last score that an iteration first looks within.
+    aspiration_window = 9, 3..=30;
+
+    /// Centipawns of lead needed per remaining ply before a node is cut unsearched.
+    reverse_futility_per_ply = 48, 20..=120;
+    /// Centipawns taken off that margin when the mover's evaluation is improving.
+    reverse_futility_improving = 42, 0..=120;
+    /// Centipawns behind alpha, before the term for depth, at which only noisy moves are tried.
+    razoring_base = 160, 50..=400;
+    /// Centipawns added to that per remaining ply squared.
+    razoring_per_ply_squared = 110, 30..=250;
+    /// Centipawns of lead needed to try a pass with no depth left.
+    null_move_margin = 90, 0..=250;
+    /// Centipawns taken off that per remaining ply.
+    null_move_margin_per_ply = 8, 0..=25;
+    /// Centipawns of lead for each further ply that the search after a pass is cut by.
+    null_move_lead_per_ply = 120, 50..=300;
+    /// Centipawns above beta that a capture must reach in a shallow search to cut the node.
+    probcut_margin = 120, 50..=300;
+
+    /// Centipawns that a quiet move is assumed to gain at most, before the term for depth.
+    futility_base = 70, 20..=200;
+    /// Centipawns added to that per ply of reduced depth.
+    futility_per_ply = 60, 20..=150;
+    /// Centipawns that a capture is assumed to gain at most beyond its victim, before the term for depth.
+    noisy_futility_base = 120, 30..=300;
+    /// Centipawns added to that per ply of reduced depth.
+    noisy_futility_per_ply = 110, 30..=250;
+    /// History below zero, per remaining ply, at which a quiet move is skipped.
+    history_pruning_per_ply = 4000, 1000..=10000;
+    /// History that is worth one ply of depth to a quiet move facing pruning.
+    history_per_pruning_ply = 9000, 3000..=20000;
+    /// Centipawns that a quiet move may lose in an exchange, per ply of reduced depth squared.
+    quiet_exchange_per_ply_squared = 15, 5..=50;
+    /// Centipawns that a noisy move may lose in an exchange, per remaining ply.
+    noisy_exchange_per_ply = 85, 30..=160;
+    /// Centipawns that a capture in quiescence is assumed to gain at most beyond its victim.
+    quiescence_futility = 100, 30..=250;
+    /// Centipawns that a capture in quiescence may lose in an exchange.
+    quiescence_exchange = 30, 0..=150;
+
+    /// Sixteenths of a centipawn per remaining ply by which the table's move must beat all others.
+    singular_margin = 8, 3..=32;
+    /// Centipawns beyond that margin which earn it a second ply.
+    double_extension_margin = 8, 0..=40;
+    /// Centipawns beyond that margin which earn a quiet move a third.
+    triple_extension_margin = 50, 15..=150;
+
+    /// 1024ths of a ply that every late move is reduced by.
+    reduction_base = 900, 0..=2000;
+    /// 1024ths of a ply per unit of log2(depth) times log2(moves tried).
+    reduction_growth = 205, 100..=350;
+    /// 1024ths of a ply given back to a noisy move.
+    reduction_noisy = 1000, 0..=2500;
+    /// 1024ths of a ply given back on the principal variation.
+    reduction_pv = 700, 0..=2000;
+    /// 1024ths of a ply given back where a principal variation once ran.
+    reduction_was_pv = 900, 0..=2000;
+    /// 1024ths of a ply given back to a move that puts the opponent in danger.
+    reduction_threat = 900, 0..=2000;
+    /// 1024ths of a ply added where a cutoff is expected.
+    reduction_expected_cut = 1700, 0..=3000;
+    /// 1024ths of a ply added when the mover's evaluation is not improving.
+    reduction_not_improving = 600, 0..=2000;
+    /// 1024ths of a ply added to a quiet move when the table's move is noisy.
+    reduction_noisy_best = 900, 0..=2000;
+    /// 1024ths of a ply added once several replies at the next ply have caused cutoffs.
+    reduction_refuted = 800, 0..=2000;
+    /// 1024ths of a ply given back per centipawn that the evaluation had to be corrected by.
+    reduction_uncertainty = 10, 0..=40;
+    /// History that is worth one ply of reduction.
+    history_per_reduction_ply = 10000, 4000..=24000;
+    /// Centipawns above the best score at which a reduced move is searched again one ply deeper.
+    deeper_margin = 24, 5..=100;
+
+    /// History earned by a best move, per ply of depth.
+    history_bonus_per_ply = 260, 80..=500;
+    /// History lost by a move that was tried before the best, per ply of depth.
+    history_malus_per_ply = 300, 80..=600;
+    /// The most history that one node gives or takes.
+    history_max_change = 2400, 1000..=4000;
+    /// History earned by a quiet move per centipawn that it raised the evaluation.
+    history_per_centipawn = 16, 0..=50;
+    /// Centipawns that one correction table can shift an evaluation by.
+    correction_weight = 36, 10..=90;
+
+    /// Percent of the planned time to use when the best move has just changed.
+    time_unstable = 170, 100..=260;
+    /// Percent of it to use once the best move has stood for many iterations.
+    time_stable = 80, 50..=110;
+    /// Percent of it to use when the best move took none of the nodes.
+    time_contested = 230, 140..=320;
+    /// Percent of it to use when the best move took all of them.
+    time_obvious = 60, 30..=100;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_default_is_in_its_range() {
+        for tunable in Params::TUNABLES {
+            assert!(tunable.range.contains(&tunable.default()), "{}", tunable.name);
+        }
+    }
+}

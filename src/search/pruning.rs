@@ -1,0 +1,232 @@
+//! Leaving out nodes and moves that are very unlikely to matter.
+
+use super::history::Contexts;
+use super::node::{Node, Window};
+use super::ordering::MovePicker;
+use super::{Bound, Params, Score, Search, Stopped};
+use crate::game::Game;
+
+/// A move that is about to be searched or skipped.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate<M> {
+    pub mv: M,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    pub noisy: bool,
+    pub history: i32,
+    /// In 1024ths of a ply, from its place and the depth alone.
+    pub lateness: i32,
+}
+
+/// What pruning leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skip {
+    ThisMove,
+    /// This move, and all quiet ones after it.
+    AllQuiet,
+}
+
+/// Narrows the window to what can still happen this far from the root, and returns the score if nothing is
+/// left: no line from here beats a mate that was found nearer the root. Always sound.
+#[inline]
+pub fn mate_distance(window: &mut Window, ply: usize) -> Option<Score> {
+    // One ply of slack on each side keeps the quickest mate inside the window, so that its line is recorded.
+    window.alpha = window.alpha.max(-Score::win_in(ply));
+    window.beta = window.beta.min(Score::win_in(ply));
+    let quickest = Score::win_in(ply + 1);
+    (window.alpha >= quickest).then_some(quickest).or((window.beta <= -quickest).then_some(-quickest))
+}
+
+/// So far above beta that a shallow search is unlikely to fall back. Unsound in danger or near mate.
+#[inline]
+fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
+    let margin = params.reverse_futility_per_ply * node.depth
+        - params.reverse_futility_improving * i32::from(node.improving)
+        + node.worth.uncertainty / 2;
+    let holds = !node.was_pv && node.depth <= 10 && node.worth.estimate - margin >= node.beta;
+    (holds && !node.beta.is_decisive()).then(|| node.worth.estimate.softened(node.beta))
+}
+
+/// So far below alpha that only winning material could help. Wrong when a quiet move mates.
+#[inline]
+fn is_razor_thin<M>(node: &Node<M>, params: &Params) -> bool {
+    let margin = params.razoring_base + params.razoring_per_ply_squared * node.depth * node.depth;
+    node.depth <= 4 && node.worth.estimate + margin < node.alpha && !node.alpha.is_decisive()
+}
+
+/// With good ordering, a quiet move this far down the list almost never turns out best.
+#[inline]
+fn is_too_late<M>(node: &Node<M>, number: i32) -> bool {
+    number > (4 + node.depth * node.depth) / if node.improving { 1 } else { 2 }
+}
+
+/// Even after winning `gain`, and as much again as a search this deep usually finds, alpha is out of reach.
+/// Wrong for a move that starts an attack.
+#[inline]
+fn is_futile<M>(node: &Node<M>, gain: i32, depth: i32) -> bool {
+    !node.in_danger && depth < 9 && node.worth.eval + gain <= node.alpha
+}
+
+impl<G: Game> Search<'_, G> {
+    /// A score for the node without trying all its moves, if one can be had.
+    #[inline]
+    pub(super) fn prune_node(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
+        if let Some(score) = reverse_futility(node, self.params()) {
+            return Ok(Some(score));
+        }
+        if is_razor_thin(node, self.params()) {
+            let score = self.quiesce::<false>(Window::test(node.beta))?;
+            if score <= node.alpha {
+                return Ok(Some(score));
+            }
+        }
+        if let Some(score) = self.null_move(node)? {
+            return Ok(Some(score));
+        }
+        self.probcut(node)
+    }
+
+    /// If the mover stays above beta even after passing, a real move will too. Wrong in zugzwang, so the
+    /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes.
+    #[inline]
+    fn null_move(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
+        let (params, lead) = (self.params(), node.worth.estimate - node.beta);
+        let promising = lead >= 0
+            && node.depth >= 3
+            && node.worth.eval - node.beta
+                >= params.null_move_margin - params.null_move_margin_per_ply * node.depth;
+        let allowed = self.frames.above(self.ply, 1).played.is_some() && self.ply >= self.first_pass_ply;
+        if !(promising && allowed && self.game.passing_is_safe()) || node.beta.is_decisive() {
+            return Ok(None);
+        }
+        let depth = node.depth - 4 - node.depth / 3 - (lead / params.null_move_lead_per_ply).min(3);
+        self.pass();
+        let score = -self.search::<false>(Window::test(node.beta).flipped(), depth, false)?;
+        self.unmake();
+        if score < node.beta {
+            return Ok(None);
+        }
+        if node.depth >= 14 && self.first_pass_ply == 0 {
+            self.first_pass_ply = self.ply + 1 + (3 * depth / 4) as usize;
+            let verified = self.search::<false>(Window::test(node.beta), depth, false)?;
+            self.first_pass_ply = 0;
+            if verified < node.beta {
+                return Ok(None);
+            }
+        }
+        // A mate that follows a pass is not proved.
+        Ok(Some(if score.is_win() { node.beta } else { score }))
+    }
+
+    /// A capture that beats beta by a wide margin in a shallow search will very likely beat it in a deep one.
+    #[inline]
+    fn probcut(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
+        let raised = node.beta + self.params().probcut_margin - 25 * i32::from(node.improving);
+        let refuted = node.recalled.bound != Bound::None && node.recalled.score < raised;
+        if node.depth < 5 || node.beta.is_decisive() || refuted {
+            return Ok(None);
+        }
+        let (window, depth, contexts) =
+            (Window::test(raised).flipped(), node.depth - 4, self.contexts(self.ply));
+        let mut picker = MovePicker::<G>::all(node.recalled.best.filter(|&mv| self.game.is_noisy(mv)));
+        picker.only_winning(raised - node.worth.eval);
+        while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+            self.make(mv);
+            let mut score = -self.quiesce::<false>(window)?;
+            if score >= raised {
+                score = -self.search::<false>(window, depth, !node.expects_cut)?;
+            }
+            self.unmake();
+            if score >= raised {
+                self.remember(Some(mv), score, node.worth.raw, depth + 1, Bound::Lower, node.was_pv);
+                return Ok(Some(if score.is_win() { score } else { score - (raised - node.beta) }));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    pub(super) fn candidate(
+        &self,
+        node: &Node<G::Move>,
+        mv: G::Move,
+        number: i32,
+        contexts: &Contexts,
+    ) -> Candidate<G::Move> {
+        let (index, noisy) = (self.game.index(mv), self.game.is_noisy(mv));
+        let history = if noisy { self.histories.noisy(index) } else { self.histories.quiet(index, contexts) };
+        Candidate {
+            mv,
+            number,
+            noisy,
+            history,
+            lateness: super::depth::lateness(node.depth, number, self.params()),
+        }
+    }
+
+    /// Whether to skip a move: by its place in the order, its history, futility, or the exchange it loses.
+    #[inline]
+    pub(super) fn prune_move(&self, node: &Node<G::Move>, candidate: &Candidate<G::Move>) -> Option<Skip> {
+        let (params, &Candidate { mv, history, .. }) = (self.params(), candidate);
+        let depth = node.depth - 1 - candidate.lateness / 1024 + i32::from(node.was_pv);
+        if candidate.noisy {
+            let depth = depth.max(0);
+            let hope = params.noisy_futility_base + params.noisy_futility_per_ply * depth + history / 128;
+            let futile = is_futile(node, self.game.gain(mv) + hope, depth) && !self.game.threatens(mv);
+            let stake = params.noisy_exchange_per_ply * node.depth + history / 128;
+            return (futile || !self.game.exchange_reaches(mv, -stake.max(0))).then_some(Skip::ThisMove);
+        }
+        if is_too_late(node, candidate.number) {
+            return Some(Skip::AllQuiet);
+        }
+        let depth = (depth + history / params.history_per_pruning_ply).max(0);
+        let futile = is_futile(node, params.futility_base + params.futility_per_ply * depth, depth);
+        let disgraced = history < -params.history_pruning_per_ply * node.depth;
+        if (futile || disgraced) && !self.game.threatens(mv) {
+            return Some(if futile { Skip::AllQuiet } else { Skip::ThisMove });
+        }
+        let stake = params.quiet_exchange_per_ply_squared * depth * depth;
+        (!self.game.exchange_reaches(mv, -stake)).then_some(Skip::ThisMove)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::tests::node;
+
+    const PARAMS: &Params = &Params::DEFAULT;
+
+    #[test]
+    fn reverse_futility_needs_a_lead_that_grows_with_depth() {
+        assert!(reverse_futility(&node(2, 200), PARAMS).is_some_and(|score| score > Score::DRAW));
+        assert_eq!(reverse_futility(&node(8, 200), PARAMS), None);
+        assert_eq!(reverse_futility(&Node { beta: -Score::win_in(6), ..node(2, 200) }, PARAMS), None);
+    }
+
+    #[test]
+    fn razoring_gives_up_only_when_far_behind_and_not_in_a_hunt_for_mate() {
+        assert!(is_razor_thin(&node(1, -600), PARAMS));
+        assert!(!is_razor_thin(&node(3, -600), PARAMS));
+        assert!(!is_razor_thin(&Node { alpha: Score::win_in(5), ..node(1, -600) }, PARAMS));
+    }
+
+    #[test]
+    fn an_improving_node_tries_more_quiet_moves() {
+        assert!(is_too_late(&node(3, 0), 10));
+        assert!(!is_too_late(&Node { improving: true, ..node(3, 0) }, 10));
+    }
+
+    #[test]
+    fn no_move_is_futile_in_danger() {
+        assert!(is_futile(&node(2, -300), 100, 1));
+        assert!(!is_futile(&node(2, -300), 400, 1));
+        assert!(!is_futile(&Node { in_danger: true, ..node(2, -300) }, 100, 1));
+    }
+
+    #[test]
+    fn a_node_too_deep_to_improve_on_a_known_mate_is_cut() {
+        let window = Window { alpha: Score::win_in(5), beta: Score::INFINITE };
+        assert_eq!([2, 4].map(|ply| mate_distance(&mut { window }, ply)), [None, Some(Score::win_in(5))]);
+    }
+}

@@ -1,0 +1,77 @@
+//! The search past the horizon: noisy moves only, until the position is quiet enough to evaluate.
+
+use super::node::Window;
+use super::ordering::MovePicker;
+use super::{Bound, Score, Search, Stopped};
+use crate::game::Game;
+
+impl<G: Game> Search<'_, G> {
+    /// The mover may stand on its evaluation, unless it is in danger.
+    pub(super) fn quiesce<const PV: bool>(&mut self, mut window: Window) -> Result<Score, Stopped> {
+        if let Some(score) = self.enter::<PV>(&mut window)? {
+            return Ok(score);
+        }
+        let recalled = self.recall();
+        if !PV && recalled.decides(window.beta) {
+            return Ok(recalled.score);
+        }
+
+        let (worth, in_danger) = (self.assess(&recalled), self.game.in_danger());
+        let (mut best_score, mut best) = (worth.estimate, None);
+        if best_score >= window.beta {
+            if recalled.eval.is_none() {
+                self.remember(None, Score::DRAW, worth.raw, 0, Bound::None, false);
+            }
+            return Ok(best_score.softened(window.beta));
+        }
+        window.alpha = window.alpha.max(best_score);
+
+        let contexts = self.contexts(self.ply);
+        let mut picker =
+            MovePicker::<G>::all(recalled.best.filter(|&mv| in_danger || self.game.is_noisy(mv)));
+        if !in_danger {
+            picker.only_winning(-self.params().quiescence_exchange);
+        }
+        let mut tried = 0;
+        while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+            tried += 1;
+            if !best_score.is_loss() && self.is_idle(mv, tried, worth.eval, window.alpha) {
+                continue;
+            }
+            self.make(mv);
+            let score = -self.quiesce::<PV>(window.flipped())?;
+            self.unmake();
+
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                (best, window.alpha) = (Some(mv), score);
+                if PV {
+                    self.frames.extend_line(self.ply, mv);
+                }
+                if score >= window.beta {
+                    best_score = score.softened(window.beta);
+                    break;
+                }
+            }
+            // One escape is enough to show that there is no mate.
+            if !best_score.is_loss() {
+                picker.skip_quiet();
+            }
+        }
+
+        let bound = if best_score >= window.beta { Bound::Lower } else { Bound::Upper };
+        self.remember(best, best_score, worth.raw, 0, bound, recalled.was_pv);
+        Ok(best_score)
+    }
+
+    /// A move that threatens nothing, and either comes late or cannot win enough to reach alpha.
+    #[inline]
+    fn is_idle(&self, mv: G::Move, number: i32, eval: Score, alpha: Score) -> bool {
+        if self.game.in_danger() {
+            return !self.game.exchange_reaches(mv, 0);
+        }
+        let shortfall = alpha - (eval + self.params().quiescence_futility);
+        (number > 2 || shortfall >= 0 && !self.game.exchange_reaches(mv, shortfall + 1))
+            && !self.game.threatens(mv)
+    }
+}

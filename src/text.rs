@@ -1,0 +1,155 @@
+//! Users' bytes as lines of text, and their words inside our messages.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// The most bytes in one line of any input.
+pub const MAX_LINE: usize = 1 << 20;
+
+/// One line, without its ending or byte order mark.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    /// The line, or its first [`MAX_LINE`] bytes.
+    pub text: String,
+    /// The line went past [`MAX_LINE`], and `text` is only its start.
+    pub too_long: bool,
+}
+
+/// The lines of a stream, ended by LF, CRLF or CR, in bounded memory.
+///
+/// An overlong line is yielded as soon as it passes the limit, so a stream that never ends one still gets
+/// its refusal.
+pub struct Lines<R> {
+    reader: R,
+    number: usize,
+    after_carriage_return: bool,
+    inside_long_line: bool,
+}
+
+/// The lines of a saved file, which Windows programs may also have written as UTF-16.
+pub fn file_lines(file: impl Read) -> Lines<impl BufRead> {
+    Lines::new(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file)))
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, number: 0, after_carriage_return: false, inside_long_line: false }
+    }
+
+    fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = match self.reader.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                other => other?,
+            };
+            let Some(&first) = buffer.first() else { return Ok((!line.is_empty()).then_some(line)) };
+            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(buffer.len());
+            if !self.inside_long_line {
+                line.extend_from_slice(&buffer[..length]);
+            }
+            self.after_carriage_return = buffer.get(length) == Some(&b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
+            if end.is_some() && !std::mem::take(&mut self.inside_long_line) {
+                return Ok(Some(line));
+            }
+            if line.len() > MAX_LINE {
+                self.inside_long_line = true;
+                return Ok(Some(line));
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = io::Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.read_bytes().transpose()?.map(|bytes| {
+            self.number += 1;
+            let text = decode(&bytes[..bytes.len().min(MAX_LINE)]);
+            Line { number: self.number, text, too_long: bytes.len() > MAX_LINE }
+        }))
+    }
+}
+
+/// PGN and Cute Chess use Latin-1, and everything else UTF-8. Neither says which.
+fn decode(bytes: &[u8]) -> String {
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    encoding.decode_with_bom_removal(bytes).0.into_owned()
+}
+
+/// `text` with every run of spaces, line breaks and control characters made one space.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// A user's words in quotes, on one line and cut short if long.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let shown: String = text.chars().take(LONGEST).collect();
+    let ellipsis = if shown.len() < text.len() { "..." } else { "" };
+    format!("'{}{ellipsis}'", one_line(&shown))
+}
+
+/// One of our own short names, as a field of a file's header.
+pub fn padded<const N: usize>(name: &str) -> [u8; N] {
+    std::array::from_fn(|i| name.as_bytes().get(i).copied().unwrap_or(0))
+}
+
+/// The name in a field that [`padded`] made.
+pub fn from_padded(field: &[u8]) -> String {
+    String::from_utf8_lossy(field).trim_end_matches('\0').into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(bytes: &[u8]) -> Vec<String> {
+        file_lines(bytes).map(|line| line.unwrap().text).collect()
+    }
+
+    #[test]
+    fn every_line_ending_ends_one_line() {
+        assert_eq!(texts(b"a\r\nb\rc\n\nd"), ["a", "b", "c", "", "d"]);
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        for bytes in [&b"Zo\xc3\xab"[..], b"\xef\xbb\xbfZo\xc3\xab", b"Zo\xeb", b"\xff\xfeZ\0o\0\xeb\0"] {
+            assert_eq!(texts(bytes), ["Zoë"]);
+        }
+    }
+
+    #[test]
+    fn an_overlong_line_is_cut_and_the_next_is_whole() {
+        for (length, too_long) in [(MAX_LINE, false), (MAX_LINE + 1, true), (3 * MAX_LINE, true)] {
+            let input = "x".repeat(length) + "\r\nnext";
+            let lines: Vec<_> = file_lines(input.as_bytes()).map(Result::unwrap).collect();
+            assert_eq!((lines[0].text.len(), lines[0].too_long), (MAX_LINE, too_long));
+            assert_eq!(lines[1..], [Line { number: 2, text: "next".into(), too_long: false }]);
+        }
+    }
+
+    #[test]
+    fn a_line_without_end_is_refused_all_the_same() {
+        assert!(file_lines(io::repeat(b'x')).next().unwrap().unwrap().too_long);
+    }
+
+    #[test]
+    fn a_quotation_is_one_short_line() {
+        assert_eq!(quote("a\nbestmove\0  b"), "'a bestmove b'");
+        assert!(quote(&"é".repeat(999)).ends_with("é...'"));
+    }
+}

@@ -1,0 +1,216 @@
+//! Playing games for their positions, and labelling those with scores.
+
+use std::sync::{Mutex, PoisonError};
+use std::{io, thread};
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::{DataWriter, Sample};
+use crate::engine::{Bound, Limits, Line, Score};
+use crate::files::FileError;
+use crate::game::chess::{Chess, ChessGame};
+use crate::game::{ByColor, Evaluator, History, Random, Rules, Variant};
+use crate::play::{
+    Adjudication, Book, EngineSpec, Fault, LocalPlayer, Pace, Patience, Referee, ResignRule, UciPlayer,
+    random_opening,
+};
+use crate::protocol::Setup;
+use crate::record::{Annotation, Record};
+use crate::search::STACK_BYTES;
+
+/// Random moves at the start of a game: from a book's position, and from a starting position.
+const PLIES_AFTER_BOOK: std::ops::Range<usize> = 0..4;
+const PLIES_FROM_START: std::ops::Range<usize> = 4..10;
+/// Most games end here, since a position that is plainly won teaches little.
+const RESIGNATION: ResignRule = ResignRule { moves: 2, centipawns: 600 };
+/// The share of games that are played to the end, so that the network does learn how to finish one.
+const PLAYED_OUT: f64 = 0.1;
+/// Under a teacher: the share of moves that are random, and of positions that it is asked about.
+const RANDOM_MOVES: f64 = 0.04;
+const ASKED: f64 = 0.25;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the teacher {0}")]
+    Teacher(#[from] Fault),
+    #[error("the teacher gave no usable line, with a score and legal moves, in {0} games on end")]
+    Barren(u32),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    System(#[from] io::Error),
+}
+
+/// How to make data.
+pub struct Plan {
+    /// Stop once the file holds this many.
+    pub positions: u64,
+    pub threads: usize,
+    pub seed: u64,
+    /// Each is drawn from as often as ordinary starts are, and as Chess960 ones.
+    pub books: Vec<Book>,
+    pub evaluator: Evaluator,
+    /// The limits of tabiya's own moves.
+    pub pace: Pace,
+    pub teacher: Option<Lessons>,
+}
+
+/// Who labels the positions, if tabiya does not.
+pub struct Lessons {
+    pub engine: EngineSpec,
+    pub limits: Limits,
+    /// How many lines to ask for. The position at the end of each is kept.
+    pub lines: u32,
+}
+
+/// Appends games until the plan is met, and tells `progress` how many positions the file holds. Returns
+/// the last such count.
+pub fn generate(plan: &Plan, writer: DataWriter, progress: &(dyn Fn(u64) + Sync)) -> Result<u64, Error> {
+    // The file's size is part of the seed, so that a second run does not play the first one's games again.
+    let mut seeds = Random::seed_from_u64(plan.seed ^ writer.positions().rotate_left(32));
+    // Emptied by the first thread to fail, which stops the others.
+    let writer = Mutex::new(Some(writer));
+    let lock = || writer.lock().unwrap_or_else(PoisonError::into_inner);
+    let work = |random: Random| -> Result<(), Error> {
+        let mut maker = GameMaker::new(plan, random)?;
+        let mut game = Vec::new();
+        loop {
+            match lock().as_mut() {
+                Some(writer) if writer.positions() < plan.positions => {
+                    writer.append(&game)?;
+                    progress(writer.positions());
+                }
+                _ => return Ok(()),
+            }
+            game = maker.fruitful_game()?;
+        }
+    };
+    thread::scope(|scope| {
+        let spawn = |_| {
+            let random = Random::from_rng(&mut seeds);
+            let worker = || work(random).inspect_err(|_| *lock() = None);
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, worker)
+                .inspect_err(|_| *lock() = None)
+        };
+        let workers: Vec<_> = (0..plan.threads).map(spawn).collect::<Result<_, _>>()?;
+        workers.into_iter().try_for_each(|worker| worker.join().expect("a worker does not panic"))
+    })?;
+    Ok(lock().as_ref().map_or(0, DataWriter::positions))
+}
+
+/// The positions of a game whose moves carry Cute Chess's comments, with those scores and its result.
+pub fn annotated_samples(record: &Record<Chess>) -> Vec<Sample> {
+    let steps = record.history.steps().zip(&record.comments);
+    let samples = steps
+        .filter_map(|((position, mv), comment)| root_sample(&position, mv?, Annotation::score_in(comment)?));
+    samples.map(|sample| sample.with_outcome(record.outcome)).collect()
+}
+
+/// A searched position, unless its best move wins material: the score then belongs to a later position.
+fn root_sample(position: &Chess, best: <Chess as Rules>::Move, score: Score) -> Option<Sample> {
+    Sample::new(position, score).filter(|_| !best.is_noisy())
+}
+
+struct GameMaker<'a> {
+    plan: &'a Plan,
+    random: Random,
+    player: LocalPlayer<ChessGame>,
+    teacher: Option<(UciPlayer, &'a Limits)>,
+    /// Chess960 covers ordinary chess too, but not every teacher plays it.
+    variant: Variant,
+}
+
+impl<'a> GameMaker<'a> {
+    fn new(plan: &'a Plan, random: Random) -> Result<Self, Error> {
+        let player = LocalPlayer::new(plan.evaluator.clone(), 2)?;
+        let mut maker = Self { plan, random, player, teacher: None, variant: Variant::Chess960 };
+        if let Some(lessons) = &plan.teacher {
+            let mut teacher = UciPlayer::start(&lessons.engine, Variant::Chess, None)?;
+            if teacher.set_option("UCI_Chess960", "true").is_err() {
+                maker.variant = Variant::Chess;
+            }
+            if teacher.has_option("MultiPV") {
+                teacher.set_option("MultiPV", &lessons.lines.to_string())?;
+            }
+            maker.teacher = Some((teacher, &lessons.limits));
+        }
+        Ok(maker)
+    }
+
+    fn fruitful_game(&mut self) -> Result<Vec<Sample>, Error> {
+        const ATTEMPTS: u32 = 100;
+        let mut games = (0..ATTEMPTS).map(|_| self.game());
+        Ok(games.find(|game| !game.as_ref().is_ok_and(Vec::is_empty)).ok_or(Error::Barren(ATTEMPTS))??)
+    }
+
+    fn game(&mut self) -> Result<Vec<Sample>, Fault> {
+        let resign = (!self.random.random_bool(PLAYED_OUT)).then_some(RESIGNATION);
+        let paces = ByColor::new_with(|_| self.plan.pace);
+        let mut referee = Referee::new(self.opening(), paces, Adjudication { resign, draw: None });
+        let mut samples = Vec::new();
+        while referee.conclusion().is_none() {
+            let position = referee.history().position().clone();
+            let Some((teacher, limits)) = &mut self.teacher else {
+                let choice = referee.ask(&mut self.player);
+                samples
+                    .extend(choice.and_then(|choice| root_sample(&position, choice.mv, choice.opinion?.0)));
+                continue;
+            };
+            if self.random.random_bool(ASKED) {
+                samples.extend(leaf_samples(teacher, limits, &position)?);
+            }
+            match self
+                .random
+                .random_bool(RANDOM_MOVES)
+                .then(|| position.legal_moves().choose(&mut self.random).copied())
+            {
+                Some(Some(mv)) => referee.impose(mv),
+                _ => drop(referee.ask(&mut self.player)),
+            }
+        }
+        // A teacher's positions lie off the game's path, so its result says nothing of them.
+        let outcome =
+            referee.conclusion().filter(|_| self.teacher.is_none()).map(|conclusion| conclusion.outcome);
+        Ok(samples.into_iter().map(|sample| sample.with_outcome(outcome)).collect())
+    }
+
+    fn opening(&mut self) -> History<Chess> {
+        let source = self.random.random_range(0..self.plan.books.len() + 2);
+        let (start, plies) = match self.plan.books.get(source) {
+            Some(book) => (book.opening::<Chess>(self.random.random()).position().clone(), PLIES_AFTER_BOOK),
+            None if source % 2 == 0 => (Chess::start(self.variant), PLIES_FROM_START),
+            None => (Chess::random_start(self.variant, &mut self.random), PLIES_FROM_START),
+        };
+        let start = Chess::parse(&start.fen(), self.variant).map_or(start, |parsed| parsed.position);
+        random_opening(History::new(start), self.random.random_range(plies), &mut self.random)
+    }
+}
+
+/// The position at the end of each of the teacher's lines. Its quiescence search came to rest there, so the
+/// position is quiet, and the line's score is that position's own.
+fn leaf_samples(teacher: &mut UciPlayer, limits: &Limits, position: &Chess) -> Result<Vec<Sample>, Fault> {
+    // Engines shrink their scores as the fifty-move count rises, and the network does not see that count.
+    let root = position.with_fresh_clock();
+    let mut lines = std::collections::BTreeMap::new();
+    let mut keep_latest = |line: Line| drop(lines.insert(line.rank.min(256), line));
+    teacher.search(
+        Setup { fen: Some(root.fen()), moves: String::new() },
+        limits,
+        Patience::USUAL,
+        &mut keep_latest,
+    )?;
+    let leaf = |line: Line| {
+        let mut end = root.clone();
+        line.moves.iter().try_for_each(|text| end.parse_move(text).map(|mv| end.play(mv)))?;
+        let sign = if end.turn() == root.turn() { 1 } else { -1 };
+        Sample::new(&end, Score::Centipawns(sign * line.score.as_centipawns()))
+    };
+    Ok(lines
+        .into_values()
+        .filter(|line| line.bound == Bound::Exact && !line.moves.is_empty())
+        .filter_map(leaf)
+        .collect())
+}

@@ -44,7 +44,7 @@ class Engine:
     def ask(self, *commands: str, until: str) -> list[str]:
         assert self.process.stdin and self.process.stdout
         print(*commands, sep="\n", file=self.process.stdin, flush=True)
-        lines = []
+        lines: list[str] = []
         for line in self.process.stdout:
             if line.startswith(until):
                 return lines

@@ -21,12 +21,15 @@ mod arena;
 mod cli;
 mod engine;
 mod files;
+#[doc(hidden)]
 mod game;
 mod memory;
+#[doc(hidden)]
 mod nnue;
 mod play;
 mod protocol;
 mod record;
+#[doc(hidden)]
 mod search;
 #[cfg(test)]
 mod testing;
@@ -40,4 +43,8 @@ pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Searc
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::run;
+    pub use crate::engine::seat::load_network;
+    pub use crate::game::chess::{Chess, ChessGame};
+    pub use crate::game::{Evaluator, Game, Rules, Variant, perft};
+    pub use crate::search::{Bound, Entry, Score, Table};
 }

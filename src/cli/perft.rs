@@ -4,34 +4,41 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::progress::warn;
-use crate::engine::Engine;
+use crate::game::{Game, PositionError, Rules, Variant, perft_by_move, with_game};
 
 /// Count the move sequences of a given length, to check a move generator
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Plies
-    #[arg(value_parser = clap::value_parser!(u64).range(0..=64))]
-    depth: u64,
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=64))]
+    depth: u32,
     /// A position of chess or Chess960 [default: the starting position]
     #[arg(long)]
     fen: Option<String>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (mut engine, mut out) = (Engine::new()?, io::stdout());
-    let fen = arguments.fen.as_deref();
-    // Castling rights that only Chess960 allows make it a position of Chess960.
-    if engine.set_position(fen, &[])?.is_some() {
-        engine.set_option("UCI_Chess960", "true")?;
-        warn(engine.set_position(fen, &[])?.as_slice());
-    }
-    let mut total = u64::from(arguments.depth == 0);
-    if arguments.depth > 0 {
-        for (mv, leaves) in engine.perft(arguments.depth)?.counts {
-            writeln!(out, "{mv}: {leaves}")?;
-            total += leaves;
-        }
+    with_game!(Variant::default(), G => count::<G>(arguments))
+}
+
+fn count<G: Game>(&Arguments { depth, ref fen }: &Arguments) -> anyhow::Result<ExitCode> {
+    let position = fen.as_deref().map_or_else(|| Ok(G::Rules::start(Variant::default())), read)?;
+    let (mut out, mut total) = (io::stdout(), u64::from(depth == 0));
+    for (mv, leaves) in perft_by_move::<G>(position, depth, || false) {
+        writeln!(out, "{mv}: {leaves}")?;
+        total += leaves;
     }
     writeln!(out, "Nodes searched: {total}")?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The customary suites have positions that no game could reach. Castling rights that only Chess960 allows
+/// make a position one of Chess960.
+fn read<R: Rules>(fen: &str) -> Result<R, PositionError> {
+    let mut parsed = R::parse_composed(fen, Variant::Chess)?;
+    if parsed.repair.is_some() {
+        parsed = R::parse_composed(fen, Variant::Chess960)?;
+    }
+    warn(parsed.repair.as_slice());
+    Ok(parsed.position)
 }

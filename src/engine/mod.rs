@@ -5,7 +5,8 @@ mod limits;
 pub(crate) mod options;
 mod pool;
 mod report;
-mod seat;
+#[doc(hidden)]
+pub(crate) mod seat;
 mod task;
 
 use std::fmt::Display;

@@ -16,6 +16,18 @@ struct Worker<G: Game> {
     thread: JoinHandle<()>,
 }
 
+impl<G: Game> Worker<G> {
+    fn spawn(evaluator: &Evaluator) -> io::Result<Self> {
+        let ((jobs, inbox), mut searcher) =
+            (channel::unbounded::<Job<G>>(), Searcher::new(evaluator.clone())?);
+        let work = move || inbox.into_iter().for_each(|job| job(&mut searcher));
+        Ok(Self {
+            jobs,
+            thread: thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(work)?,
+        })
+    }
+}
+
 pub struct Pool<G: Game> {
     workers: Vec<Worker<G>>,
 }
@@ -33,15 +45,8 @@ impl<G: Game> Pool<G> {
     pub fn resize(&mut self, threads: usize, evaluator: &Evaluator) -> io::Result<()> {
         let old = self.len();
         while self.len() < threads {
-            let (jobs, inbox) = channel::unbounded::<Job<G>>();
-            let evaluator = evaluator.clone();
-            let spawned =
-                thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
-                    let mut searcher = Searcher::new(evaluator);
-                    inbox.into_iter().for_each(|job| job(&mut searcher));
-                });
-            let thread = spawned.inspect_err(|_| self.shrink(old))?;
-            self.workers.push(Worker { jobs, thread });
+            let worker = Worker::spawn(evaluator).inspect_err(|_| self.shrink(old))?;
+            self.workers.push(worker);
         }
         self.shrink(threads);
         Ok(())

@@ -10,9 +10,9 @@ use super::options::Settings;
 use super::pool::Pool;
 use super::task::Task;
 use super::{Error, Limits, Search};
-use crate::game::{self, Evaluator, Game, History, Parsed, Rules, Terms, Variant};
+use crate::game::{Evaluator, Game, History, Parsed, Rules, Terms, Variant, perft_by_move};
 use crate::nnue::{Network, NetworkError};
-use crate::search::{Control, Searcher, Table};
+use crate::search::{Control, Table};
 use crate::text::quote;
 
 /// Loads a network for `G` from a file, or the one that is built in.
@@ -71,21 +71,15 @@ impl<G: Game> Seat<G> {
         if self.uses_network { Evaluator::Network(self.network.clone()) } else { Evaluator::Material }
     }
 
-    fn renew_searchers(&self) {
+    fn hand_out_evaluator(&self) {
         let evaluator = self.evaluator();
-        self.pool.run_on_all(|_, searcher| *searcher = Searcher::new(evaluator));
+        self.pool.run_on_all(|_, searcher| searcher.set_evaluator(evaluator));
     }
 
     fn history(&self) -> Result<&History<G::Rules>, Error> {
         self.history
             .as_ref()
             .ok_or_else(|| Error::new("there is no position, since the last one was refused"))
-    }
-
-    fn line(&self, evaluator: Evaluator) -> Result<G, Error> {
-        let mut game = G::new(evaluator);
-        game.set_root(self.history()?.position());
-        Ok(game)
     }
 }
 
@@ -96,13 +90,13 @@ impl<G: Game> AnySeat for Seat<G> {
 
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError> {
         self.network = load_network::<G>(path)?;
-        self.renew_searchers();
+        self.hand_out_evaluator();
         Ok(())
     }
 
     fn use_network(&mut self, used: bool) {
         self.uses_network = used;
-        self.renew_searchers();
+        self.hand_out_evaluator();
     }
 
     fn clear(&self, table: &Arc<Table>) {
@@ -157,15 +151,10 @@ impl<G: Game> AnySeat for Seat<G> {
     }
 
     fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<(String, u64)>, Error> {
-        let (mut game, position) = (self.line(Evaluator::Material)?, self.history()?.position().clone());
-        let (counts, receiver) = channel::unbounded();
+        let (position, (counts, receiver)) = (self.history()?.position().clone(), channel::unbounded());
         self.pool.start(0, move |_| {
-            position.legal_moves().into_iter().try_for_each(|mv| {
-                game.make(mv);
-                let leaves = game::perft(&mut game, depth - 1, &|| control.is_stopped())?;
-                game.unmake();
-                counts.send((position.move_text(mv), leaves)).ok()
-            });
+            let _ = perft_by_move::<G>(position, depth, || control.is_stopped())
+                .try_for_each(|count| counts.send(count));
         });
         Ok(receiver)
     }
@@ -175,7 +164,9 @@ impl<G: Game> AnySeat for Seat<G> {
     }
 
     fn terms(&self) -> Result<Terms, Error> {
-        Ok(self.line(self.evaluator())?.terms())
+        let mut game = G::new(self.evaluator());
+        game.set_root(self.history()?.position());
+        Ok(game.terms())
     }
 }
 

@@ -8,7 +8,7 @@ mod searchable;
 mod variant;
 
 pub use history::{History, Trail};
-pub use perft::perft;
+pub use perft::{perft, perft_by_move};
 pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};
 pub use searchable::{
     CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,

@@ -76,6 +76,10 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     /// Any of the variant's starting positions.
     fn random_start(variant: Variant, random: &mut Random) -> Self;
     fn parse(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError>;
+    /// The same, but accepting any position that has moves, even if no game could reach it.
+    fn parse_composed(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError> {
+        Self::parse(text, variant)
+    }
     /// The text that [`Rules::parse`] reads.
     fn fen(&self) -> String;
     /// The board drawn in characters, a string a row.

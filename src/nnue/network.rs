@@ -121,6 +121,7 @@ impl Network {
     }
 
     /// The same network, run by another kernel.
+    #[cfg(test)]
     pub fn with_kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
     }

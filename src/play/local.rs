@@ -16,7 +16,7 @@ pub struct LocalPlayer<G: Game> {
 
 impl<G: Game> LocalPlayer<G> {
     pub fn new(evaluator: Evaluator, table_mebibytes: usize) -> io::Result<Self> {
-        Ok(Self { searcher: Searcher::new(evaluator), table: Table::new(table_mebibytes)? })
+        Ok(Self { searcher: Searcher::new(evaluator)?, table: Table::new(table_mebibytes)? })
     }
 }
 

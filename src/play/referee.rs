@@ -6,7 +6,7 @@ use super::clock::RunningClock;
 use super::{Adjudication, Choice, Fault, Pace, Patience, Player};
 use crate::engine::Limits;
 use crate::game::{ByColor, Color, History, Outcome, Rules};
-use crate::record::{Annotation, Record, Tags};
+use crate::record::{Annotation, BOOK, Record, Tags};
 
 /// What ended a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,7 +127,7 @@ impl<R: Rules> Referee<R> {
     /// The game so far, with Cute Chess's comments and tags added to `tags`.
     pub fn record(&self, mut tags: Tags) -> Record<R> {
         let comment =
-            |annotation: &Option<Annotation>| annotation.map_or("book".into(), |found| found.to_string());
+            |annotation: &Option<Annotation>| annotation.map_or(BOOK.into(), |found| found.to_string());
         let mut comments: Vec<String> = self.annotations.iter().map(comment).collect();
         tags.add("PlyCount", self.history.plies());
         if let Some(conclusion) = &self.conclusion {

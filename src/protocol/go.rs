@@ -6,8 +6,10 @@ use super::{Command, count, milliseconds, number};
 use crate::engine::Limits;
 use crate::text::quote;
 
+type Setter = fn(&mut Limits, i64);
+
 /// The keywords that take a number, and where it goes.
-const NUMBERED: [(&str, fn(&mut Limits, i64)); 9] = [
+const NUMBERED: [(&str, Setter); 9] = [
     ("wtime", |limits, n| limits.white.get_or_insert_default().remaining = milliseconds(n)),
     ("btime", |limits, n| limits.black.get_or_insert_default().remaining = milliseconds(n)),
     ("winc", |limits, n| limits.white.get_or_insert_default().increment = milliseconds(n)),

@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use crate::engine::Score;
 
+/// The comment on a move of the opening, which no engine chose.
+pub const BOOK: &str = "book";
+
 /// What an engine thought of its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Annotation {

@@ -5,7 +5,7 @@ pub mod epd;
 mod pgn_reader;
 mod pgn_writer;
 
-pub use annotation::Annotation;
+pub use annotation::{Annotation, BOOK};
 pub use pgn_reader::{RawGame, pgn_games};
 
 use std::io;

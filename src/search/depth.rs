@@ -6,7 +6,7 @@ use super::{Bound, Params, Score, Search, Stopped};
 use crate::game::Game;
 
 /// Base-two logarithms in 64ths. Integers, so that a search is the same on every machine.
-const LOG2: [i32; 64] = {
+static LOG2: [i32; 64] = {
     let mut table = [0; 64];
     let mut n = 1;
     while n < table.len() {
@@ -21,7 +21,7 @@ const LOG2: [i32; 64] = {
 /// search, the less likely that it is best, and the more there is to save.
 #[inline]
 pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
-    let log = |n: i32| LOG2[(n as usize).min(LOG2.len() - 1)];
+    let log = |n: i32| LOG2[(n as usize).min(63)];
     params.reduction_base + params.reduction_growth * log(depth) * log(number) / (64 * 64)
 }
 

@@ -1,10 +1,12 @@
 //! Which moves have caused cutoffs so far, and so are worth trying early.
 
+use std::io;
 use std::marker::PhantomData;
 
 use super::node::Node;
 use super::{Score, Search};
 use crate::game::{Game, MoveIndex};
+use crate::memory::Pages;
 
 /// No counter goes beyond this, either way.
 const LIMIT: i32 = 16_384;
@@ -28,13 +30,9 @@ impl Context {
     }
 }
 
+/// Three tables of counters in one block of memory.
 pub struct Histories<G> {
-    /// Quiet moves, by path.
-    main: Box<[i16]>,
-    /// Noisy moves, by arrival and victim.
-    capture: Box<[i16]>,
-    /// Quiet moves, by an earlier move and their own arrival.
-    continuation: Box<[i16]>,
+    counters: Pages<i16>,
     game: PhantomData<fn(G)>,
 }
 
@@ -46,31 +44,55 @@ pub fn nudge(counter: &mut i16, change: i32, limit: i32) {
 }
 
 impl<G: Game> Histories<G> {
-    pub fn new() -> Self {
-        let zeros = |length: usize| vec![0; length].into_boxed_slice();
-        Self {
-            main: zeros(G::PATHS),
-            capture: zeros(G::ARRIVALS * G::VICTIMS),
-            continuation: zeros((1 + 2 * G::ARRIVALS) * G::ARRIVALS),
+    const CAPTURES: usize = G::PATHS;
+    const CONTINUATIONS: usize = Self::CAPTURES + G::ARRIVALS * G::VICTIMS;
+
+    pub fn new() -> io::Result<Self> {
+        Ok(Self {
+            counters: Pages::zeroed(Self::continuation(Context(1 + 2 * G::ARRIVALS), 0))?,
             game: PhantomData,
-        }
+        })
     }
 
     pub fn clear(&mut self) {
-        [&mut self.main, &mut self.capture, &mut self.continuation]
-            .into_iter()
-            .for_each(|table| table.fill(0));
+        self.counters.fill(0);
     }
 
     #[inline(always)]
     pub fn quiet(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
-        let after = |context: Context| i32::from(self.continuation[context.0 * G::ARRIVALS + index.arrival]);
-        i32::from(self.main[index.path]) + after(contexts[0]) + after(contexts[1]) + after(contexts[2]) / 2
+        let after = |context: Context| i32::from(self.counters[Self::continuation(context, index.arrival)]);
+        i32::from(self.counters[Self::main(index.path)])
+            + after(contexts[0])
+            + after(contexts[1])
+            + after(contexts[2]) / 2
     }
 
     #[inline]
     pub fn noisy(&self, index: MoveIndex) -> i32 {
-        self.capture[index.arrival * G::VICTIMS + index.victim].into()
+        self.counters[Self::capture(index)].into()
+    }
+
+    #[inline]
+    fn change(&mut self, place: usize, change: i32) {
+        nudge(&mut self.counters[place], change, LIMIT);
+    }
+
+    /// The main history files a quiet move by its path.
+    #[inline]
+    fn main(path: usize) -> usize {
+        path
+    }
+
+    /// The capture history files a noisy move by its arrival and its victim.
+    #[inline]
+    fn capture(index: MoveIndex) -> usize {
+        Self::CAPTURES + index.arrival * G::VICTIMS + index.victim
+    }
+
+    /// The continuation history files a quiet move by an earlier move and its own arrival.
+    #[inline]
+    fn continuation(context: Context, arrival: usize) -> usize {
+        Self::CONTINUATIONS + context.0 * G::ARRIVALS + arrival
     }
 }
 
@@ -97,7 +119,7 @@ impl<G: Game> Search<'_, G> {
     pub(super) fn teach(&mut self, mv: G::Move, change: i32) {
         let index = self.game.index(mv);
         if self.game.is_noisy(mv) {
-            nudge(&mut self.histories.capture[index.arrival * G::VICTIMS + index.victim], change, LIMIT);
+            self.histories.change(Histories::<G>::capture(index), change);
         } else {
             self.teach_quiet(self.ply, index.path, index.arrival, change);
         }
@@ -105,9 +127,9 @@ impl<G: Game> Search<'_, G> {
 
     #[inline]
     fn teach_quiet(&mut self, ply: usize, path: usize, arrival: usize, change: i32) {
-        nudge(&mut self.histories.main[path], change, LIMIT);
+        self.histories.change(Histories::<G>::main(path), change);
         for context in self.contexts(ply).into_iter().filter(|&context| context != Context::NONE) {
-            nudge(&mut self.histories.continuation[context.0 * G::ARRIVALS + arrival], change, LIMIT);
+            self.histories.change(Histories::<G>::continuation(context, arrival), change);
         }
     }
 
@@ -150,7 +172,7 @@ impl<G: Game> Search<'_, G> {
             const TEMPO: i32 = 15;
             let gain = (-eval - before + TEMPO).clamp(-60, 60);
             let change = gain * self.params().history_per_centipawn;
-            nudge(&mut self.histories.main[path], change, LIMIT);
+            self.histories.change(Histories::<G>::main(path), change);
         }
     }
 }

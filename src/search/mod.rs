@@ -21,6 +21,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::io;
+
 pub use budget::{Allowance, Budget};
 pub use control::Control;
 pub use deepening::{Event, Request};
@@ -76,15 +78,19 @@ struct Search<'a, G: Game> {
 }
 
 impl<G: Game> Searcher<G> {
-    pub fn new(evaluator: Evaluator) -> Self {
-        Self {
+    pub fn new(evaluator: Evaluator) -> io::Result<Self> {
+        Ok(Self {
             game: G::new(evaluator),
-            histories: Histories::new(),
+            histories: Histories::new()?,
             corrections: Corrections::new(),
             frames: Frames::new(),
             trail: Trail::default(),
             params: Params::DEFAULT,
-        }
+        })
+    }
+
+    pub fn set_evaluator(&mut self, evaluator: Evaluator) {
+        self.game = G::new(evaluator);
     }
 
     /// Forgets what earlier searches taught.

@@ -155,7 +155,7 @@ mod tests {
         let chess = position("4k3/8/2p5/3p3r/1n6/P7/8/3QK3 w");
         let mut game = ChessGame::new(Evaluator::Material);
         game.set_root(&chess);
-        let (mut picker, histories) = (MovePicker::all(chess.parse_move("e1f2")), Histories::new());
+        let (mut picker, histories) = (MovePicker::all(chess.parse_move("e1f2")), Histories::new().unwrap());
         threshold.inspect(|&threshold| picker.only_winning(threshold));
         let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 3]));
         moves.map(|mv| chess.move_text(mv)).collect()

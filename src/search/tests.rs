@@ -32,7 +32,11 @@ struct Bench {
 
 impl Bench {
     fn new() -> Self {
-        Self { searcher: Searcher::new(Evaluator::Material), table: Table::new(4).unwrap(), nodes: 0 }
+        Self {
+            searcher: Searcher::new(Evaluator::Material).unwrap(),
+            table: Table::new(4).unwrap(),
+            nodes: 0,
+        }
     }
 
     fn run(&mut self, history: &History<Chess>, budget: Budget) -> Variation<Move> {

@@ -1,5 +1,8 @@
 //! Samples, turned into the network's inputs and the outputs wanted from it.
 
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
 use shakmaty::{Role, Square};
 
 use super::Sample;
@@ -56,26 +59,24 @@ impl Batch {
         let mut groups = vec![Vec::new(); shape.inputs / PIECE_SQUARES * (MOST_MEN + 1)];
         let mut goals = Vec::with_capacity(samples.len());
         for (sample, place) in samples.iter().zip(0..) {
-            let (mover, mut kings, mut material, mut count) =
-                (sample.turn(), ByColor::new_with(|_| Square::A1), 0, 0);
-            for (square, piece) in sample.men() {
-                if piece.role == Role::King {
-                    kings[piece.color] = square;
-                }
-                material += value(piece.role) * if piece.color == mover { 1 } else { -1 };
-                count += 1;
+            let (mover, men): (_, ArrayVec<_, MOST_MEN>) = (sample.turn(), sample.men().collect());
+            let (mut kings, mut material) = (ByColor::new_with(|_| Square::A1), 0);
+            for &(square, piece) in &men {
+                kings[piece.color] =
+                    select_unpredictable(piece.role == Role::King, square, kings[piece.color]);
+                material += value(piece.role) * select_unpredictable(piece.color == mover, 1, -1);
             }
-            let output = output_bucket(count, shape);
+            let output = output_bucket(men.len(), shape);
             for (side, row) in [mover, !mover].into_iter().zip(shape.output_rows(output)) {
                 let (view, mut inputs) = (View::new(side, kings[side], shape), [0; MOST_MEN]);
                 inputs
                     .iter_mut()
-                    .zip(sample.men())
-                    .for_each(|(input, (square, piece))| *input = view.input(piece, square) as u16);
-                let group = usize::from(inputs[0]) / PIECE_SQUARES * (MOST_MEN + 1) + count;
+                    .zip(&men)
+                    .for_each(|(input, &(square, piece))| *input = view.input(piece, square) as u16);
+                let group = usize::from(inputs[0]) / PIECE_SQUARES * (MOST_MEN + 1) + men.len();
                 groups[group].push(Sight {
                     inputs,
-                    count: count as u8,
+                    count: men.len() as u8,
                     output_row: row as u16,
                     sample: place,
                 });

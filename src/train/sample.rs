@@ -8,7 +8,7 @@ use crate::game::chess::{Chess, value};
 use crate::game::{Outcome, Rules};
 
 /// By the low three bits of a man's code. Zero is a rook that may still castle.
-const ROLES: [Role; 8] =
+static ROLES: [Role; 8] =
     [Role::Rook, Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King, Role::Pawn];
 const WHITE: u8 = 8;
 /// Scores beyond this come from tablebases or from mates that the engine did not call so.

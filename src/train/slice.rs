@@ -13,7 +13,7 @@ use crate::game::chess::features::PIECE_SQUARES;
 use crate::nnue::{FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_UNIT, Shape};
 
 /// Neurons in a slice.
-pub const LANES: usize = 32;
+pub const LANES: usize = 64;
 
 /// A number for each neuron of a slice.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -26,10 +26,15 @@ impl Lanes {
         Self(from_fn(|i| self.0[i] + other.0[i]))
     }
 
-    /// Adds in halves, which a compiler may vectorise where it may not a running sum.
+    /// Adds eight at a time, which a compiler may vectorise where it may not a running sum.
     #[inline(always)]
     fn total(self) -> f32 {
-        let eight: [f32; 8] = from_fn(|i| (self.0[i] + self.0[i + 8]) + (self.0[i + 16] + self.0[i + 24]));
+        let mut eight = [0.0; 8];
+        for chunk in self.0.as_chunks::<8>().0 {
+            eight = from_fn(|i| eight[i] + chunk[i]);
+        }
+        // Without this fence the last three steps talk the compiler into vectors of two throughout.
+        let eight = std::hint::black_box(eight);
         let four: [f32; 4] = from_fn(|i| eight[i] + eight[i + 4]);
         (four[0] + four[2]) + (four[1] + four[3])
     }

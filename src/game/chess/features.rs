@@ -11,11 +11,11 @@ pub const PIECE_SQUARES: usize = 768;
 pub const KING_BUCKETS: [usize; 3] = [1, 4, 8];
 
 /// The king's bucket on files a to d, from its own first rank up. The last row holds for all further ranks.
-const fn layout(king_buckets: usize) -> [[u8; 4]; 4] {
+const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 4] {
     match king_buckets {
-        4 => [[0, 0, 1, 1], [2, 2, 2, 2], [3, 3, 3, 3], [3, 3, 3, 3]],
-        8 => [[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 6, 6], [7, 7, 7, 7]],
-        _ => [[0; 4]; 4],
+        4 => &[[0, 0, 1, 1], [2, 2, 2, 2], [3, 3, 3, 3], [3, 3, 3, 3]],
+        8 => &[[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 6, 6], [7, 7, 7, 7]],
+        _ => &[[0; 4]; 4],
     }
 }
 

@@ -3,6 +3,7 @@
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Color, FromSetup, PositionErrorKinds as Faults, Setup};
 
+use super::Chess;
 use crate::game::{Parsed, PositionError};
 use crate::text::quote;
 
@@ -17,7 +18,7 @@ const REFUSALS: [(Faults, &str); 5] = [
     (Faults::IMPOSSIBLE_CHECK, "no move can have given this check"),
 ];
 
-pub fn parse(text: &str, mode: CastlingMode) -> Result<Parsed<shakmaty::Chess>, PositionError> {
+pub fn parse(text: &str, mode: CastlingMode, excused: Faults) -> Result<Parsed<Chess>, PositionError> {
     let refuse = |cause: &str| PositionError(format!("bad FEN {}: {cause}", quote(text)));
     let mut setup = read_fields(text).map_err(|cause| refuse(&cause))?;
     if Color::ALL.iter().any(|&side| setup.board.by_color(side).count() > MAX_MEN) {
@@ -34,7 +35,7 @@ pub fn parse(text: &str, mode: CastlingMode) -> Result<Parsed<shakmaty::Chess>, 
     {
         repairs.push("cleared an en passant square that no double push explains");
     }
-    let position = validate(setup, mode).map_err(|found| {
+    let position = validate(setup, mode, excused).map_err(|found| {
         let cause = REFUSALS.iter().find(|(fault, _)| found.contains(*fault));
         refuse(cause.map_or("it is not a position of chess", |(_, cause)| cause))
     })?;
@@ -42,11 +43,18 @@ pub fn parse(text: &str, mode: CastlingMode) -> Result<Parsed<shakmaty::Chess>, 
     Ok(Parsed { position, repair })
 }
 
-/// The position, if it has no fault but stale castling rights or more material than promotions explain.
-pub fn validate(setup: Setup, mode: CastlingMode) -> Result<shakmaty::Chess, Faults> {
+/// The position, if it has no fault but stale castling rights, more material than promotions explain, and
+/// those that are `excused`.
+pub fn validate(setup: Setup, mode: CastlingMode, excused: Faults) -> Result<Chess, Faults> {
     shakmaty::Chess::from_setup(setup, mode)
         .or_else(shakmaty::PositionError::ignore_too_much_material)
         .or_else(shakmaty::PositionError::ignore_invalid_castling_rights)
+        .or_else(
+            |error| {
+                if excused.contains(error.kinds()) { error.ignore_impossible_check() } else { Err(error) }
+            },
+        )
+        .map(Chess)
         .map_err(|error| error.kinds())
 }
 

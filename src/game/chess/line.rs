@@ -11,7 +11,7 @@ use crate::game::{CORRECTION_KEYS, Evaluator, Game, MoveIndex, Ranked, Rules, Te
 use crate::nnue::Shape;
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
-const ESCAPE_PROMISE: [i32; 7] = [0, 0, 8_000, 8_000, 12_000, 18_000, 0];
+static ESCAPE_PROMISE: [i32; 7] = [0, 0, 8_000, 8_000, 12_000, 18_000, 0];
 /// The promise of a check from a square that the opponent does not attack.
 const CHECK_PROMISE: i32 = 9_000;
 

@@ -27,5 +27,6 @@ use shakmaty::Role;
 /// The listed value of a piece, in centipawns.
 #[inline]
 pub const fn value(role: Role) -> i32 {
-    [0, 100, 300, 300, 500, 900, 0][role as usize]
+    static VALUES: [i32; 7] = [0, 100, 300, 300, 500, 900, 0];
+    VALUES[role as usize]
 }

@@ -24,14 +24,30 @@ impl Board {
             let parries =
                 self.checkers.first().map_or(Bitboard::FULL, |at| attacks::between(king, at).with(at));
             self.pawn_moves::<NOISY, QUIET>(ours & men.role(Role::Pawn), parries, &mut found);
-            for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
-                for from in ours & men.role(role) {
-                    let reach = attacks::attacks(from, role.of(self.turn), occupied);
-                    for to in reach & wanted & parries & self.pin_line(from) {
-                        found(Move::new(from, to, NOISY && (!QUIET || theirs.contains(to))), role);
-                    }
-                }
-            }
+            // Written out, so that each role gets a loop of its own with no dispatch in it.
+            let targets = wanted & parries;
+            self.officer_moves(Role::Knight, ours, targets, attacks::knight_attacks, &mut found);
+            self.officer_moves(
+                Role::Bishop,
+                ours,
+                targets,
+                |from| attacks::bishop_attacks(from, occupied),
+                &mut found,
+            );
+            self.officer_moves(
+                Role::Rook,
+                ours,
+                targets,
+                |from| attacks::rook_attacks(from, occupied),
+                &mut found,
+            );
+            self.officer_moves(
+                Role::Queen,
+                ours,
+                targets,
+                |from| attacks::queen_attacks(from, occupied),
+                &mut found,
+            );
         }
         if ours.contains(king) {
             for to in attacks::king_attacks(king) & wanted & !self.threats.all {
@@ -92,6 +108,22 @@ impl Board {
     #[inline]
     fn pin_line(&self, from: Square) -> Bitboard {
         if self.pinned.contains(from) { attacks::ray(self.men.king(self.turn), from) } else { Bitboard::FULL }
+    }
+
+    #[inline(always)]
+    fn officer_moves(
+        &self,
+        role: Role,
+        ours: Bitboard,
+        targets: Bitboard,
+        reach: impl Fn(Square) -> Bitboard,
+        found: &mut impl FnMut(Move, Role),
+    ) {
+        for from in ours & self.men.role(role) {
+            for to in reach(from) & targets & self.pin_line(from) {
+                found(Move::new(from, to, self.men.occupied().contains(to)), role);
+            }
+        }
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ const CAPTURE: u16 = 1 << 14;
 /// With this set, the two lowest bits of the kind name the new piece.
 const PROMOTION: u16 = 1 << 15;
 const KIND: u16 = 0xf << 12;
-const NEW_PIECES: [Role; 4] = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
+static NEW_PIECES: [Role; 4] = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
 
 impl Move {
     #[inline]

@@ -5,7 +5,10 @@ use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Bitboard, CastlingMode, Color, EnPassantMode, File, Position, Rank, Setup, Square};
+use shakmaty::{
+    Bitboard, CastlingMode, Color, EnPassantMode, File, Position, PositionErrorKinds as Faults, Rank, Setup,
+    Square,
+};
 
 use super::{Move, fen, value};
 use crate::game::{Ending, Outcome, Parsed, PositionError, Random, Rules, Variant};
@@ -15,7 +18,7 @@ pub(super) const FIFTY_MOVES: u32 = 100;
 
 /// A legal position of chess or Chess960.
 #[derive(Clone, Debug)]
-pub struct Chess(shakmaty::Chess);
+pub struct Chess(pub(super) shakmaty::Chess);
 
 impl Chess {
     pub fn as_shakmaty(&self) -> &shakmaty::Chess {
@@ -25,13 +28,13 @@ impl Chess {
     /// The same position with its fifty-move count at zero.
     pub fn with_fresh_clock(&self) -> Self {
         let setup = Setup { halfmoves: 0, ..self.0.to_setup(EnPassantMode::Legal) };
-        fen::validate(setup, self.0.castles().mode()).map_or_else(|_| self.clone(), Self)
+        fen::validate(setup, self.0.castles().mode(), Faults::empty()).unwrap_or_else(|_| self.clone())
     }
 
     fn from_board(board: shakmaty::Board, variant: Variant) -> Self {
         let castling_rights = board.rooks() & Bitboard::BACKRANKS;
         let setup = Setup { board, castling_rights, ..Setup::empty() };
-        Self(fen::validate(setup, castling_mode(variant)).expect("a starting position is legal"))
+        fen::validate(setup, castling_mode(variant), Faults::empty()).expect("a starting position is legal")
     }
 }
 
@@ -58,8 +61,11 @@ impl Rules for Chess {
     }
 
     fn parse(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError> {
-        let Parsed { position, repair } = fen::parse(text, castling_mode(variant))?;
-        Ok(Parsed { position: Self(position), repair })
+        fen::parse(text, castling_mode(variant), Faults::empty())
+    }
+
+    fn parse_composed(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError> {
+        fen::parse(text, castling_mode(variant), Faults::IMPOSSIBLE_CHECK)
     }
 
     fn fen(&self) -> String {
@@ -111,7 +117,7 @@ impl Rules for Chess {
         let mut setup = self.0.to_setup(EnPassantMode::Legal);
         setup.halfmoves = setup.halfmoves.saturating_add(1);
         setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.is_black().into());
-        fen::validate(setup.into_swapped_turn(), self.0.castles().mode()).ok().map(Self)
+        fen::validate(setup.into_swapped_turn(), self.0.castles().mode(), Faults::empty()).ok()
     }
 
     fn ending(&self) -> Option<Ending> {

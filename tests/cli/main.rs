@@ -1,0 +1,14 @@
+//! The built binary, driven as its users drive it.
+//!
+//! Tests marked `#[ignore]` need the public test data, in `../shared/data` or where `TABIYA_TEST_DATA` says.
+
+mod benchmarks;
+#[cfg(unix)]
+mod faults;
+mod matches;
+mod public_data;
+mod resume;
+mod suites;
+mod support;
+mod training;
+mod uci;

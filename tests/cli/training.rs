@@ -1,0 +1,96 @@
+//! `datagen`, `train` and `fit-wdl`.
+
+use crate::support::{Client, Folder, wait_until};
+
+const TEACHER: &str = "datagen -o data --teacher TABIYA";
+
+#[test]
+fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
+    let folder = Folder::new();
+    folder.succeed(&format!("{TEACHER} --positions 3000 --threads 2"));
+    folder.succeed("train data -o first --width 64 --king-buckets 4 --epochs 20");
+    folder.succeed("train data -o second --from first --epochs 1");
+    assert!(
+        folder.bytes("first").len() == folder.bytes("second").len()
+            && folder.bytes("first") != folder.bytes("second")
+    );
+    assert!(!folder.path().join("first.checkpoint").exists());
+
+    let mut client = Client::new();
+    let built_in = client.ask("eval", "info");
+    let loaded = client.ask(
+        &format!("setoption name EvalFile value {}\neval", folder.path().join("second").display()),
+        "info",
+    );
+    assert!(loaded != built_in && loaded[0].contains("material 0 network "), "{loaded:?}");
+    client.ask("go depth 5", "bestmove");
+    folder.refuse("fit-wdl data", "no position has a result");
+}
+
+#[test]
+fn data_generation_goes_on_after_a_kill_with_other_games() {
+    let folder = Folder::new();
+    let mut first = folder.spawn("datagen -o data --nodes 50");
+    wait_until(|| folder.bytes("data").len() > 5000);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let before = folder.bytes("data");
+    folder.succeed(&format!("datagen -o data --nodes 50 --positions {}", before.len() / 10));
+    let after = folder.bytes("data");
+    let first_game = &before[28..200];
+    assert!(after.len() > 2 * before.len() && after.starts_with(&before[..5000]));
+    assert_eq!(after.windows(first_game.len()).filter(|window| *window == first_game).count(), 1);
+}
+
+#[test]
+fn training_goes_on_from_its_checkpoint_after_a_kill() {
+    let (folder, train) = (Folder::new(), "train data --width 64 --epochs 150");
+    folder.succeed("datagen -o data --nodes 50 --positions 1000");
+    let mut first = folder.spawn(&format!("{train} -o broken"));
+    wait_until(|| folder.path().join("broken.checkpoint").exists());
+    first.kill().unwrap();
+    first.wait().unwrap();
+    folder.refuse(&format!("{train} -o broken"), "--resume");
+    folder.succeed(&format!("{train} -o broken --resume"));
+    folder.succeed(&format!("{train} -o unbroken"));
+    assert!(folder.bytes("broken") == folder.bytes("unbroken"));
+}
+
+#[test]
+fn a_matchs_comments_become_data_with_results() {
+    let folder = Folder::new();
+    folder.write(
+        "games.pgn",
+        "1. e4 {book} d5 {-0.50/9 0.1s} 2. exd5 {+0.60/9 0.1s} Nf6 {-0.55/8 12 3456} 3. c4 {+M9/9 1s} 1-0\n",
+    );
+    folder.succeed("datagen -o data --from-pgn games.pgn");
+    // The book move, the capture and the mate are left out.
+    assert!(folder.succeed("fit-wdl data").ends_with("from 2 positions\n"));
+    folder.write("mixed.pgn", format!("1. e5 *\n{}", folder.text("games.pgn")));
+    folder.refuse("datagen -o data --from-pgn mixed.pgn", "'mixed.pgn', line 1");
+    assert!(folder.succeed("fit-wdl data").ends_with("from 4 positions\n"));
+}
+
+#[test]
+fn mistakes_are_named_and_no_file_is_harmed() {
+    let folder = Folder::new();
+    folder.write("notes", "My notes, which are long enough to pass for a header.");
+    folder.succeed("datagen -o data --nodes 50 --positions 500");
+    let files = || [folder.bytes("notes"), folder.bytes("data")];
+    let before = files();
+    for (command, cause) in [
+        ("datagen -o notes", "not tabiya's training data"),
+        ("datagen -o data --teacher ./absent", "'./absent'"),
+        ("datagen -o data --net notes", "not a tabiya network"),
+        ("datagen -o data --from-pgn notes", "no quiet move"),
+        ("train notes -o net", "'notes'"),
+        ("train data -o data", "not be overwritten"),
+        ("train data -o net --width 100", "multiple of 64"),
+        ("train data -o net --king-buckets 3", "--king-buckets"),
+        ("train data -o net --resume", "no checkpoint"),
+        ("train data -o absent/net --width 64", "absent"),
+    ] {
+        folder.refuse(command, cause);
+    }
+    assert!(files() == before);
+}

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::{File, TryLockError};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::text::quote;
 
@@ -37,22 +37,52 @@ impl<T, E: Display> InFile<T> for Result<T, E> {
     }
 }
 
-/// Replaces a file so that a crash leaves either the old contents or the new.
-pub fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    let folder = std::path::absolute(path).in_file(path)?.with_file_name("");
-    let create = |draft: &Path| File::create_new(draft);
-    let mut draft = tempfile::Builder::new().make_in(folder, create).in_file(path)?;
-    draft.write_all(contents).and_then(|()| draft.as_file().sync_all()).in_file(path)?;
-    draft.persist(path).map(drop).in_file(path)
+/// A file's next contents. They replace the old in one step, so a crash leaves either those or these.
+pub struct Draft {
+    file: File,
+    path: PathBuf,
 }
 
-/// Opens or creates a file that this process alone will extend.
-pub fn open_exclusively(path: &Path) -> Result<File, FileError> {
-    let file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path).in_file(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(FileError::new(path, "another process is writing to it")),
-        // Some network file systems have no locks, which is no reason to refuse them.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+impl Draft {
+    /// Until it is finished, it lies beside `path` with `.part` added to its name.
+    pub fn create(path: &Path) -> Result<Self, FileError> {
+        if path.exists() && !path.is_file() {
+            return Err(FileError::new(path, "it is not an ordinary file"));
+        }
+        let file = open_exclusively(&path.with_added_extension("part"))?;
+        file.set_len(0).in_file(path)?;
+        Ok(Self { file, path: path.into() })
     }
+
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+        self.file.write_all(bytes.as_ref()).in_file(&self.path)
+    }
+
+    pub fn finish(self) -> Result<(), FileError> {
+        let Self { file, path } = self;
+        file.sync_all().in_file(&path)?;
+        drop(file);
+        std::fs::rename(path.with_added_extension("part"), &path).in_file(&path)
+    }
+}
+
+/// Replaces a file in one step.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    let mut draft = Draft::create(path)?;
+    draft.write(contents)?;
+    draft.finish()
+}
+
+/// Opens or creates a file that this process alone will extend. Others may read it meanwhile.
+pub fn open_exclusively(path: &Path) -> Result<File, FileError> {
+    let mut options = File::options();
+    // On Windows a lock would shut readers out too, so there the file is opened to share with them alone.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+    let file = options.read(true).write(true).create(true).truncate(false).open(path).in_file(path)?;
+    // Some network file systems have no locks, which is no reason to refuse them.
+    if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        return Err(FileError::new(path, "another process is writing to it"));
+    }
+    Ok(file)
 }

@@ -29,6 +29,7 @@ mod nnue;
 mod play;
 mod protocol;
 mod record;
+mod review;
 #[doc(hidden)]
 mod search;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::runner::{EVENT, SETTINGS_TAG};
 use super::{Match, Standings};
 use crate::files::{FileError, InFile, open_exclusively};
 use crate::game::{Color, Outcome, Rules};
-use crate::record::{BOOK, RawGame, pgn_games};
+use crate::record::{BOOK, Note, RawGame, pgn_games};
 use crate::text::{MAX_LINE, file_lines};
 
 /// Each game is appended whole, in one write, as soon as it ends.
@@ -80,7 +80,11 @@ fn restore<R: Rules>(
         contest.schedule.fixture(number).ok_or(format!("game {number} is beyond the --games asked for"))?;
     let opening = contest.openings.get::<R>(fixture.opening, contest.variant);
     let record = game.resolve::<R>(contest.variant, opening.plies() + 1).map_err(|flaw| flaw.cause)?;
-    let from_book = record.comments.iter().take_while(|comment| comment.starts_with(BOOK)).count();
+    let from_book = record
+        .notes
+        .iter()
+        .take_while(|notes| Note::comments(notes).any(|text| text.starts_with(BOOK)))
+        .count();
     let same_start = record.history.start().fen() == opening.start().fen();
     if !same_start || record.history.move_texts()[..from_book] != opening.move_texts() {
         return Err(

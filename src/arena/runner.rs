@@ -117,7 +117,7 @@ impl Match {
             let paths =
                 [&program.path, &program.folder].map(|path| path.as_ref().map(|path| path.to_string_lossy()));
             let limits = (pace.pgn_tag(), times, pace.nodes, pace.depth);
-            serde_json::json!([engine.name, paths, program.arguments, engine.options, engine.ponders, limits])
+            serde_json::json!([paths, program.arguments, engine.options, engine.ponders, limits])
         };
         let resign = self.adjudication.resign.map(|rule| (rule.moves, rule.centipawns));
         let draw = self.adjudication.draw.map(|rule| (rule.from_move, rule.moves, rule.centipawns));

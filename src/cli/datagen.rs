@@ -94,12 +94,9 @@ fn import(paths: &[PathBuf], output: &Path) -> anyhow::Result<ExitCode> {
         paths.iter().map(|path| File::open(path).in_file(path)).collect::<Result<_, _>>()?;
     let mut writer = DataWriter::open(output)?;
     let (before, mut status) = (writer.positions(), ExitCode::SUCCESS);
-    let resolve = |game: RawGame| {
-        game.variant().and_then(|variant| game.resolve(variant.unwrap_or_default(), usize::MAX))
-    };
     for (path, file) in paths.iter().zip(files) {
         for game in pgn_games(file_lines(file)) {
-            match game.and_then(resolve) {
+            match game.and_then(RawGame::resolve_as_tagged) {
                 Ok(record) => writer.append(&datagen::annotated_samples(&record))?,
                 Err(flaw) => {
                     say(format_args!("error: {}", flaw.in_file(path)));

@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod analyse;
 mod bench;
 mod datagen;
 mod engines;
@@ -8,6 +9,8 @@ mod r#match;
 mod match_report;
 mod perft;
 mod progress;
+mod resources;
+mod review;
 mod suite;
 mod table;
 mod train;
@@ -30,6 +33,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    Review(review::Arguments),
     Match(Box<r#match::Arguments>),
     Suite(suite::Arguments),
     Bench(bench::Arguments),
@@ -61,6 +67,8 @@ fn dispatch() -> anyhow::Result<ExitCode> {
     }
     match Arguments::parse().command {
         None => uci::run(),
+        Some(Command::Analyse(arguments)) => analyse::run(&arguments),
+        Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Match(arguments)) => r#match::run(&arguments),
         Some(Command::Suite(arguments)) => suite::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),

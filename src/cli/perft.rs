@@ -32,13 +32,9 @@ fn count<G: Game>(&Arguments { depth, ref fen }: &Arguments) -> anyhow::Result<E
     Ok(ExitCode::SUCCESS)
 }
 
-/// The customary suites have positions that no game could reach. Castling rights that only Chess960 allows
-/// make a position one of Chess960.
+/// The customary suites have positions that no game could reach.
 fn read<R: Rules>(fen: &str) -> Result<R, PositionError> {
-    let mut parsed = R::parse_composed(fen, Variant::Chess)?;
-    if parsed.repair.is_some() {
-        parsed = R::parse_composed(fen, Variant::Chess960)?;
-    }
+    let parsed = Variant::infer(|variant| R::parse_composed(fen, variant))?;
     warn(parsed.repair.as_slice());
     Ok(parsed.position)
 }

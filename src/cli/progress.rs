@@ -65,9 +65,14 @@ impl Progress {
         }
     }
 
+    /// Runs something that prints, with the bar out of its way.
+    pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.bar.suspend(work)
+    }
+
     /// Writes a line above the bar.
     pub fn say(&self, text: impl Display) {
-        self.bar.suspend(|| say(text));
+        self.suspend(|| say(text));
     }
 }
 

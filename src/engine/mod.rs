@@ -1,5 +1,6 @@
 //! The library's front door: options, a position, worker threads, and searches on them.
 
+mod book;
 mod chances;
 mod limits;
 pub(crate) mod options;
@@ -14,6 +15,7 @@ use std::path::Path;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use book::Book;
 pub(crate) use chances::WinModel;
 use crossbeam::channel::Receiver;
 pub use limits::{Clock, Limits};
@@ -22,7 +24,7 @@ pub use report::{Bound, Line, Report, Score};
 pub(crate) use seat::load_network;
 use seat::{AnySeat, Seat};
 
-use crate::game::{Terms, Variant, with_game};
+use crate::game::{History, Rules, Terms, Variant, with_game};
 use crate::search::{Control, Params, Table};
 use crate::text::quote;
 
@@ -99,12 +101,28 @@ impl Engine {
                 self.seat.set_network((!path.is_empty()).then(|| Path::new(path))).map_err(|e| failed(&e))?;
                 self.clear();
             }
-            (Id::SyzygyPath, Value::Text(path)) if !path.is_empty() => {
-                return Ok(Some(format!(
-                    "SyzygyPath {} is not used: this version does not probe tablebases",
-                    quote(path)
-                )));
+            (Id::OwnBook, Value::Flag(on)) => self.settings.own_book = on,
+            (Id::BookFile, Value::Text(path)) => {
+                let opened = (!path.is_empty()).then(|| Book::open(Path::new(path))).transpose();
+                let warning = opened
+                    .as_ref()
+                    .err()
+                    .map(|cause| format!("BookFile {} is not used: {cause}", quote(path)));
+                self.seat.set_book(opened.unwrap_or_default());
+                return Ok(warning);
             }
+            (Id::BookDepth, Value::Number(moves)) => self.settings.book_depth = moves as u32,
+            (Id::SyzygyPath, Value::Text(folders)) => {
+                let flaws = self.seat.set_tablebase(folders);
+                let more =
+                    if flaws.len() > 1 { format!(", and {} more", flaws.len() - 1) } else { String::new() };
+                return Ok(flaws
+                    .first()
+                    .map(|flaw| format!("in SyzygyPath {}: {flaw}{more}", quote(folders))));
+            }
+            (Id::SyzygyProbeLimit, Value::Number(men)) => self.settings.probe_rules.most_men = men as u8,
+            (Id::Syzygy50MoveRule, Value::Flag(on)) => self.settings.probe_rules.counts_moves = on,
+            (Id::AnalyseMode, Value::Flag(on)) => self.settings.analysing = on,
             (Id::Chess960, Value::Flag(on)) => self.settings.chess960 = on,
             (Id::ShowWdl, Value::Flag(on)) => self.settings.show_chances = on,
             (Id::Variant, _) => return self.set_position(None, &[]),
@@ -158,6 +176,14 @@ impl Engine {
         let control = Arc::new(Control::new(false));
         self.running = Arc::downgrade(&control);
         Ok(Perft { counts: self.seat.perft(depth as u32, control.clone())?, control })
+    }
+
+    /// Sets the position that a game has reached, and the variant that it is played in.
+    pub(crate) fn set_history<R: Rules>(&mut self, history: &History<R>) -> Result<(), Error> {
+        let texts = history.move_texts();
+        self.settings.chess960 = history.start().variant() == Variant::Chess960;
+        self.set_position(Some(&history.start().fen()), &texts.iter().map(String::as_str).collect::<Vec<_>>())
+            .map(drop)
     }
 
     pub(crate) fn drop_position(&mut self) {
@@ -226,7 +252,7 @@ impl Drop for Search {
 
 /// A running count of leaves.
 pub(crate) struct Perft {
-    /// Each legal move with its count. It hangs up when the count is done or stopped.
-    pub counts: Receiver<(String, u64)>,
+    /// Each legal move with its count, and then `None` unless it was stopped short.
+    pub counts: Receiver<Option<(String, u64)>>,
     pub control: Arc<Control>,
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Error;
+use crate::game::ProbeRules;
 use crate::search::Params;
 use crate::text::quote;
 
@@ -18,7 +19,13 @@ pub enum Id {
     ClearHash,
     Evaluation,
     EvalFile,
+    OwnBook,
+    BookFile,
+    BookDepth,
     SyzygyPath,
+    SyzygyProbeLimit,
+    Syzygy50MoveRule,
+    AnalyseMode,
     Chess960,
     ShowWdl,
     Variant,
@@ -26,11 +33,11 @@ pub enum Id {
     Tunable(usize),
 }
 
-/// What values an option takes. Checks default to false, texts to empty, and choices to their first.
+/// What values an option takes. Texts default to empty, and choices to their first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
     Spin { default: i32, range: RangeInclusive<i32> },
-    Check,
+    Check { default: bool },
     Choice(&'static [&'static str]),
     Text,
     Button,
@@ -61,33 +68,61 @@ pub struct Settings {
     pub lines: usize,
     pub chess960: bool,
     pub show_chances: bool,
+    pub own_book: bool,
+    /// The last move number that may come from the book.
+    pub book_depth: u32,
+    pub analysing: bool,
+    pub probe_rules: ProbeRules,
     pub params: Params,
 }
 
 pub const DEFAULT_HASH: usize = 16;
 const DEFAULT_OVERHEAD: u64 = 10;
+const DEEPEST_BOOK_MOVE: u32 = 255;
+const MOST_TABLEBASE_MEN: u8 = 7;
 
 impl Default for Settings {
     fn default() -> Self {
         let move_overhead = Duration::from_millis(DEFAULT_OVERHEAD);
-        Self { move_overhead, lines: 1, chess960: false, show_chances: false, params: Params::DEFAULT }
+        Self {
+            move_overhead,
+            lines: 1,
+            chess960: false,
+            show_chances: false,
+            own_book: false,
+            book_depth: DEEPEST_BOOK_MOVE,
+            analysing: false,
+            probe_rules: ProbeRules { most_men: MOST_TABLEBASE_MEN, counts_moves: true },
+            params: Params::DEFAULT,
+        }
     }
 }
 
 pub fn declarations() -> impl Iterator<Item = Declaration> {
     let spin = |default: i32, range: RangeInclusive<i32>| Kind::Spin { default, range };
+    let off = Kind::Check { default: false };
     let standard = [
         (Id::Hash, "Hash", spin(DEFAULT_HASH as i32, 1..=1 << 20)),
         (Id::Threads, "Threads", spin(1, 1..=1024)),
         (Id::MoveOverhead, "Move Overhead", spin(DEFAULT_OVERHEAD as i32, 0..=5000)),
         (Id::MultiPv, "MultiPV", spin(1, 1..=256)),
-        (Id::Ponder, "Ponder", Kind::Check),
+        (Id::Ponder, "Ponder", off.clone()),
         (Id::ClearHash, "Clear Hash", Kind::Button),
         (Id::Evaluation, "Evaluation", Kind::Choice(&["network", "material"])),
         (Id::EvalFile, "EvalFile", Kind::Text),
+        (Id::OwnBook, "OwnBook", off.clone()),
+        (Id::BookFile, "BookFile", Kind::Text),
+        (Id::BookDepth, "BookDepth", spin(DEEPEST_BOOK_MOVE as i32, 0..=DEEPEST_BOOK_MOVE as i32)),
         (Id::SyzygyPath, "SyzygyPath", Kind::Text),
-        (Id::Chess960, "UCI_Chess960", Kind::Check),
-        (Id::ShowWdl, "UCI_ShowWDL", Kind::Check),
+        (
+            Id::SyzygyProbeLimit,
+            "SyzygyProbeLimit",
+            spin(MOST_TABLEBASE_MEN.into(), 0..=MOST_TABLEBASE_MEN.into()),
+        ),
+        (Id::Syzygy50MoveRule, "Syzygy50MoveRule", Kind::Check { default: true }),
+        (Id::AnalyseMode, "UCI_AnalyseMode", off.clone()),
+        (Id::Chess960, "UCI_Chess960", off.clone()),
+        (Id::ShowWdl, "UCI_ShowWDL", off.clone()),
         (Id::Variant, "UCI_Variant", Kind::Choice(&["chess"])),
     ];
     let tunables = Params::TUNABLES.iter().enumerate().filter(|_| cfg!(feature = "tune")).map(
@@ -112,7 +147,7 @@ impl Declaration {
                 text.parse().ok().filter(|number| range.contains(number)).map(Value::Number),
                 format!("a whole number from {} to {}", range.start(), range.end()),
             ),
-            Kind::Check => {
+            Kind::Check { .. } => {
                 (among(&["true", "false"]).map(|word| Value::Flag(word == "true")), "true or false".into())
             }
             Kind::Choice(words) => (among(words).map(Value::Text), words.join(" or ")),

@@ -1,6 +1,9 @@
 //! What a running search sends back.
 
+use std::fmt;
 use std::time::Duration;
+
+use crate::game::Color;
 
 /// A position's worth to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +15,27 @@ pub enum Score {
 }
 
 impl Score {
+    /// UCI's word for its kind, and its number.
+    pub(crate) fn parts(self) -> (&'static str, i32) {
+        match self {
+            Self::Centipawns(centipawns) => ("cp", centipawns),
+            Self::Mate(moves) => ("mate", moves),
+        }
+    }
+
+    /// `{"cp": 31}` or `{"mate": -2}`.
+    pub(crate) fn to_json(self) -> serde_json::Value {
+        [self.parts()].into_iter().collect()
+    }
+
+    /// The score of `mover`, from White's side.
+    pub(crate) fn for_white(self, mover: Color) -> Self {
+        match self {
+            Self::Centipawns(centipawns) => Self::Centipawns(mover.fold_wb(centipawns, -centipawns)),
+            Self::Mate(moves) => Self::Mate(mover.fold_wb(moves, -moves)),
+        }
+    }
+
     /// One number that orders all scores, with mates beyond every evaluation.
     pub(crate) fn as_centipawns(self) -> i32 {
         const MATE: i32 = 1_000_000;
@@ -20,6 +44,17 @@ impl Score {
             Self::Mate(moves) => {
                 (MATE - moves.saturating_abs().min(MATE / 4)) * if moves > 0 { 1 } else { -1 }
             }
+        }
+    }
+}
+
+/// As people write it: `+0.31`, `#3` or `#-2`.
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Centipawns(0) => f.write_str("0.00"),
+            Self::Centipawns(centipawns) => write!(f, "{:+.2}", f64::from(centipawns) / 100.0),
+            Self::Mate(moves) => write!(f, "#{moves}"),
         }
     }
 }
@@ -60,6 +95,8 @@ pub struct Line {
     pub chances: Option<[u32; 3]>,
     /// Positions searched by all threads.
     pub nodes: u64,
+    /// Positions found in tablebases, if there are any tables.
+    pub tablebase_hits: Option<u64>,
     /// Thousandths of the hash table in use.
     pub table_fullness: u32,
     /// Time since the search began.
@@ -79,6 +116,7 @@ impl Line {
             bound: Bound::Exact,
             chances: None,
             nodes: 0,
+            tablebase_hits: None,
             table_fullness: 0,
             elapsed: Duration::ZERO,
             moves: Vec::new(),
@@ -106,6 +144,8 @@ pub enum Report {
         /// Time since the search began.
         elapsed: Duration,
     },
+    /// Something is wrong with a tablebase. The search goes on without it.
+    Warning(String),
     /// The last message of every search.
     #[non_exhaustive]
     Best {

@@ -1,19 +1,32 @@
 //! The part of an engine that depends on which game it plays.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crossbeam::channel::{self, Receiver};
 
+use rand::SeedableRng;
+
+use super::book::Book;
 use super::options::Settings;
 use super::pool::Pool;
 use super::task::Task;
 use super::{Error, Limits, Search};
-use crate::game::{Evaluator, Game, History, Parsed, Rules, Terms, Variant, perft_by_move};
+use crate::files::FileError;
+use crate::game::{
+    Evaluator, Game, History, Parsed, Random, Rules, Tablebase, Terms, Variant, perft_by_move,
+};
 use crate::nnue::{Network, NetworkError};
 use crate::search::{Control, Table};
 use crate::text::quote;
+
+/// A book move is searched this deep, since clients want a score and a move to ponder on.
+const BOOK_MOVE_DEPTH: i32 = 6;
+/// A count is not stopped before this, so that a script may send `quit` right behind `go perft`.
+const PERFT_GRACE: Duration = Duration::from_secs(3);
 
 /// Loads a network for `G` from a file, or the one that is built in.
 pub fn load_network<G: Game>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
@@ -29,6 +42,9 @@ pub trait AnySeat: Send {
     fn set_threads(&mut self, threads: usize) -> io::Result<()>;
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError>;
     fn use_network(&mut self, used: bool);
+    fn set_book(&mut self, book: Option<Book>);
+    /// Returns what is wrong with the tables that are left out.
+    fn set_tablebase(&mut self, folders: &str) -> Vec<FileError>;
     /// Empties the table, and makes the workers forget what they have learnt.
     fn clear(&self, table: &Arc<Table>);
     /// Returns what had to be repaired. On an error there is no position.
@@ -40,8 +56,8 @@ pub trait AnySeat: Send {
     ) -> Result<Option<String>, Error>;
     fn drop_position(&mut self);
     fn search(&self, limits: &Limits, settings: &Settings, table: &Arc<Table>) -> Result<Search, Error>;
-    /// Sends each legal move with its count of leaves, and hangs up when done or stopped.
-    fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<(String, u64)>, Error>;
+    /// Sends each legal move with its count of leaves, and then `None` unless it was stopped short.
+    fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<Option<(String, u64)>>, Error>;
     /// The board as a diagram, and its FEN.
     fn picture(&self) -> Result<(Vec<String>, String), Error>;
     fn terms(&self) -> Result<Terms, Error>;
@@ -52,6 +68,8 @@ pub struct Seat<G: Game> {
     history: Option<History<G::Rules>>,
     network: Arc<Network>,
     uses_network: bool,
+    book: Option<Book>,
+    tablebase: Option<Arc<dyn Tablebase<G>>>,
     pool: Pool<G>,
 }
 
@@ -63,6 +81,8 @@ impl<G: Game> Seat<G> {
             history: Some(History::new(G::Rules::start(variant))),
             network,
             uses_network: true,
+            book: None,
+            tablebase: None,
             pool: Pool::new(),
         })
     }
@@ -74,6 +94,20 @@ impl<G: Game> Seat<G> {
     fn hand_out_evaluator(&self) {
         let evaluator = self.evaluator();
         self.pool.run_on_all(|_, searcher| searcher.set_evaluator(evaluator));
+    }
+
+    /// The book is for playing. Whoever analyses wants the engine's own opinion.
+    fn book_move(&self, position: &G::Rules, limits: &Limits, settings: &Settings) -> Option<G::Move> {
+        let analysing = settings.analysing
+            || settings.lines > 1
+            || limits.is_endless()
+            || limits.mate.is_some()
+            || !limits.search_moves.is_empty();
+        let wanted = settings.own_book && !analysing && position.move_number() <= settings.book_depth;
+        self.book
+            .as_ref()
+            .filter(|_| wanted)?
+            .choose(position, &mut Random::seed_from_u64(RandomState::new().hash_one(())))
     }
 
     fn history(&self) -> Result<&History<G::Rules>, Error> {
@@ -97,6 +131,16 @@ impl<G: Game> AnySeat for Seat<G> {
     fn use_network(&mut self, used: bool) {
         self.uses_network = used;
         self.hand_out_evaluator();
+    }
+
+    fn set_book(&mut self, book: Option<Book>) {
+        self.book = book;
+    }
+
+    fn set_tablebase(&mut self, folders: &str) -> Vec<FileError> {
+        let flaws;
+        (self.tablebase, flaws) = G::open_tablebase(folders);
+        flaws
     }
 
     fn clear(&self, table: &Arc<Table>) {
@@ -132,12 +176,24 @@ impl<G: Game> AnySeat for Seat<G> {
         let control = Arc::new(Control::new(limits.ponder));
         let history = self.history()?.clone();
         let position = history.position();
-        let (moves, complaint) = root_moves(position, &limits.search_moves)?;
+        let (mut moves, complaint) = root_moves(position, &limits.search_moves)?;
+        let mut budget = limits.budget(position.turn(), position.move_number(), settings.move_overhead);
+        if let Some(mv) = self.book_move(position, limits, settings) {
+            (moves, budget.depth) = (vec![mv], budget.depth.min(BOOK_MOVE_DEPTH));
+        }
+        // Several lines are wanted for their own scores, so no move may be left out of them.
+        let tables = self.tablebase.as_ref().filter(|_| settings.lines == 1);
+        let (verdict, chosen) =
+            tables.and_then(|tables| tables.choose(&history, &moves, settings.probe_rules)).unzip();
+        control.count_tablebase_hits(verdict.map_or(0, |_| moves.len() as u64));
+
         let (reports, receiver) = channel::unbounded();
         let task = Task {
-            budget: limits.budget(position.turn(), position.move_number(), settings.move_overhead),
+            budget,
+            tablebase: self.tablebase.clone().map(|tables| (tables, settings.probe_rules)),
+            verdict,
             history,
-            moves,
+            moves: chosen.unwrap_or(moves),
             lines: settings.lines,
             endless: limits.is_endless(),
             show_chances: settings.show_chances,
@@ -150,11 +206,16 @@ impl<G: Game> AnySeat for Seat<G> {
         Ok(Search { reports: receiver, control, complaint })
     }
 
-    fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<(String, u64)>, Error> {
+    fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<Option<(String, u64)>>, Error> {
         let (position, (counts, receiver)) = (self.history()?.position().clone(), channel::unbounded());
         self.pool.start(0, move |_| {
-            let _ = perft_by_move::<G>(position, depth, || control.is_stopped())
-                .try_for_each(|count| counts.send(count));
+            let (moves, stopped) =
+                (position.legal_moves().len(), || control.is_stopped() && control.elapsed() > PERFT_GRACE);
+            let sent =
+                perft_by_move::<G>(position, depth, stopped).map_while(|count| counts.send(Some(count)).ok());
+            if sent.count() == moves {
+                let _ = counts.send(None);
+            }
         });
         Ok(receiver)
     }

@@ -7,14 +7,14 @@ use crossbeam::sync::WaitGroup;
 
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
-use crate::game::{Game, History, Outcome, PackedMove, Rules};
+use crate::game::{Game, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase, Verdict};
 use crate::search::{self, Budget, Control, Event, Params, Progress, Request, Searcher, Table, Variation};
 
 /// Everything that the threads of one search share.
-pub struct Task<R: Rules> {
-    pub history: History<R>,
+pub struct Task<G: Game> {
+    pub history: History<G::Rules>,
     /// The root moves; none if the game is over.
-    pub moves: Vec<R::Move>,
+    pub moves: Vec<G::Move>,
     pub lines: usize,
     pub budget: Budget,
     /// The result waits for a stop.
@@ -22,14 +22,17 @@ pub struct Task<R: Rules> {
     pub show_chances: bool,
     pub params: Params,
     pub table: Arc<Table>,
+    pub tablebase: Option<(Arc<dyn Tablebase<G>>, ProbeRules)>,
+    /// The result, if the tablebases chose the root moves. The search then only looks for a mate among them.
+    pub verdict: Option<Verdict>,
     pub control: Arc<Control>,
     pub reports: Sender<Report>,
 }
 
-impl<R: Rules<Move: PackedMove>> Task<R> {
+impl<G: Game> Task<G> {
     /// All workers search the same position and meet only in the table, where each finds results that the
     /// others left. The first worker alone reports, and stops the rest when it is done.
-    pub fn start<G: Game<Rules = R, Move = R::Move>>(self, pool: &Pool<G>) {
+    pub fn start(self, pool: &Pool<G>) {
         self.table.grow_older();
         let (task, helpers) = (Arc::new(self), WaitGroup::new());
         for worker in (1..pool.len()).filter(|_| !task.moves.is_empty()) {
@@ -48,7 +51,7 @@ impl<R: Rules<Move: PackedMove>> Task<R> {
         pool.start(0, move |searcher| task.lead(searcher, helpers));
     }
 
-    fn lead<G: Game<Rules = R, Move = R::Move>>(&self, searcher: &mut Searcher<G>, helpers: WaitGroup) {
+    fn lead(&self, searcher: &mut Searcher<G>, helpers: WaitGroup) {
         let mut moves = if self.moves.is_empty() {
             self.send(Report::Line(self.game_over()));
             Vec::new().into_iter()
@@ -59,21 +62,30 @@ impl<R: Rules<Move: PackedMove>> Task<R> {
         self.control.wait_until(|| !self.endless && !self.control.is_pondering());
         self.control.stop();
         helpers.wait();
+        if let Some(complaint) = self.tablebase.as_ref().and_then(|(tables, _)| tables.take_complaint()) {
+            self.send(Report::Warning(complaint));
+        }
         self.send(Report::Best { best: moves.next(), ponder: moves.next() });
     }
 
-    fn search<G: Game<Rules = R, Move = R::Move>>(
+    fn search(
         &self,
         searcher: &mut Searcher<G>,
         budget: Budget,
-        report: &mut dyn FnMut(Event<'_, R::Move>),
-    ) -> Variation<R::Move> {
+        report: &mut dyn FnMut(Event<'_, G::Move>),
+    ) -> Variation<G::Move> {
         let Self { history, moves, table, control, .. } = self;
+        let tablebase = self
+            .tablebase
+            .as_ref()
+            .filter(|_| self.verdict.is_none())
+            .map(|(tables, rules)| (&**tables, *rules));
         searcher.set_params(self.params);
-        searcher.search(&Request { history, moves, lines: self.lines, budget, table, control }, report)
+        searcher
+            .search(&Request { history, moves, lines: self.lines, budget, table, tablebase, control }, report)
     }
 
-    fn announce(&self, event: Event<'_, R::Move>) {
+    fn announce(&self, event: Event<'_, G::Move>) {
         match event {
             Event::Lines(lines, progress) => {
                 (1..)
@@ -93,7 +105,11 @@ impl<R: Rules<Move: PackedMove>> Task<R> {
         }
     }
 
-    fn describe(&self, rank: usize, line: &Variation<R::Move>, progress: Progress) -> Line {
+    fn describe(&self, rank: usize, line: &Variation<G::Move>, progress: Progress) -> Line {
+        let known = self
+            .verdict
+            .filter(|_| line.score.plies_to_end().is_none())
+            .map(|verdict| search::Score::known(verdict, 0));
         Line {
             rank,
             depth: line.depth as u32,
@@ -107,7 +123,8 @@ impl<R: Rules<Move: PackedMove>> Task<R> {
             table_fullness: self.table.fullness(),
             elapsed: progress.elapsed,
             moves: self.texts(&line.moves),
-            ..self.scored(line.score.into())
+            tablebase_hits: self.tablebase.as_ref().map(|_| self.control.count_tablebase_hits(0)),
+            ..self.scored(known.unwrap_or(line.score).into())
         }
     }
 
@@ -128,12 +145,12 @@ impl<R: Rules<Move: PackedMove>> Task<R> {
     }
 
     /// A line of one move is extended from the table, so that there is a move to ponder on.
-    fn with_reply(&self, mut line: Vec<R::Move>) -> Vec<R::Move> {
+    fn with_reply(&self, mut line: Vec<G::Move>) -> Vec<G::Move> {
         if let [best] = line[..] {
             let mut after = self.history.clone();
             after.play(best);
             let stored = self.table.probe(after.position().key()).and_then(|entry| entry.best);
-            let reply = stored.map(|bits| R::Move::unpack(bits.get()));
+            let reply = stored.map(|bits| G::Move::unpack(bits.get()));
             line.extend(
                 reply.filter(|mv| after.ending().is_none() && after.position().legal_moves().contains(mv)),
             );
@@ -141,13 +158,8 @@ impl<R: Rules<Move: PackedMove>> Task<R> {
         line
     }
 
-    fn texts(&self, line: &[R::Move]) -> Vec<String> {
-        let texts = line.iter().scan(self.history.position().clone(), |position, &mv| {
-            let text = position.move_text(mv);
-            position.play(mv);
-            Some(text)
-        });
-        texts.collect()
+    fn texts(&self, line: &[G::Move]) -> Vec<String> {
+        self.history.position().walk(line).map(|(position, mv)| position.move_text(mv)).collect()
     }
 
     fn send(&self, report: Report) {

@@ -1,5 +1,7 @@
 //! The moves of a game so far, and the repetition rule that needs them.
 
+use std::collections::HashSet;
+
 use super::{Ending, Outcome, PositionError, Rules};
 use crate::text::quote;
 
@@ -31,6 +33,12 @@ impl Trail {
     pub fn restart(&mut self, other: &Self, plies: usize) {
         self.0.clone_from(&other.0);
         self.0.reserve(plies);
+    }
+
+    /// Whether any position since the last irreversible move has stood twice.
+    pub fn has_repeated(&self) -> bool {
+        let (reach, mut seen) = (self.0.last().map_or(0, |last| last.reach), HashSet::new());
+        !self.0.iter().rev().take(reach + 1).all(|step| seen.insert(step.key))
     }
 
     /// Whether the last position stands for the third time, or for the second within the last `plies`.

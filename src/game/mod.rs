@@ -5,6 +5,7 @@ mod history;
 mod perft;
 mod rules;
 mod searchable;
+mod tablebase;
 mod variant;
 
 pub use history::{History, Trail};
@@ -14,6 +15,7 @@ pub use searchable::{
     CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
 };
 pub use shakmaty::{ByColor, Color};
+pub use tablebase::{ProbeRules, Tablebase};
 pub use variant::Variant;
 pub(crate) use variant::with_game;
 

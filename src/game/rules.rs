@@ -113,4 +113,37 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     fn parse_san(&self, text: &str) -> Option<Self::Move>;
     /// A legal move as people write it.
     fn san(&self, mv: Self::Move) -> String;
+
+    /// The position after a legal move.
+    fn after(&self, mv: Self::Move) -> Self {
+        let mut position = self.clone();
+        position.play(mv);
+        position
+    }
+
+    /// Each move of a legal line, with the position that it is played in.
+    fn walk(&self, line: &[Self::Move]) -> impl Iterator<Item = (Self, Self::Move)> {
+        line.iter()
+            .scan(self.clone(), |position, &mv| Some((std::mem::replace(position, position.after(mv)), mv)))
+    }
+
+    /// The legal start of a line in UCI's notation.
+    fn read_line(&self, texts: &[String]) -> Vec<Self::Move> {
+        let mut position = self.clone();
+        texts.iter().map_while(|text| position.parse_move(text).inspect(|&mv| position.play(mv))).collect()
+    }
+
+    /// The number that stands before a move here: `12.` or `12...`.
+    fn move_label(&self) -> String {
+        format!("{}{}", self.move_number(), self.turn().fold_wb(".", "..."))
+    }
+
+    /// A legal line as people write it, with move numbers.
+    fn line_text(&self, line: &[Self::Move]) -> String {
+        let words = self.walk(line).enumerate().flat_map(|(ply, (position, mv))| {
+            let label = (ply == 0 || position.turn().is_white()).then(|| position.move_label());
+            label.into_iter().chain([position.san(mv)])
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::{Color, Rules};
+use super::{Color, Rules, Tablebase};
+use crate::files::FileError;
 use crate::nnue::{Network, Shape};
 
 /// How many aspects of a position the search keeps evaluation corrections for.
@@ -26,6 +27,15 @@ pub enum Evaluator {
 pub struct Terms {
     pub material: i32,
     pub network: i32,
+    /// Stands in for the network in endings that only remain to be finished.
+    pub finishing: i32,
+}
+
+impl Terms {
+    #[inline]
+    pub fn total(self) -> i32 {
+        self.material + self.network + self.finishing
+    }
 }
 
 /// A finished game, as the side to move sees it.
@@ -75,7 +85,7 @@ impl<M, const N: usize> MoveList<M> for ArrayVec<Ranked<M>, N> {
 }
 
 /// One thread's line of play from a root position: moves are made and unmade on it, and it is evaluated.
-pub trait Game: Send + 'static {
+pub trait Game: Sized + Send + 'static {
     type Rules: Rules<Move = Self::Move>;
     type Move: PackedMove;
     type MoveList: MoveList<Self::Move>;
@@ -90,6 +100,8 @@ pub trait Game: Send + 'static {
 
     /// Whether this game can feed a network of that shape.
     fn fits(shape: Shape) -> bool;
+    /// The tablebases in a list of folders, if any are usable, and what is wrong with the others.
+    fn open_tablebase(folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>);
     /// A line at the starting position. A network must [fit](Game::fits).
     fn new(evaluator: Evaluator) -> Self;
     /// Abandons the line, and starts another at `position`.
@@ -122,7 +134,10 @@ pub trait Game: Send + 'static {
 
     fn terms(&mut self) -> Terms;
     /// The static evaluation, in centipawns for the side to move. It depends on the key alone.
-    fn evaluate(&mut self) -> i32;
+    #[inline]
+    fn evaluate(&mut self) -> i32 {
+        self.terms().total()
+    }
 
     /// The legal moves that change the evaluation too much for it to be trusted before they are tried.
     fn noisy_moves(&self, found: impl FnMut(Self::Move));

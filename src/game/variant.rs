@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::{Parsed, PositionError};
 use crate::text::quote;
 
 /// A game, with the conventions that its positions and moves are written in.
@@ -27,6 +28,16 @@ macro_rules! with_game {
 pub(crate) use with_game;
 
 impl Variant {
+    /// Reads a position that comes with no variant named. Castling rights that only Chess960 allows make it one
+    /// of Chess960.
+    pub fn infer<R>(
+        parse: impl Fn(Self) -> Result<Parsed<R>, PositionError>,
+    ) -> Result<Parsed<R>, PositionError> {
+        let ordinary = parse(Self::Chess)?;
+        let shuffled = ordinary.repair.as_ref().and_then(|_| parse(Self::Chess960).ok());
+        Ok(shuffled.filter(|parsed| parsed.repair.is_none()).unwrap_or(ordinary))
+    }
+
     /// The value of PGN's `Variant` tag, which ordinary chess goes without.
     pub fn pgn_name(self) -> Option<&'static str> {
         match self {

@@ -95,13 +95,8 @@ impl Book {
 pub fn random_opening<R: Rules>(mut history: History<R>, plies: usize, random: &mut Random) -> History<R> {
     /// After so many tries, a move may leave a piece to be taken.
     const TRIES: usize = 12;
-    let after = |position: &R, mv: R::Move| {
-        let mut position = position.clone();
-        position.play(mv);
-        position
-    };
     let is_calm = |position: &R| {
-        position.legal_moves().iter().all(|&mv| after(position, mv).material() + 1 >= position.material())
+        position.legal_moves().iter().all(|&mv| position.after(mv).material() + 1 >= position.material())
     };
     for _ in 0..plies {
         let moves = history.position().legal_moves();

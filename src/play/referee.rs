@@ -6,7 +6,7 @@ use super::clock::RunningClock;
 use super::{Adjudication, Choice, Fault, Pace, Patience, Player};
 use crate::engine::Limits;
 use crate::game::{ByColor, Color, History, Outcome, Rules};
-use crate::record::{Annotation, BOOK, Record, Tags};
+use crate::record::{Annotation, BOOK, Note, Record, Tags};
 
 /// What ended a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,12 +144,9 @@ impl<R: Rules> Referee<R> {
                 tags.add("BlackTimeControl", black);
             }
         }
-        Record {
-            tags,
-            history: self.history.clone(),
-            comments,
-            outcome: self.conclusion().map(|end| end.outcome),
-        }
+        let notes = comments.into_iter().map(|comment| vec![Note::Comment(comment)]).collect();
+        let outcome = self.conclusion().map(|end| end.outcome);
+        Record { tags, history: self.history.clone(), preface: Vec::new(), notes, outcome }
     }
 
     /// A player without a clock is shown none, so that it keeps to its other limits.

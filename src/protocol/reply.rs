@@ -86,7 +86,7 @@ impl From<Declaration> for Reply {
             Kind::Spin { default, range } => {
                 format!("spin default {default} min {} max {}", range.start(), range.end())
             }
-            Kind::Check => "check default false".into(),
+            Kind::Check { default } => format!("check default {default}"),
             Kind::Choice(words) => format!("combo default {} var {}", words[0], words.join(" var ")),
             Kind::Text => "string default <empty>".into(),
             Kind::Button => "button".into(),
@@ -104,6 +104,7 @@ impl fmt::Display for Reply {
             Self::UciOk => f.write_str("uciok"),
             Self::ReadyOk => f.write_str("readyok"),
             Self::Text(text) => write!(f, "info string {}", one_line(text)),
+            Self::Report(Report::Warning(text)) => write!(f, "info string warning: {}", one_line(text)),
             Self::Report(Report::Line(line)) => write_line(f, line),
             Self::Report(Report::Searching { depth, current, number, nodes, elapsed }) => {
                 let speed = nodes_per_second(*nodes, *elapsed);
@@ -126,10 +127,8 @@ fn write_line(f: &mut fmt::Formatter<'_>, line: &Line) -> fmt::Result {
     if !moves.is_empty() {
         write!(f, " seldepth {selective_depth} multipv {rank}")?;
     }
-    match line.score {
-        Score::Centipawns(centipawns) => write!(f, " score cp {centipawns}")?,
-        Score::Mate(moves) => write!(f, " score mate {moves}")?,
-    }
+    let (kind, number) = line.score.parts();
+    write!(f, " score {kind} {number}")?;
     f.write_str(match line.bound {
         Bound::Exact => "",
         Bound::Lower => " lowerbound",
@@ -142,7 +141,8 @@ fn write_line(f: &mut fmt::Formatter<'_>, line: &Line) -> fmt::Result {
         return Ok(());
     }
     let (speed, time) = (nodes_per_second(*nodes, *elapsed), elapsed.as_millis());
-    write!(f, " nodes {nodes} nps {speed} hashfull {table_fullness} time {time} pv {}", moves.join(" "))
+    let hits = line.tablebase_hits.map(|hits| format!(" tbhits {hits}")).unwrap_or_default();
+    write!(f, " nodes {nodes} nps {speed} hashfull {table_fullness}{hits} time {time} pv {}", moves.join(" "))
 }
 
 #[cfg(test)]

@@ -38,10 +38,7 @@ impl Annotation {
 impl fmt::Display for Annotation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.opinion {
-            Some((Score::Centipawns(0), depth)) => write!(f, "0.00/{depth} ")?,
-            Some((Score::Centipawns(score), depth)) => {
-                write!(f, "{:+.2}/{depth} ", f64::from(score) / 100.0)?
-            }
+            Some((score @ Score::Centipawns(_), depth)) => write!(f, "{score}/{depth} ")?,
             // Cute Chess counts a mate in plies.
             Some((Score::Mate(moves @ 1..), depth)) => write!(f, "+M{}/{depth} ", 2 * i64::from(moves) - 1)?,
             Some((Score::Mate(moves), depth)) => write!(f, "-M{}/{depth} ", -2 * i64::from(moves))?,

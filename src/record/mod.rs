@@ -6,7 +6,7 @@ mod pgn_reader;
 mod pgn_writer;
 
 pub use annotation::{Annotation, BOOK};
-pub use pgn_reader::{RawGame, pgn_games};
+pub use pgn_reader::{RawGame, pgn_games, read_moves};
 
 use std::io;
 use std::path::Path;
@@ -20,9 +20,32 @@ use crate::text::Line;
 pub struct Record<R: Rules> {
     pub tags: Tags,
     pub history: History<R>,
-    /// One for each move, empty where there is none.
-    pub comments: Vec<String>,
+    /// What stands before the first move.
+    pub preface: Vec<Note>,
+    /// For each move, what stands after it.
+    pub notes: Vec<Vec<Note>>,
     pub outcome: Option<Outcome>,
+}
+
+/// Anything in a game's text but the moves of its main line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A numeric annotation glyph: 1 is `!`, and 2 is `?`.
+    Glyph(u8),
+    Comment(String),
+    /// A variation starts, or ends.
+    Open,
+    Close,
+    /// A word of a variation, or a mark such as `+=`, as it was written.
+    Word(String),
+}
+
+impl Note {
+    /// The comments on a move itself, before any variation.
+    pub fn comments(notes: &[Self]) -> impl Iterator<Item = &str> {
+        let own = notes.iter().take_while(|note| **note != Self::Open);
+        own.filter_map(|note| if let Self::Comment(text) = note { Some(text.as_str()) } else { None })
+    }
 }
 
 /// A game's tags, in order.

@@ -6,19 +6,20 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::{Flaw, Record, Tags, usable};
+use super::{Flaw, Note, Record, Tags, usable};
 use crate::game::{History, Outcome, Rules, Variant};
 use crate::text::{Line, quote};
 
 /// The most text in one game.
 const MAX_GAME_BYTES: usize = 16 << 20;
+/// The marks after a move that stand for the first six glyphs.
+const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 #[derive(Clone, Debug)]
 struct Word {
     line: usize,
     text: String,
-    /// The comments that follow it.
-    comment: String,
+    notes: Vec<Note>,
 }
 
 /// A game's tags and main line, as written.
@@ -27,6 +28,7 @@ pub struct RawGame {
     /// Where it starts.
     pub line: usize,
     pub tags: Tags,
+    preface: Vec<Note>,
     moves: Vec<Word>,
     outcome: Option<Outcome>,
     flaw: Option<Flaw>,
@@ -38,14 +40,33 @@ impl RawGame {
         self.tags.get("Variant").map(str::parse).transpose().map_err(|cause| Flaw::new(self.line, cause))
     }
 
+    /// Plays the main line out, in the variant that the tags name or imply.
+    pub fn resolve_as_tagged<R: Rules>(self) -> Result<Record<R>, Flaw> {
+        let implied = || {
+            Some(
+                Variant::infer(|variant| R::parse(self.tags.get("FEN").unwrap_or_default(), variant))
+                    .ok()?
+                    .position
+                    .variant(),
+            )
+        };
+        let variant =
+            self.variant()?.filter(|&named| named != Variant::default()).or_else(implied).unwrap_or_default();
+        self.resolve(variant, usize::MAX)
+    }
+
     /// Plays the main line out, for at most `plies`.
     pub fn resolve<R: Rules>(self, variant: Variant, plies: usize) -> Result<Record<R>, Flaw> {
         let start = match self.tags.get("FEN") {
             Some(fen) => R::parse(fen, variant).map_err(|cause| Flaw::new(self.line, cause))?.position,
             None => R::start(variant),
         };
-        let (mut history, mut comments) = (History::new(start), Vec::new());
-        for Word { line, text, comment } in self.moves.into_iter().take(plies) {
+        self.play_from(start, plies)
+    }
+
+    fn play_from<R: Rules>(self, start: R, plies: usize) -> Result<Record<R>, Flaw> {
+        let (mut history, mut all_notes) = (History::new(start), Vec::new());
+        for Word { line, text, notes } in self.moves.into_iter().take(plies) {
             let position = history.position();
             let played = match position.parse_move(&text).or_else(|| position.parse_san(&text)) {
                 None if matches!(&text[..], "--" | "Z0" | "0000") => history.pass(),
@@ -53,11 +74,18 @@ impl RawGame {
             };
             let fault = || format!("{} is not a legal move in {}", quote(&text), history.position().fen());
             played.ok_or_else(|| Flaw::new(line, fault()))?;
-            comments.push(comment);
+            all_notes.push(notes);
         }
         let outcome = self.outcome.or_else(|| self.tags.get("Result").and_then(Outcome::parse));
-        Ok(Record { tags: self.tags, history, comments, outcome })
+        Ok(Record { tags: self.tags, history, preface: self.preface, notes: all_notes, outcome })
     }
+}
+
+/// Plays moves that a person has typed, with or without their numbers.
+pub fn read_moves<R: Rules>(start: R, text: &str) -> Result<History<R>, Flaw> {
+    let line = Line { number: 1, text: format!("{{}} {}", text.replace(',', " ")), too_long: false };
+    let game = pgn_games([Ok(line)].into_iter()).next().transpose()?.unwrap_or_default();
+    Ok(game.play_from(start, usize::MAX)?.history)
 }
 
 /// The games of a file. One with a flaw is an error, and those after it are still read.
@@ -87,6 +115,8 @@ struct Reader {
     open_comment: Option<usize>,
     /// How many variations are open.
     nesting: usize,
+    /// The notes before the first move of the game that is being read, or of the next.
+    preface: Vec<Note>,
 }
 
 impl Reader {
@@ -110,16 +140,28 @@ impl Reader {
         if self.open_comment.is_some() {
             let (comment, rest) =
                 text.split_once('}').inspect(|_| self.open_comment = None).unwrap_or((text, ""));
-            self.add_comment(comment);
+            if let Some(Note::Comment(so_far)) = self.notes().last_mut() {
+                so_far.push_str(if so_far.is_empty() || comment.is_empty() { "" } else { " " });
+                so_far.push_str(comment.trim());
+            }
             return rest;
         }
         match text.as_bytes()[0] {
-            b'{' => self.open_comment = Some(line),
-            b'(' => self.nesting += 1,
-            b')' if self.nesting > 0 => self.nesting -= 1,
+            b'{' => {
+                self.open_comment = Some(line);
+                self.notes().push(Note::Comment(String::new()));
+            }
+            b'(' => {
+                self.nesting += 1;
+                self.notes().push(Note::Open);
+            }
+            b')' if self.nesting > 0 => {
+                self.nesting -= 1;
+                self.notes().push(Note::Close);
+            }
             b')' => self.fail(line, "')' closes no variation"),
             b';' => {
-                self.add_comment(&text[1..]);
+                self.notes().push(Note::Comment(text[1..].trim().into()));
                 return "";
             }
             b'[' => return self.read_tag(line, &text[1..]),
@@ -153,7 +195,7 @@ impl Reader {
 
     fn read_word(&mut self, line: usize, word: &str) {
         if self.nesting > 0 {
-            return;
+            return self.notes().push(Note::Word(word.into()));
         }
         if let outcome @ Some(_) = Outcome::parse(word) {
             self.game(line).outcome = outcome;
@@ -164,20 +206,29 @@ impl Reader {
             return self.finish();
         }
         let text = without_move_number(word);
-        let is_mark =
-            text.starts_with('$') || text == "e.p." || text != "--" && !text.contains(char::is_alphanumeric);
-        if !is_mark {
-            self.game(line).moves.push(Word { line, text: text.into(), comment: String::new() });
+        let (bare, suffix) = text.split_at(text.trim_end_matches(['!', '?']).len());
+        if let Some(glyph) = bare.strip_prefix('$').and_then(|number| number.parse().ok()) {
+            self.notes().push(Note::Glyph(glyph));
+        } else if bare == "--" || bare.contains(char::is_alphanumeric) && bare != "e.p." && bare != "N" {
+            self.game(line).moves.push(Word { line, text: bare.into(), notes: Vec::new() });
+        } else if !bare.is_empty() && bare != "e.p." {
+            self.notes().push(Note::Word(bare.into()));
         }
+        self.notes().extend(
+            SUFFIXES
+                .iter()
+                .zip(1..)
+                .find(|&(&known, _)| known == suffix)
+                .map(|(_, glyph)| Note::Glyph(glyph)),
+        );
     }
 
-    fn add_comment(&mut self, text: &str) {
-        if let Some(word) =
-            self.game.as_mut().and_then(|game| game.moves.last_mut()).filter(|_| self.nesting == 0)
-        {
-            word.comment.push_str(if word.comment.is_empty() { "" } else { " " });
-            word.comment.push_str(text.trim());
-        }
+    /// Where the next note belongs.
+    fn notes(&mut self) -> &mut Vec<Note> {
+        self.game
+            .as_mut()
+            .and_then(|game| game.moves.last_mut())
+            .map_or(&mut self.preface, |word| &mut word.notes)
     }
 
     fn game(&mut self, line: usize) -> &mut RawGame {
@@ -195,7 +246,7 @@ impl Reader {
         let Some(mut game) = self.game.take() else { return };
         let unclosed = (std::mem::take(&mut self.nesting) > 0)
             .then(|| Flaw::new(game.line, "a variation is not closed"));
-        self.bytes = 0;
+        (self.bytes, game.preface) = (0, std::mem::take(&mut self.preface));
         self.finished.push_back(game.flaw.take().or(unclosed).map_or(Ok(game), Err));
     }
 }

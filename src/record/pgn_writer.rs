@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Record;
-use crate::game::{Color, Rules};
+use super::{Note, Record};
+use crate::game::Rules;
 use crate::text::one_line;
 
 /// The standard's limit for a line of moves.
@@ -37,7 +37,8 @@ impl<R: Rules> Record<R> {
         ROSTER.iter().try_for_each(|(name, unknown)| tag(name, self.tags.get(name).unwrap_or(unknown)))?;
         tag("Result", result)?;
         let (fen, variant) = (self.history.start().fen(), self.history.start().variant());
-        variant.pgn_name().map_or(Ok(()), |name| tag("Variant", name))?;
+        let named = self.tags.get("Variant").filter(|name| name.parse() == Ok(variant));
+        named.or(variant.pgn_name()).map_or(Ok(()), |name| tag("Variant", name))?;
         if variant.pgn_name().is_some() || fen != R::start(variant).fen() {
             tag("FEN", &fen)?;
             tag("SetUp", "1")?;
@@ -48,22 +49,52 @@ impl<R: Rules> Record<R> {
         others.try_for_each(|(name, value)| tag(name, value))
     }
 
-    /// Move numbers, moves and comments. A line never breaks inside one.
+    /// The game's text, in pieces that a line never breaks inside.
     fn words(&self) -> Vec<String> {
-        let mut words = Vec::new();
-        for ((position, mv), comment) in self.history.steps().zip(&self.comments) {
+        let (mut words, mut interrupted) =
+            (self.preface.iter().flat_map(note_words).collect::<Vec<_>>(), true);
+        for ((position, mv), notes) in self.history.steps().zip(&self.notes) {
             let san = mv.map_or("--".into(), |mv| position.san(mv));
-            words.push(match position.turn() {
-                Color::White => format!("{}. {san}", position.move_number()),
-                Color::Black if words.is_empty() => format!("{}... {san}", position.move_number()),
-                Color::Black => san,
+            words.push(if interrupted || position.turn().is_white() {
+                format!("{} {san}", position.move_label())
+            } else {
+                san
             });
-            if !comment.is_empty() {
-                words.push(format!("{{{}}}", one_line(comment).replace('{', "(").replace('}', ")")));
-            }
+            words.extend(notes.iter().flat_map(note_words));
+            interrupted = notes.contains(&Note::Close);
         }
         words
     }
+}
+
+fn note_words(note: &Note) -> Vec<String> {
+    match note {
+        Note::Glyph(number) => vec![format!("${number}")],
+        Note::Open => vec!["(".into()],
+        Note::Close => vec![")".into()],
+        Note::Word(word) => vec![word.clone()],
+        Note::Comment(text) => {
+            comment_words(&format!("{{{}}}", one_line(text).replace('{', "(").replace('}', ")")))
+        }
+    }
+}
+
+/// A comment is broken only if it is too long for a line. Even then no line may start like a tag or an
+/// escape, and a command such as `[%clk 0:03:00]` stays whole.
+fn comment_words(comment: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in comment.split(' ') {
+        let is_tied = |last: &&mut String| {
+            comment.len() <= LINE_LENGTH
+                || word.starts_with(['[', '%'])
+                || word.contains(']') && last.contains("[%")
+        };
+        match words.last_mut().filter(is_tied) {
+            Some(last) => last.extend([" ", word]),
+            None => words.push(word.into()),
+        }
+    }
+    words
 }
 
 #[cfg(test)]
@@ -76,6 +107,19 @@ mod tests {
     use crate::text::file_lines;
 
     #[test]
+    fn all_of_a_games_notes_are_kept() {
+        let text = "{Before}\n1. e4!? $14 { [%clk 0:03:00] } ; why\n(1. d4 {two\nlines} (1. c4)) e5 += *";
+        let game = pgn_games(file_lines(text.as_bytes())).next().unwrap().unwrap();
+        let written = one_line(&game.resolve_as_tagged::<Chess>().unwrap().to_string());
+        assert!(
+            written.ends_with(
+                "{Before} 1. e4 $5 $14 {[%clk 0:03:00]} {why} ( 1. d4 {two lines} ( 1. c4 ) ) 1... e5 += *"
+            ),
+            "{written}"
+        );
+    }
+
+    #[test]
     fn a_game_reads_back_and_users_text_stays_text() {
         let mut tags = Tags::default();
         tags.add("White", "x\"]\n[Result \"1-0\\");
@@ -83,9 +127,15 @@ mod tests {
             "r3k3/8/8/8/8/8/8/4K2R b Kq - 0 7",
             &format!("e8c8 e1g1 {}", "c8b8 g1h1 b8c8 h1g1 ".repeat(9)),
         );
-        let comments = vec!["a} 1-0\n{b".into(); history.plies()];
-        let text =
-            Record { tags, history: history.clone(), comments, outcome: Some(Outcome::Draw) }.to_string();
+        let notes = vec![vec![Note::Comment("a} 1-0\n{b".into())]; history.plies()];
+        let text = Record {
+            tags,
+            history: history.clone(),
+            preface: Vec::new(),
+            notes,
+            outcome: Some(Outcome::Draw),
+        }
+        .to_string();
         assert!(
             text.contains("\n\n7... O-O-O {a) 1-0 (b} 8. O-O")
                 && text.lines().all(|line| line.len() <= LINE_LENGTH)

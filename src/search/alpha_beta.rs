@@ -48,6 +48,10 @@ impl<G: Game> Search<'_, G> {
             return Ok(score);
         }
 
+        if !is_root && let Some(score) = self.look_up() {
+            return Ok(score);
+        }
+
         let mut node = self.open::<PV>(excluded, recalled, window, depth, expects_cut);
         node.depth += self.hindsight(&node);
         if node.may_prune()
@@ -250,6 +254,16 @@ impl<G: Game> Search<'_, G> {
             self.teach(mv, self.history_bonus(depth) / 2);
         }
         Some(recalled.score)
+    }
+
+    /// The tablebases' result. It assumes a fresh move count, so it holds only right after a move that
+    /// restarts the count, and every ending is entered by such a move.
+    #[inline]
+    fn look_up(&mut self) -> Option<Score> {
+        let (tablebase, rules) = self.tablebase.filter(|_| self.game.reversible_plies() == 0)?;
+        let score = Score::known(tablebase.probe(self.game, rules)?, self.ply);
+        self.control.count_tablebase_hits(1);
+        Some(score)
     }
 
     /// What the table holds on the current position. A mate that the move count might forestall is dropped.

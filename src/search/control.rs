@@ -12,6 +12,7 @@ pub struct Control {
     clock_started: OnceLock<Instant>,
     stopped: AtomicBool,
     nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
     lock: Mutex<()>,
     signalled: Condvar,
 }
@@ -24,6 +25,7 @@ impl Control {
             clock_started: if pondering { OnceLock::new() } else { started.into() },
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
+            tablebase_hits: AtomicU64::new(0),
             lock: Mutex::new(()),
             signalled: Condvar::new(),
         }
@@ -66,6 +68,11 @@ impl Control {
     /// Adds one thread's latest nodes, and returns the total of all threads.
     pub(super) fn count(&self, nodes: u64) -> u64 {
         self.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// Adds to the positions found in tablebases, and returns the total.
+    pub fn count_tablebase_hits(&self, hits: u64) -> u64 {
+        self.tablebase_hits.fetch_add(hits, Relaxed) + hits
     }
 
     fn wake(&self) {

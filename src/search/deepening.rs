@@ -7,20 +7,21 @@ use super::budget::Confidence;
 use super::node::Window;
 use super::root::{NodeCount, Root};
 use super::{Bound, Budget, Control, MAX_PLY, Progress, Score, Search, Searcher, Stopped, Table, Variation};
-use crate::game::{Game, History, Rules};
+use crate::game::{Game, History, ProbeRules, Tablebase};
 
 /// Nodes between two looks at the clock: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 256;
 
 /// What to search.
-pub struct Request<'a, R: Rules> {
-    pub history: &'a History<R>,
+pub struct Request<'a, G: Game> {
+    pub history: &'a History<G::Rules>,
     /// The legal moves to choose from. There must be one.
-    pub moves: &'a [R::Move],
+    pub moves: &'a [G::Move],
     /// How many best lines to find.
     pub lines: usize,
     pub budget: Budget,
     pub table: &'a Table,
+    pub tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
     pub control: &'a Control,
 }
 
@@ -37,7 +38,7 @@ impl<G: Game> Searcher<G> {
     /// first of the last lines reported.
     pub fn search(
         &mut self,
-        request: &Request<'_, G::Rules>,
+        request: &Request<'_, G>,
         report: &mut dyn FnMut(Event<'_, G::Move>),
     ) -> Variation<G::Move> {
         self.game.set_root(request.history.position());
@@ -54,6 +55,7 @@ impl<G: Game> Searcher<G> {
             trail: &mut self.trail,
             tuned: &self.params,
             table: request.table,
+            tablebase: request.tablebase,
             control: request.control,
             budget: request.budget,
             report,

@@ -31,7 +31,7 @@ pub use root::{Progress, Variation};
 pub use score::{Bound, Score};
 pub use table::{Entry, Table};
 
-use crate::game::{Evaluator, Game, Trail};
+use crate::game::{Evaluator, Game, ProbeRules, Tablebase, Trail};
 use correction::Corrections;
 use history::Histories;
 use node::Frames;
@@ -66,6 +66,7 @@ struct Search<'a, G: Game> {
     trail: &'a mut Trail,
     tuned: &'a Params,
     table: &'a Table,
+    tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
     control: &'a Control,
     budget: Budget,
     report: &'a mut dyn FnMut(Event<'_, G::Move>),

@@ -19,6 +19,10 @@ impl Score {
     /// Plies to a win can add up beyond one line's length as they pass through the table.
     const SLOWEST_WIN: i32 = Self::WIN - 8 * MAX_PLY as i32;
 
+    /// A win that the tablebases promise at the root, with no mate in sight.
+    const KNOWN_WIN: i32 = 20_000;
+    const SLOWEST_KNOWN_WIN: i32 = Self::KNOWN_WIN - 8 * MAX_PLY as i32;
+
     /// An evaluation, held within [`Score::MAX_CENTIPAWNS`].
     #[inline]
     pub fn from_centipawns(centipawns: i32) -> Self {
@@ -39,6 +43,13 @@ impl Score {
         }
     }
 
+    /// A result from the tablebases, so many plies from the root.
+    #[inline]
+    pub fn known(verdict: Verdict, ply: usize) -> Self {
+        let score = Self::of(verdict, ply);
+        score - score.0.signum() * (Self::WIN - Self::KNOWN_WIN)
+    }
+
     /// Centipawns, unless the score is decisive.
     #[inline]
     pub fn get(self) -> i32 {
@@ -47,23 +58,23 @@ impl Score {
 
     #[inline]
     pub fn is_win(self) -> bool {
-        self.0 >= Self::SLOWEST_WIN
+        self.0 >= Self::SLOWEST_KNOWN_WIN
     }
 
     #[inline]
     pub fn is_loss(self) -> bool {
-        self.0 <= -Self::SLOWEST_WIN
+        self.0 <= -Self::SLOWEST_KNOWN_WIN
     }
 
     #[inline]
     pub fn is_decisive(self) -> bool {
-        self.0.abs() >= Self::SLOWEST_WIN
+        self.0.abs() >= Self::SLOWEST_KNOWN_WIN
     }
 
-    /// Plies until the game ends, if it is decided.
+    /// Plies until the game ends, if that end has been seen.
     #[inline]
     pub fn plies_to_end(self) -> Option<i32> {
-        self.is_decisive().then(|| Self::WIN - self.0.abs())
+        (self.0.abs() >= Self::SLOWEST_WIN).then(|| Self::WIN - self.0.abs())
     }
 
     /// Moves until mate, negative when losing.

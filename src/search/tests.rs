@@ -42,8 +42,15 @@ impl Bench {
     fn run(&mut self, history: &History<Chess>, budget: Budget) -> Variation<Move> {
         let (moves, control) = (history.position().legal_moves(), Control::new(false));
         self.table.grow_older();
-        let request =
-            Request { history, moves: &moves, lines: 1, budget, table: &self.table, control: &control };
+        let request = Request {
+            history,
+            moves: &moves,
+            lines: 1,
+            budget,
+            table: &self.table,
+            tablebase: None,
+            control: &control,
+        };
         self.searcher.search(&request, &mut |event| {
             let (Event::Lines(_, progress) | Event::Heartbeat { progress, .. }) = event;
             self.nodes = progress.nodes;
@@ -64,16 +71,9 @@ fn solve(fen: &str, moves: &str, depth: i32) -> (String, Score) {
 
 /// Whether the mover can force mate in so many plies, by trying everything.
 fn can_mate(chess: &Chess, plies: i32) -> bool {
-    let after = |chess: &Chess, mv| {
-        let mut after = chess.clone();
-        after.play(mv);
-        after
-    };
-    chess.legal_moves().into_iter().map(|mv| after(chess, mv)).any(|reply| match reply.ending() {
+    chess.legal_moves().into_iter().map(|mv| chess.after(mv)).any(|reply| match reply.ending() {
         Some(ending) => ending.outcome != Outcome::Draw,
-        None => {
-            plies > 1 && reply.legal_moves().into_iter().all(|mv| can_mate(&after(&reply, mv), plies - 2))
-        }
+        None => plies > 1 && reply.legal_moves().into_iter().all(|mv| can_mate(&reply.after(mv), plies - 2)),
     })
 }
 

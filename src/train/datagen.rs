@@ -16,7 +16,7 @@ use crate::play::{
     random_opening,
 };
 use crate::protocol::Setup;
-use crate::record::{Annotation, Record};
+use crate::record::{Annotation, Note, Record};
 use crate::search::STACK_BYTES;
 
 /// Random moves at the start of a game: from a book's position, and from a starting position.
@@ -103,9 +103,10 @@ pub fn generate(plan: &Plan, writer: DataWriter, progress: &(dyn Fn(u64) + Sync)
 
 /// The positions of a game whose moves carry Cute Chess's comments, with those scores and its result.
 pub fn annotated_samples(record: &Record<Chess>) -> Vec<Sample> {
-    let steps = record.history.steps().zip(&record.comments);
-    let samples = steps
-        .filter_map(|((position, mv), comment)| root_sample(&position, mv?, Annotation::score_in(comment)?));
+    let steps = record.history.steps().zip(&record.notes);
+    let samples = steps.filter_map(|((position, mv), notes)| {
+        root_sample(&position, mv?, Note::comments(notes).find_map(Annotation::score_in)?)
+    });
     samples.map(|sample| sample.with_outcome(record.outcome)).collect()
 }
 

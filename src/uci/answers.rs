@@ -75,11 +75,11 @@ impl<W: Write> Answers<W> {
 
     pub fn terms(&mut self, terms: Result<Terms, Error>) -> io::Result<()> {
         match terms {
-            Ok(Terms { material, network }) => {
-                let total = material + network;
-                self.text(format_args!(
-                    "material {material} network {network} total {total} (cp, for the side to move)"
-                ))
+            Ok(terms @ Terms { material, network, finishing }) => {
+                let finishing =
+                    if finishing == 0 { String::new() } else { format!(" finishing {finishing}") };
+                let total = terms.total();
+                self.text(format_args!("material {material} network {network}{finishing} total {total} (cp, for the side to move)"))
             }
             Err(cause) => self.error(cause),
         }

@@ -25,7 +25,7 @@ enum Running {
 enum Event {
     Command(Option<Incoming>),
     Report(Option<Report>),
-    Count(Option<(String, u64)>),
+    Count(Option<Option<(String, u64)>>),
 }
 
 pub struct Session<W> {
@@ -213,18 +213,15 @@ impl<W: Write> Session<W> {
         self.answers.line(Reply::Report(report))
     }
 
-    fn relay_count(&mut self, count: Option<(String, u64)>) -> io::Result<()> {
-        let Some(Running::Perft { perft, leaves }) = &mut self.running else { return Ok(()) };
-        if let Some((mv, count)) = count {
-            *leaves += count;
-            return self.answers.line(format_args!("{mv}: {count}"));
-        }
-        let (stopped, leaves) = (perft.control.is_stopped(), *leaves);
-        self.running = None;
-        if stopped {
-            self.answers.text("perft stopped")
-        } else {
-            self.answers.line(format_args!("Nodes searched: {leaves}"))
+    fn relay_count(&mut self, count: Option<Option<(String, u64)>>) -> io::Result<()> {
+        let Some(Running::Perft { perft, leaves }) = self.running.take() else { return Ok(()) };
+        match count {
+            Some(Some((mv, count))) => {
+                self.running = Some(Running::Perft { perft, leaves: leaves + count });
+                self.answers.line(format_args!("{mv}: {count}"))
+            }
+            Some(None) => self.answers.line(format_args!("Nodes searched: {leaves}")),
+            None => self.answers.text("perft stopped"),
         }
     }
 }

@@ -2,12 +2,15 @@
 //!
 //! Tests marked `#[ignore]` need the public test data, in `../shared/data` or where `TABIYA_TEST_DATA` says.
 
+mod analysis;
 mod benchmarks;
 #[cfg(unix)]
 mod faults;
 mod matches;
 mod public_data;
 mod resume;
+mod reviews;
+mod saved_files;
 mod suites;
 mod support;
 mod training;

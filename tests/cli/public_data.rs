@@ -1,14 +1,16 @@
-//! The customary perft and test suites, and files that other programs wrote.
+//! The customary perft and test suites, books, tablebases, and games that other programs wrote.
 
 use std::path::PathBuf;
 
-use crate::support::Folder;
+use crate::support::{Client, Folder};
+
+fn data(folder: &str) -> PathBuf {
+    let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data");
+    PathBuf::from(std::env::var_os("TABIYA_TEST_DATA").unwrap_or(beside.into())).join(folder)
+}
 
 fn files(folder: &str) -> Vec<PathBuf> {
-    let root = std::env::var_os("TABIYA_TEST_DATA")
-        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data").into());
-    let paths: Vec<_> =
-        PathBuf::from(root).join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let paths: Vec<_> = data(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
     paths
 }
@@ -56,5 +58,116 @@ fn every_book_and_game_file_serves_as_openings() {
             "match --engine --engine --depth 1 --games 2 --plies 7 --variant {variant} --openings {name}"
         ));
         assert_eq!(result["games"], 2, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn every_game_file_is_reviewed_and_its_annotated_copy_has_the_same_moves() {
+    let folder = Folder::new();
+    let moves = |line: &str| {
+        folder
+            .succeed(line)
+            .split("\"san\":")
+            .skip(1)
+            .map(|rest| rest[..rest.find(',').unwrap()].to_owned())
+            .collect::<Vec<_>>()
+    };
+    for path in files("pgn") {
+        folder.write("in.pgn", std::fs::read(&path).unwrap());
+        let original = moves("review in.pgn --nodes 200 --json --output out.pgn");
+        assert_eq!(moves("review out.pgn --nodes 1 --json"), original, "{path:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn the_book_is_used_for_play_within_its_depth_and_never_for_analysis() {
+    let mut client = Client::new();
+    let set_up = format!("setoption name BookFile value {}\nisready", files("book")[0].display());
+    assert_eq!(client.ask(&set_up, "readyok"), ["readyok"]);
+    let mut is_from_book = |before: &str, more: &str| {
+        !client
+            .ask(&format!("{before}\ngo depth 7 {more}"), "bestmove")
+            .iter()
+            .any(|line| line.starts_with("info depth 7 "))
+    };
+    assert!(!is_from_book("", ""));
+    assert!(is_from_book("setoption name OwnBook value true", ""));
+    assert!(!is_from_book("", "searchmoves e2e4 d2d4"));
+    assert!(!is_from_book("setoption name UCI_AnalyseMode value true", ""));
+    assert!(is_from_book(
+        "setoption name UCI_AnalyseMode value false\nposition startpos moves e2e4 e7e5",
+        ""
+    ));
+    assert!(!is_from_book("setoption name BookDepth value 1", ""));
+    let warning = client
+        .ask(&format!("setoption name BookFile value {}", files("pgn")[0].display()), "info string warning");
+    assert!(warning[0].contains(".pgn"));
+}
+
+fn with_tablebases(folder: &std::path::Path) -> (Client, Vec<String>) {
+    let mut client = Client::new();
+    let notices =
+        client.ask(&format!("setoption name SyzygyPath value {}\nisready", folder.display()), "readyok");
+    (client, notices)
+}
+
+/// The last line with a score.
+fn verdict(client: &mut Client, fen: &str) -> String {
+    let lines = client.ask(&format!("ucinewgame\nposition fen {fen}\ngo depth 4"), "bestmove");
+    lines.into_iter().rfind(|line| line.contains(" score ")).unwrap()
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn tablebases_decide_the_root_and_the_search_within_their_limits() {
+    let (mut client, notices) = with_tablebases(&data("syzygy"));
+    assert_eq!(notices, ["readyok"]);
+    let (knight_and_bishop, too_late) = ("8/8/8/4k3/8/8/8/KBN5 w", "8/8/8/4k3/8/8/8/KBN5 w - - 80 90");
+    assert!(verdict(&mut client, knight_and_bishop).contains("score cp 20000 "));
+    assert!(verdict(&mut client, too_late).contains("score cp 0 "));
+    let after_capture = verdict(&mut client, "8/8/8/4k3/8/1p6/8/KBN5 w");
+    assert!(
+        after_capture.contains("score cp 19999 ")
+            && after_capture.ends_with(" pv c1b3")
+            && !after_capture.contains("tbhits 0 ")
+    );
+    client.ask("setoption name Syzygy50MoveRule value false\nisready", "readyok");
+    assert!(verdict(&mut client, too_late).contains("score cp 20000 "));
+    client.ask("setoption name SyzygyProbeLimit value 3\nisready", "readyok");
+    assert!(verdict(&mut client, knight_and_bishop).contains(" tbhits 0 "));
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn with_tablebases_the_hardest_endings_are_won_at_depth_one() {
+    let folder = Folder::new();
+    folder.write(
+        "won.epd",
+        "8/8/8/4k3/8/8/8/KBN5 w - -\n8/8/8/3rk3/8/8/8/K1Q5 w - -\n8/8/4k3/8/8/4K3/4P3/8 w - -\n",
+    );
+    let tables = data("syzygy").display().to_string().replace(' ', "~");
+    folder.succeed(&format!("match --engine --engine --each option.SyzygyPath={tables} --depth 1 --games 6 --openings won.epd --pgn out.pgn"));
+    assert_eq!(folder.text("out.pgn").matches("White mates").count(), 6);
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn a_missing_cut_or_corrupt_table_is_named_and_play_goes_on() {
+    let table = |name: &str| std::fs::read(data("syzygy").join(name)).unwrap();
+    let whole = table("KRvK.rtbz");
+    let scrambled = [&whole[..4], &vec![0xff; whole.len() - 4]].concat();
+    for damaged in [None, Some(&whole[..whole.len() - 9]), Some(&[0; 80][..]), Some(&scrambled)] {
+        let folder = Folder::new();
+        folder.write("KRvK.rtbw", table("KRvK.rtbw"));
+        damaged.inspect(|bytes| folder.write("KRvK.rtbz", bytes));
+        let (mut client, mut lines) = with_tablebases(folder.path());
+        lines.extend(client.ask("position fen 8/8/8/4k3/8/8/8/KR6 w\ngo depth 4", "bestmove"));
+        assert!(
+            lines.iter().any(|line| line.starts_with("info string warning: ") && line.contains("KRvK.rtbz")),
+            "{lines:?}"
+        );
+        assert!(!lines.last().unwrap().contains("0000"));
     }
 }

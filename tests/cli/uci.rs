@@ -16,7 +16,7 @@ fn outcome(client: &mut Client, before: &str) -> Vec<String> {
 
 #[test]
 fn perft_lists_each_move_and_the_total() {
-    let lines = Client::new().ask("go perft 3", "Nodes searched");
+    let lines = Client::new().ask("go perft 3\nquit", "Nodes searched");
     assert_eq!((lines.len(), lines[20].as_str()), (21, "Nodes searched: 8902"));
     assert!(lines.contains(&"e2e4: 600".into()));
 }
@@ -37,7 +37,7 @@ fn d_shows_the_board_and_its_fen() {
 #[test]
 fn eval_shows_both_terms_and_material_switches_the_network_off() {
     let mut client = Client::new();
-    let with_network = client.ask("position fen 4k3/8/8/8/8/8/4P3/RN2K3 b\neval", "info");
+    let with_network = client.ask("position fen 4k3/p7/8/8/8/8/3PP3/RN2K3 b\neval", "info");
     assert!(with_network[0].contains("material -900 network ") && !with_network[0].contains("network 0 "));
     let without = client.ask("setoption name evaluation value MATERIAL\neval", "info");
     assert!(without[0].contains("material -900 network 0 total -900"));

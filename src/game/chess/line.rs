@@ -1,13 +1,19 @@
 //! Chess as the search sees it: a stack of boards.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Role, attacks};
 
 use super::evaluation::{Evaluation, Ply};
 use super::movegen::MAX_MOVES;
 use super::rules::FIFTY_MOVES;
+use super::syzygy::Syzygy;
 use super::{Board, Chess, Move, features};
-use crate::game::{CORRECTION_KEYS, Evaluator, Game, MoveIndex, Ranked, Rules, Terms, Variant, Verdict};
+use crate::files::FileError;
+use crate::game::{
+    CORRECTION_KEYS, Evaluator, Game, MoveIndex, Ranked, Rules, Tablebase, Terms, Variant, Verdict,
+};
 use crate::nnue::Shape;
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
@@ -25,7 +31,7 @@ pub struct ChessGame {
 
 impl ChessGame {
     #[inline]
-    fn board(&self) -> &Board {
+    pub(super) fn board(&self) -> &Board {
         &self.line[self.ply].board
     }
 
@@ -59,6 +65,11 @@ impl Game for ChessGame {
 
     fn fits(shape: Shape) -> bool {
         features::fits(shape)
+    }
+
+    fn open_tablebase(folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {
+        let (tables, flaws) = Syzygy::open(folders);
+        (tables.map(|tables| Arc::new(tables) as _), flaws)
     }
 
     fn new(evaluator: Evaluator) -> Self {
@@ -143,15 +154,12 @@ impl Game for ChessGame {
     #[inline]
     fn terms(&mut self) -> Terms {
         let material = self.turn().fold_wb(1, -1) * self.board().balance;
-        let network =
-            self.evaluation.as_mut().map_or(0, |evaluation| evaluation.of(&mut self.line[..=self.ply]));
-        Terms { material, network }
-    }
-
-    #[inline]
-    fn evaluate(&mut self) -> i32 {
-        let Terms { material, network } = self.terms();
-        material + network
+        let (network, finishing) = match (&mut self.evaluation, self.line[self.ply].board.finishing_term()) {
+            (None, _) => (0, 0),
+            (Some(_), Some(finishing)) => (0, finishing),
+            (Some(evaluation), None) => (evaluation.of(&mut self.line[..=self.ply]), 0),
+        };
+        Terms { material, network, finishing }
     }
 
     #[inline]

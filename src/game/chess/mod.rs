@@ -9,10 +9,12 @@ mod evaluation;
 mod exchange;
 pub mod features;
 mod fen;
+mod finishing;
 mod line;
 mod movegen;
 mod moves;
 mod rules;
+mod syzygy;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

@@ -37,17 +37,17 @@ impl Move {
     }
 
     #[inline]
-    pub(super) fn from(self) -> Square {
+    pub fn from(self) -> Square {
         Square::new(u32::from(self.0 & 63))
     }
 
     #[inline]
-    pub(super) fn to(self) -> Square {
+    pub fn to(self) -> Square {
         Square::new(u32::from(self.0 >> 6 & 63))
     }
 
     #[inline]
-    pub(super) fn promotion(self) -> Option<Role> {
+    pub fn promotion(self) -> Option<Role> {
         (self.0 & PROMOTION != 0).then(|| NEW_PIECES[usize::from(self.0 >> 12 & 3)])
     }
 
@@ -62,7 +62,7 @@ impl Move {
     }
 
     #[inline]
-    pub(super) fn is_capture(self) -> bool {
+    pub fn is_capture(self) -> bool {
         self.0 & CAPTURE != 0
     }
 

@@ -1,0 +1,137 @@
+//! `tabiya analyse`
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::engines::positive;
+use super::progress::warn;
+use super::resources::Resources;
+use super::table::lay_out;
+use crate::engine::{Limits, Line, Report, Score};
+use crate::game::{Game, History, Parsed, Rules, Variant, with_game};
+use crate::protocol::nodes_per_second;
+use crate::record::read_moves;
+
+/// Plies of a line that are shown to a person.
+const LINE_SHOWN: usize = 10;
+
+/// Show a position's best lines, with their scores and winning chances
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The position [default: the starting position]
+    fen: Vec<String>,
+    /// Moves to play first, such as "e4 e5 Nf3"
+    #[arg(long, num_args = 1..)]
+    moves: Vec<String>,
+    /// How many lines to show
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=256))]
+    lines: u16,
+    /// Milliseconds to search for
+    #[arg(long, value_name = "MS", default_value_t = 3000, value_parser = positive::<u32>)]
+    movetime: u32,
+    #[command(flatten)]
+    resources: Resources,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    with_game!(Variant::default(), G => analyse::<<G as Game>::Rules>(arguments))
+}
+
+fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let history = set_up::<R>(arguments)?;
+    let (position, mut out) = (history.position(), io::stdout());
+    let (mut engine, warning) = arguments.resources.engine(arguments.resources.threads())?;
+    warn(warning.as_slice());
+    engine.set_option("MultiPV", &arguments.lines.to_string())?;
+    engine.set_option("UCI_ShowWDL", "true")?;
+    engine.set_history(&history)?;
+    if !arguments.json {
+        let state = history
+            .ending()
+            .map_or(format!("{:?} to move", position.turn()), |end| format!("{}, {}", end.outcome, end.rule));
+        writeln!(out, "{}\n\n{}\n{state}\n", position.diagram().join("\n"), position.fen())?;
+    }
+
+    let limits =
+        Limits { move_time: Some(Duration::from_millis(arguments.movetime.into())), ..Limits::default() };
+    let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
+    let mut lines: Vec<Line> = Vec::new();
+    for report in engine.search(&limits)?.reports() {
+        match report {
+            Report::Line(line) if !line.moves.is_empty() => {
+                lines.retain(|shown| shown.rank != line.rank);
+                lines.insert(line.rank - 1, line);
+                live.set_message(text(position, &lines));
+            }
+            Report::Warning(warning) => live.suspend(|| warn(&[warning])),
+            _ => {}
+        }
+    }
+    live.finish_and_clear();
+    if arguments.json {
+        writeln!(out, "{}", json(&history, &lines))
+    } else {
+        write!(out, "{}", text(position, &lines))
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn set_up<R: Rules>(arguments: &Arguments) -> anyhow::Result<History<R>> {
+    let Parsed { position, repair } = match arguments.fen.join(" ").as_str() {
+        "" | "startpos" => Parsed { position: R::start(Variant::default()), repair: None },
+        fen => Variant::infer(|variant| R::parse(fen, variant))?,
+    };
+    warn(repair.as_slice());
+    read_moves(position, &arguments.moves.join(" ")).map_err(|flaw| anyhow!("in --moves: {}", flaw.cause))
+}
+
+/// A line's score and its chances of a win, a draw and a loss, from White's side.
+fn for_white<R: Rules>(position: &R, line: &Line) -> (Score, [u32; 3]) {
+    let [win, draw, loss] = line.chances.unwrap_or_default();
+    (line.score.for_white(position.turn()), position.turn().fold_wb([win, draw, loss], [loss, draw, win]))
+}
+
+fn text<R: Rules>(position: &R, lines: &[Line]) -> String {
+    let Some(best) = lines.first() else { return String::new() };
+    let row = |line: &Line| {
+        let ((score, chances), moves) = (for_white(position, line), position.read_line(&line.moves));
+        let chances = chances.map(|thousandths| format!("{:>4}%", (thousandths + 5) / 10)).join(" ");
+        vec![
+            format!("{:>7}", score.to_string()),
+            chances,
+            position.line_text(&moves[..moves.len().min(LINE_SHOWN)]),
+        ]
+    };
+    let headings = ["  Score", "White  Draw Black", "Line"].map(String::from).to_vec();
+    let table = lay_out(&[headings].into_iter().chain(lines.iter().map(row)).collect::<Vec<_>>(), usize::MAX);
+    format!(
+        "{table}\ndepth {}, {} nodes, {} a second\n",
+        best.depth,
+        best.nodes,
+        nodes_per_second(best.nodes, best.elapsed)
+    )
+}
+
+fn json<R: Rules>(history: &History<R>, lines: &[Line]) -> Value {
+    let position = history.position();
+    let one = |line: &Line| {
+        let (score, chances) = for_white(position, line);
+        let san: Vec<String> =
+            position.walk(&position.read_line(&line.moves)).map(|(position, mv)| position.san(mv)).collect();
+        json!({ "score": score.to_json(), "wdl": chances, "depth": line.depth, "san": san, "uci": line.moves })
+    };
+    json!({
+        "fen": position.fen(),
+        "ending": history.ending().map(|ending| ending.rule),
+        "nodes": lines.first().map_or(0, |line| line.nodes),
+        "lines": lines.iter().map(one).collect::<Value>(),
+    })
+}

@@ -1,0 +1,228 @@
+//! `tabiya review`
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::ArgGroup;
+use serde_json::{Value, json};
+
+use super::engines::positive;
+use super::progress::{Progress, warn};
+use super::resources::Resources;
+use super::table::lay_out;
+use crate::engine::Limits;
+use crate::files::{Draft, FileError, InFile};
+use crate::game::Color;
+use crate::record::pgn_games;
+use crate::review::{
+    Counts, Done, Earlier, Ledger, Review, Summary, Verdict, annotated, exercises, html, review_all,
+};
+use crate::text::{file_lines, one_line, quote};
+
+/// Find the mistakes in games, and say why they are mistakes
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("files").multiple(true))]
+pub struct Arguments {
+    /// A PGN file
+    games: PathBuf,
+    /// Milliseconds for each position
+    #[arg(long, value_name = "MS", default_value_t = 100, value_parser = positive::<u32>)]
+    movetime: u32,
+    /// Nodes for each position, in place of a time
+    #[arg(long, value_name = "N", conflicts_with = "movetime", value_parser = positive::<u64>)]
+    nodes: Option<u64>,
+    /// Write the games with the review's marks, scores and lines added
+    #[arg(long, short, value_name = "PGN", group = "files")]
+    output: Option<PathBuf>,
+    /// Write a report with graphs and diagrams
+    #[arg(long, value_name = "FILE", group = "files")]
+    html: Option<PathBuf>,
+    /// Sum up this player's mistakes by motif and phase
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Write that player's mistakes and blunders as exercises
+    #[arg(long, value_name = "EPD", requires = "player", group = "files")]
+    exercises: Option<PathBuf>,
+    /// Go on with a review that was interrupted while writing these files
+    #[arg(long, requires = "files")]
+    resume: bool,
+    #[command(flatten)]
+    resources: Resources,
+    /// Print a line of JSON for each game
+    #[arg(long)]
+    json: bool,
+}
+
+/// Where the reviews go.
+struct Outputs<'a> {
+    arguments: &'a Arguments,
+    pgn: Option<Draft>,
+    html: Option<Draft>,
+    exercises: Option<Draft>,
+    ledger: Option<Ledger>,
+    summary: Summary,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let path = &arguments.games;
+    let games = || Ok::<_, FileError>(pgn_games(file_lines(File::open(path).in_file(path)?)));
+    // A pipe can be read only once, so its games are not counted first.
+    let total = if path.is_file() { games()?.count() } else { usize::MAX };
+    let mut games = games()?.peekable();
+    ensure!(games.peek().is_some(), FileError::new(path, "it holds no game"));
+
+    let threads = arguments.resources.threads();
+    let at_once = threads.min(total);
+    let engines = (0..at_once).map(|_| arguments.resources.engine(threads / at_once));
+    let (engines, warnings): (Vec<_>, Vec<_>) = engines.collect::<Result<_, _>>()?;
+    warn(warnings[0].as_slice());
+    let move_time = arguments.nodes.is_none().then(|| Duration::from_millis(arguments.movetime.into()));
+    let limits = Limits { nodes: arguments.nodes, move_time, ..Limits::default() };
+
+    let (mut outputs, earlier) = Outputs::open(arguments)?;
+    let (progress, mut status, mut done) = (Progress::new("games", 0, total as u64), ExitCode::SUCCESS, 0);
+    let warn = |text: String| progress.say(format_args!("warning: {text}"));
+    review_all(games, earlier, (engines, &limits), &warn, |game| -> anyhow::Result<()> {
+        match game {
+            Done::Reviewed { review, fresh } => {
+                if let Some((ledger, opinions)) = outputs.ledger.as_mut().zip(fresh) {
+                    ledger.append(&review.record.history, &opinions)?;
+                }
+                progress.suspend(|| outputs.add(&review))?;
+            }
+            Done::Refused(number, flaw) => {
+                progress.say(format_args!("error: game {number}: {}", flaw.in_file(path)));
+                status = ExitCode::FAILURE;
+            }
+            Done::Failed(error) => return Err(error.into()),
+        }
+        done += 1;
+        progress.update(done, "");
+        Ok(())
+    })?;
+    drop(progress);
+    outputs.finish()?;
+    Ok(status)
+}
+
+impl<'a> Outputs<'a> {
+    fn open(arguments: &'a Arguments) -> anyhow::Result<(Self, Earlier)> {
+        let paths = [&arguments.output, &arguments.html, &arguments.exercises];
+        let named: Vec<&Path> = paths.into_iter().flatten().map(PathBuf::as_path).collect();
+        for (place, path) in named.iter().enumerate() {
+            let is_same = |other: &Path| same_file::is_same_file(path, other).unwrap_or(*path == other);
+            ensure!(
+                !is_same(&arguments.games),
+                FileError::new(path, "it is the input, which is never overwritten")
+            );
+            ensure!(
+                !named[..place].iter().copied().any(is_same),
+                FileError::new(path, "it is named for two outputs")
+            );
+        }
+        let progress = named.first().map(|path| path.with_added_extension("progress"));
+        if let Some(path) = progress.as_ref().filter(|path| path.exists() && !arguments.resume) {
+            return Err(
+                FileError::new(path, "it holds an unfinished review: add --resume, or delete it").into()
+            );
+        }
+        let [pgn, html, exercises] = paths.map(|path| path.as_deref().map(Draft::create).transpose());
+        let (pgn, mut html, exercises) = (pgn?, html?, exercises?);
+        html.as_mut().map_or(Ok(()), |file| file.write(html::HEAD))?;
+        let (ledger, earlier) = progress.as_deref().map(Ledger::open).transpose()?.unzip();
+        Ok((
+            Self { arguments, pgn, html, exercises, ledger, summary: Summary::default() },
+            earlier.unwrap_or_else(Earlier::nothing),
+        ))
+    }
+
+    fn add(&mut self, review: &Review) -> anyhow::Result<()> {
+        self.pgn.as_mut().map_or(Ok(()), |file| file.write(annotated(review).to_string()))?;
+        self.html.as_mut().map_or(Ok(()), |file| file.write(html::section(review)))?;
+        if let Some(player) = &self.arguments.player {
+            self.summary.add(review, player);
+            self.exercises.as_mut().map_or(Ok(()), |file| file.write(exercises(review, player)))?;
+        }
+        let report = if self.arguments.json { review.to_json().to_string() } else { game_text(review) };
+        Ok(writeln!(io::stdout(), "{report}")?)
+    }
+
+    fn finish(self) -> anyhow::Result<()> {
+        [self.pgn, self.html, self.exercises].into_iter().flatten().try_for_each(Draft::finish)?;
+        self.ledger.map_or(Ok(()), Ledger::remove)?;
+        let Some(player) = &self.arguments.player else { return Ok(()) };
+        ensure!(
+            self.summary.games > 0,
+            "{} made no move in these games; the name must be as in their tags",
+            quote(player)
+        );
+        let report = if self.arguments.json {
+            format!("{}\n", summary_json(&self.summary, player))
+        } else {
+            summary_text(&self.summary, player)
+        };
+        Ok(io::stdout().write_all(report.as_bytes())?)
+    }
+}
+
+fn game_text(review: &Review) -> String {
+    let [white, black] = [Color::White, Color::Black].map(|side| one_line(review.player(side)));
+    let mut text = format!("Game {}: {white} against {black}, {}\n", review.number, review.result());
+    for judged in &review.moves {
+        if let Some(remark) = judged.remark() {
+            text += &format!(
+                "  {:<14} {remark}\n  {:<14} Better: {}\n",
+                judged.title(),
+                "",
+                judged.better_line()
+            );
+        }
+    }
+    text + &format!(
+        "  {white}: {}\n  {black}: {}\n",
+        review.scorecard(Color::White),
+        review.scorecard(Color::Black)
+    )
+}
+
+fn summary_text(summary: &Summary, player: &str) -> String {
+    let table = |title: &str, counts: &BTreeMap<&str, Counts>| {
+        let mut rows: Vec<_> = counts.iter().collect();
+        rows.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.iter().sum::<u64>()));
+        let rows = rows.into_iter().map(|(name, counts)| {
+            [name.to_string()].into_iter().chain(counts.map(|count| count.to_string())).collect()
+        });
+        let headings = [title, "Inaccuracies", "Mistakes", "Blunders"].map(String::from).to_vec();
+        lay_out(&[headings].into_iter().chain(rows).collect::<Vec<_>>(), 1)
+    };
+    let (motifs, phases) = (table("Motif", &summary.by_motif), table("Phase", &summary.by_phase));
+    format!(
+        "{}: games {}, accuracy {:.0}%\n\n{motifs}\n{phases}",
+        one_line(player),
+        summary.games,
+        summary.accuracy()
+    )
+}
+
+fn summary_json(summary: &Summary, player: &str) -> Value {
+    let group = |counts: &BTreeMap<&str, Counts>| -> Value {
+        counts
+            .iter()
+            .map(|(&name, &counts)| {
+                (name, Verdict::ALL.map(Verdict::name).into_iter().zip(counts).collect::<Value>())
+            })
+            .collect()
+    };
+    json!({
+        "player": player,
+        "games": summary.games,
+        "accuracy": summary.accuracy(),
+        "motifs": group(&summary.by_motif),
+        "phases": group(&summary.by_phase),
+    })
+}

@@ -1,0 +1,77 @@
+//! Reviewing many games at once, in order, with only a few of them in memory.
+
+use std::thread;
+
+use crossbeam::channel::{self, Receiver, Sender};
+
+use super::{Earlier, Opinion, Review, analyse};
+use crate::engine::{Engine, Error, Limits};
+use crate::game::chess::Chess;
+use crate::record::{Flaw, RawGame, Record};
+
+/// Games that may be finished or under way, for each engine, while the earliest is still being searched.
+const GAMES_AHEAD: usize = 4;
+
+/// What became of one game.
+pub enum Done {
+    /// `fresh` has the opinions, unless an earlier run found them.
+    Reviewed {
+        review: Box<Review>,
+        fresh: Option<Vec<Opinion>>,
+    },
+    /// Its number, and why it cannot be reviewed.
+    Refused(usize, Flaw),
+    Failed(Error),
+}
+
+type Job = (usize, Record<Chess>, Sender<Done>);
+
+/// Gives each engine a game at a time, and passes the results to `deliver` in the order of the games.
+pub fn review_all<E>(
+    games: impl Iterator<Item = Result<RawGame, Flaw>> + Send,
+    mut earlier: Earlier,
+    (engines, limits): (Vec<Engine>, &Limits),
+    warn: &(dyn Fn(String) + Sync),
+    deliver: impl FnMut(Done) -> Result<(), E>,
+) -> Result<(), E> {
+    let (jobs, to_do) = channel::bounded::<Job>(0);
+    let (promises, in_order) = channel::bounded::<Receiver<Done>>(GAMES_AHEAD * engines.len());
+    thread::scope(|scope| {
+        for mut engine in engines {
+            let to_do = to_do.clone();
+            scope.spawn(move || {
+                to_do.iter().try_for_each(|(number, record, answer)| {
+                    let done = analyse(&mut engine, &record.history, limits, warn).map_or_else(
+                        Done::Failed,
+                        |opinions| Done::Reviewed {
+                            review: Box::new(Review::new(number, record, &opinions)),
+                            fresh: Some(opinions),
+                        },
+                    );
+                    answer.send(done).ok()
+                })
+            });
+        }
+        drop(to_do);
+        scope.spawn(move || {
+            games.zip(1..).try_for_each(|(game, number)| {
+                let (answer, promise) = channel::bounded(1);
+                promises.send(promise).ok()?;
+                match game
+                    .and_then(RawGame::resolve_as_tagged::<Chess>)
+                    .map(|record| (earlier.next(&record.history), record))
+                {
+                    Ok((None, record)) => jobs.send((number, record, answer)).ok(),
+                    Ok((Some(opinions), record)) => answer
+                        .send(Done::Reviewed {
+                            review: Box::new(Review::new(number, record, &opinions)),
+                            fresh: None,
+                        })
+                        .ok(),
+                    Err(flaw) => answer.send(Done::Refused(number, flaw)).ok(),
+                }
+            })
+        });
+        in_order.into_iter().map_while(|promise| promise.recv().ok()).try_for_each(deliver)
+    })
+}

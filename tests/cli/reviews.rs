@@ -1,0 +1,96 @@
+//! `review`.
+
+use serde_json::Value;
+
+use crate::support::{Folder, tags, wait_until};
+
+const GAME: &str = r#"[White "Zoë <script>"]
+[Black "Amy"]
+[Opening "Mine"]
+
+1. e4 { [%clk 0:03:00] } e5 2. Qh5 Nc6 (2... d6) 3. Bc4 Nf6 {a <b>bold</b> try} 4. Qxf7# 1-0
+"#;
+
+fn lines(stdout: &[u8]) -> Vec<Value> {
+    str::from_utf8(stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_blunder_is_marked_and_explained_in_every_output_and_the_games_own_notes_stay() {
+    let folder = Folder::new();
+    folder.write("in.pgn", GAME);
+    let output = folder.succeed("review in.pgn --nodes 20000 --json --output out.pgn --html out.html --player amy --exercises out.epd");
+    let [game, summary] = &lines(output.as_bytes())[..] else { panic!("{output}") };
+    let (blunder, reason) = (&game["moves"][5], "It allows mate in 1: 4. Qxf7#.");
+    assert_eq!([&blunder["san"], &blunder["judgement"], &blunder["reason"]], ["Nf6", "blunder", reason]);
+    assert!(blunder["ply"] == 6 && blunder["best"].is_string() && game["moves"][6]["judgement"].is_null());
+    assert_eq!(
+        [&summary["motifs"]["allowed mate"]["blunder"], &summary["phases"]["opening"]["blunder"]],
+        [1, 1]
+    );
+
+    let pgn = folder.text("out.pgn").replace('\n', " ");
+    for kept in [
+        "[Opening \"Mine\"]",
+        "{[%clk 0:03:00]} {[%eval ",
+        "( 2... d6 )",
+        "Nf6 $4 {a <b>bold</b> try} {[%eval #1] Blunder. It allows",
+    ] {
+        assert!(pgn.contains(kept), "{kept} in {pgn}");
+    }
+    let html = folder.text("out.html");
+    assert!(
+        html.contains("Zoë &lt;script&gt;")
+            && html.contains("&lt;b&gt;bold")
+            && html.contains(reason)
+            && !html.contains("<script")
+    );
+    assert_eq!(folder.json("suite out.epd --depth 5")["total"], 1);
+    assert_eq!((folder.text("in.pgn").as_str(), folder.path().read_dir().unwrap().count()), (GAME, 4));
+}
+
+#[test]
+fn a_bad_game_is_reported_by_number_and_the_others_are_reviewed_in_order() {
+    let folder = Folder::new();
+    let unusual = "[FEN \"rk5r/1p6/8/8/8/8/P7/1R3KR1 w GBha - 0 1\"]\n1. 0-0 -- 2. a4";
+    folder.write("in.pgn", format!("{GAME}1. e4 e4 *\n[Variant \"Atomic\"]\n1. e4 *\n{GAME}{unusual}"));
+    let output = folder.run("review in.pgn --nodes 100 --threads 3 --json");
+    let (games, errors) = (lines(&output.stdout), String::from_utf8(output.stderr).unwrap());
+    assert_eq!(games.iter().map(|game| &game["game"]).collect::<Vec<_>>(), [1, 4, 5]);
+    assert!(
+        errors.contains("game 2: 'in.pgn', line 6: 'e4'")
+            && errors.contains("game 3: 'in.pgn', line 7: unknown variant 'Atomic'"),
+        "{errors}"
+    );
+    assert_eq!((output.status.code(), games[2]["moves"][0]["san"].as_str()), (Some(1), Some("O-O")));
+}
+
+#[test]
+fn a_killed_review_goes_on_without_searching_its_finished_games_again() {
+    let folder = Folder::new();
+    folder.write("in.pgn", GAME.repeat(200));
+    let mut first = folder.spawn("review in.pgn --nodes 20000 --output out.pgn");
+    wait_until(|| folder.text("out.pgn.progress").lines().count() > 2);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    assert!(!folder.path().join("out.pgn").exists());
+    folder.refuse("review in.pgn --nodes 1 --output out.pgn", "--resume");
+
+    let games = lines(folder.succeed("review in.pgn --nodes 1 --output out.pgn --resume --json").as_bytes());
+    folder.write("one.pgn", GAME);
+    let deep = folder.json("review one.pgn --nodes 20000 --threads 1");
+    assert!(games[0]["moves"] == deep["moves"] && games[199]["moves"] != deep["moves"]);
+    assert_eq!(tags(&folder.text("out.pgn"), "Black").len(), 200);
+}
+
+#[test]
+fn the_input_is_never_overwritten_and_mistakes_are_named() {
+    let folder = Folder::new();
+    folder.write("in.pgn", GAME);
+    folder.write("empty.pgn", "");
+    folder.refuse("review in.pgn --output ./in.pgn", "never overwritten");
+    folder.refuse("review in.pgn --output a --html a", "two outputs");
+    folder.refuse("review empty.pgn", "no game");
+    folder.refuse("review in.pgn --nodes 1 --player Bob", "'Bob'");
+    assert_eq!(folder.text("in.pgn"), GAME);
+}

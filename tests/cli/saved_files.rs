@@ -1,0 +1,31 @@
+//! Files that released versions wrote. The files in `saved/` never change, and these tests only grow.
+
+use crate::support::{Client, Folder};
+
+#[test]
+fn a_version_1_network_evaluates_as_it_did() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/saved/v1.nnue");
+    let lines = Client::new().ask(
+        &format!("setoption name EvalFile value {path}\nposition startpos moves e2e4 d7d5 e4d5\neval"),
+        "info",
+    );
+    assert!(lines[0].contains("material -100 network -1 "), "{lines:?}");
+}
+
+#[test]
+fn version_1_data_is_read_whole_and_can_be_added_to() {
+    let folder = Folder::new();
+    folder.write("data", include_bytes!("saved/v1.data"));
+    assert!(folder.succeed("fit-wdl data").ends_with("from 143 positions\n"));
+    folder.succeed("datagen -o data --nodes 50 --positions 400");
+    assert!(folder.bytes("data").starts_with(include_bytes!("saved/v1.data")));
+}
+
+#[test]
+fn a_version_1_match_can_be_resumed() {
+    let folder = Folder::new();
+    folder.write("out.pgn", include_bytes!("saved/v1.pgn"));
+    let command = "match --engine depth=3 option.Hash=1 --engine depth=1 --tc 600+1 --resign --seed 7 --pgn out.pgn --resume";
+    assert_eq!(folder.json(&format!("{command} --games 4"))["games"], 4);
+    assert!(folder.bytes("out.pgn").starts_with(include_bytes!("saved/v1.pgn")));
+}

@@ -87,7 +87,7 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn set_up<R: Rules>(arguments: &Arguments) -> anyhow::Result<History<R>> {
     let Parsed { position, repair } = match arguments.fen.join(" ").as_str() {
         "" | "startpos" => Parsed { position: R::start(Variant::default()), repair: None },
-        fen => Variant::infer(|variant| R::parse(fen, variant))?,
+        fen => Variant::default().infer(|variant| R::parse(fen, variant))?,
     };
     warn(repair.as_slice());
     read_moves(position, &arguments.moves.join(" ")).map_err(|flaw| anyhow!("in --moves: {}", flaw.cause))

@@ -12,7 +12,7 @@ use crate::files::InFile;
 use crate::game::chess::{Chess, ChessGame};
 use crate::game::{Evaluator, Variant};
 use crate::play::{Book, EngineSpec, Pace, Program};
-use crate::record::{RawGame, pgn_games};
+use crate::record::pgn_games;
 use crate::text::file_lines;
 use crate::train::DataWriter;
 use crate::train::datagen::{self, Lessons, Plan};
@@ -96,7 +96,7 @@ fn import(paths: &[PathBuf], output: &Path) -> anyhow::Result<ExitCode> {
     let (before, mut status) = (writer.positions(), ExitCode::SUCCESS);
     for (path, file) in paths.iter().zip(files) {
         for game in pgn_games(file_lines(file)) {
-            match game.and_then(RawGame::resolve_as_tagged) {
+            match game.and_then(|game| game.resolve_as_tagged(Variant::Chess)) {
                 Ok(record) => writer.append(&datagen::annotated_samples(&record))?,
                 Err(flaw) => {
                     say(format_args!("error: {}", flaw.in_file(path)));

@@ -1,28 +1,38 @@
 //! `tabiya fit-wdl`
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::train::read_games;
+use crate::files::InFile;
+use crate::game::{Game, Variant, with_game};
+use crate::record::pgn_games;
+use crate::text::file_lines;
 use crate::train::win_model::Tally;
 
-/// Fit the model behind UCI_ShowWDL to scored positions whose games have a result
+/// Fit the model behind reported scores and winning chances to games that this build has played
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files that `datagen` made without a teacher
-    #[arg(required = true, value_name = "DATA")]
-    data: Vec<PathBuf>,
+    /// Files that `match --pgn` wrote
+    #[arg(required = true, value_name = "PGN")]
+    games: Vec<PathBuf>,
+    /// chess, chess960, turfwars or trid
+    #[arg(long, default_value_t)]
+    variant: Variant,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(&Arguments { ref games, variant }: &Arguments) -> anyhow::Result<ExitCode> {
     let mut tally = Tally::default();
-    for path in &arguments.data {
-        read_games(path, |game| game.iter().for_each(|sample| tally.add(sample)))?;
+    for path in games {
+        for game in pgn_games(file_lines(File::open(path).in_file(path)?)) {
+            let added = with_game!(variant, G => game.and_then(|game| game.resolve_as_tagged::<<G as Game>::Rules>(variant)).map(|record| tally.add(&record)));
+            added.map_err(|flaw| flaw.in_file(path))?;
+        }
     }
     anyhow::ensure!(
         tally.positions() > 0,
-        "no position has a result; those that a teacher labelled never do"
+        "no finished game has scores in its comments, such as {{+0.31/14 0.52s}}"
     );
     writeln!(io::stdout(), "{:?}, from {} positions", tally.fit(), tally.positions())?;
     Ok(ExitCode::SUCCESS)

@@ -34,7 +34,7 @@ fn count<G: Game>(&Arguments { depth, ref fen }: &Arguments) -> anyhow::Result<E
 
 /// The customary suites have positions that no game could reach.
 fn read<R: Rules>(fen: &str) -> Result<R, PositionError> {
-    let parsed = Variant::infer(|variant| R::parse_composed(fen, variant))?;
+    let parsed = Variant::default().infer(|variant| R::parse_composed(fen, variant))?;
     warn(parsed.repair.as_slice());
     Ok(parsed.position)
 }

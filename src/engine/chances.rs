@@ -1,6 +1,8 @@
 //! From a score to the chances of winning, drawing and losing.
 
 use super::Score;
+use crate::game::Variant;
+use crate::search;
 
 /// The chance of a win is a logistic curve in the score. Its midpoint and spread, in centipawns, are linear
 /// in the material on the board, and are given here for a bare board and a full one.
@@ -15,12 +17,27 @@ const FULL_BOARD: f64 = 78.0;
 
 impl WinModel {
     /// Fitted by `tabiya fit-wdl`, as `docs/training.md` describes.
-    pub const FITTED: Self = Self { midpoint: [120.0, 120.0], spread: [50.0, 50.0] };
+    pub fn of(variant: Variant) -> Self {
+        match variant {
+            Variant::Chess | Variant::Chess960 => Self { midpoint: [120.0, 120.0], spread: [50.0, 50.0] },
+        }
+    }
+
+    /// The search's score as it is reported: +1.00 is an even chance of winning.
+    pub fn scaled(&self, score: Score, material: u32) -> Score {
+        times(score, 100.0 / at(self.midpoint, material))
+    }
+
+    /// The search's score behind a reported one.
+    pub fn unscaled(&self, score: Score, material: u32) -> Score {
+        times(score, at(self.midpoint, material) / 100.0)
+    }
 
     /// The probabilities of a win, a draw and a loss.
     pub fn probabilities(&self, centipawns: i32, material: u32) -> [f64; 3] {
-        let at = |[bare, full]: [f64; 2]| bare + (full - bare) * (f64::from(material) / FULL_BOARD).min(1.0);
-        let win = |lead: f64| 1.0 / (1.0 + ((at(self.midpoint) - lead) / at(self.spread)).exp());
+        let win = |lead: f64| {
+            1.0 / (1.0 + ((at(self.midpoint, material) - lead) / at(self.spread, material)).exp())
+        };
         let (won, lost) = (win(centipawns.into()), win(-f64::from(centipawns)));
         [won, 1.0 - won - lost, lost]
     }
@@ -33,13 +50,39 @@ impl WinModel {
     }
 }
 
+fn at([bare, full]: [f64; 2], material: u32) -> f64 {
+    bare + (full - bare) * (f64::from(material) / FULL_BOARD).min(1.0)
+}
+
+/// Mates and the tablebases' wins are left as they are, and no evaluation grows to look like one.
+fn times(score: Score, factor: f64) -> Score {
+    const MOST: i32 = search::Score::MAX_CENTIPAWNS;
+    match score {
+        Score::Centipawns(centipawns) if (-MOST..=MOST).contains(&centipawns) => {
+            Score::Centipawns(((f64::from(centipawns) * factor).round() as i32).clamp(-MOST, MOST))
+        }
+        decided => decided,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
+    fn a_reported_pawn_is_an_even_chance_of_winning() {
+        let model = WinModel::of(Variant::Chess);
+        for material in [10, 40, 78] {
+            let own = model.unscaled(Score::Centipawns(100), material);
+            assert!(model.chances(own, material)[0].abs_diff(500) < 10);
+            assert!(model.scaled(own, material).as_centipawns().abs_diff(100) <= 1);
+            assert_eq!(model.scaled(Score::Centipawns(19_990), material), Score::Centipawns(19_990));
+        }
+    }
+
+    #[test]
     fn chances_are_symmetric_rise_with_the_score_and_are_certain_at_a_mate() {
-        let chances = |score, material| WinModel::FITTED.chances(score, material);
+        let chances = |score, material| WinModel::of(Variant::Chess).chances(score, material);
         for material in [0, 30, 78, 270] {
             for lead in (0..2000).step_by(7) {
                 let [win, draw, loss] = chances(Score::Centipawns(lead), material);

@@ -2,6 +2,7 @@
 
 mod book;
 mod chances;
+mod level;
 mod limits;
 pub(crate) mod options;
 mod pool;
@@ -18,6 +19,7 @@ use std::time::Duration;
 use book::Book;
 pub(crate) use chances::WinModel;
 use crossbeam::channel::Receiver;
+pub(crate) use level::Level;
 pub use limits::{Clock, Limits};
 use options::{DEFAULT_HASH, Declaration, Id, Settings, Value};
 pub use report::{Bound, Line, Report, Score};
@@ -79,6 +81,7 @@ impl Engine {
         let failed = |cause: &dyn Display| {
             Error::new(format!("option {} cannot be {}: {cause}", option.name, quote(value)))
         };
+        let level = self.settings.level();
         match (option.id, option.read(value)?) {
             (Id::Hash, Value::Number(size)) if size as usize != self.table_mebibytes => {
                 self.table = allocate(size as usize)?;
@@ -101,6 +104,10 @@ impl Engine {
                 self.seat.set_network((!path.is_empty()).then(|| Path::new(path))).map_err(|e| failed(&e))?;
                 self.clear();
             }
+            (Id::Contempt, Value::Number(centipawns)) => self.settings.contempt = centipawns,
+            (Id::LimitStrength, Value::Flag(on)) => self.settings.limits_strength = on,
+            (Id::Elo, Value::Number(rating)) => self.settings.rating = rating,
+            (Id::Skill, Value::Number(skill)) => self.settings.skill = skill,
             (Id::OwnBook, Value::Flag(on)) => self.settings.own_book = on,
             (Id::BookFile, Value::Text(path)) => {
                 let opened = (!path.is_empty()).then(|| Book::open(Path::new(path))).transpose();
@@ -132,6 +139,10 @@ impl Engine {
             // `Ponder` only tells clients that they may ask for it, and an unchanged `Hash` keeps its contents.
             _ => {}
         }
+        // The table holds what the last level saw, and what it misjudged.
+        if level != self.settings.level() {
+            self.clear();
+        }
         Ok(None)
     }
 
@@ -161,7 +172,7 @@ impl Engine {
     /// If there is no position, or [`Limits::search_moves`] names only illegal moves.
     pub fn search(&mut self, limits: &Limits) -> Result<Search, Error> {
         self.stop();
-        let search = self.seat.search(limits, &self.settings, &self.table)?;
+        let search = self.seat.search(limits, &mut self.settings, &self.table)?;
         self.running = Arc::downgrade(&search.control);
         Ok(search)
     }
@@ -184,6 +195,11 @@ impl Engine {
         self.settings.chess960 = history.start().variant() == Variant::Chess960;
         self.set_position(Some(&history.start().fen()), &texts.iter().map(String::as_str).collect::<Vec<_>>())
             .map(drop)
+    }
+
+    /// Has scores reported as the search has them, where a pawn is about 100.
+    pub(crate) fn leave_scores_unscaled(&mut self) {
+        self.settings.unscaled = true;
     }
 
     pub(crate) fn drop_position(&mut self) {

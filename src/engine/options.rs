@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::Error;
-use crate::game::ProbeRules;
+use super::{Error, Level};
+use crate::game::{ProbeRules, Random, unseeded};
 use crate::search::Params;
 use crate::text::quote;
 
@@ -19,6 +19,10 @@ pub enum Id {
     ClearHash,
     Evaluation,
     EvalFile,
+    Contempt,
+    LimitStrength,
+    Elo,
+    Skill,
     OwnBook,
     BookFile,
     BookDepth,
@@ -68,6 +72,14 @@ pub struct Settings {
     pub lines: usize,
     pub chess960: bool,
     pub show_chances: bool,
+    /// Scores stay as the search has them, where a pawn is about 100.
+    pub unscaled: bool,
+    pub contempt: i32,
+    pub limits_strength: bool,
+    pub rating: i32,
+    pub skill: i32,
+    /// For book moves and the levels' mistakes.
+    pub seeds: Random,
     pub own_book: bool,
     /// The last move number that may come from the book.
     pub book_depth: u32,
@@ -78,6 +90,7 @@ pub struct Settings {
 
 pub const DEFAULT_HASH: usize = 16;
 const DEFAULT_OVERHEAD: u64 = 10;
+const DEFAULT_RATING: i32 = 1500;
 const DEEPEST_BOOK_MOVE: u32 = 255;
 const MOST_TABLEBASE_MEN: u8 = 7;
 
@@ -89,12 +102,25 @@ impl Default for Settings {
             lines: 1,
             chess960: false,
             show_chances: false,
+            unscaled: false,
+            contempt: 0,
+            limits_strength: false,
+            rating: DEFAULT_RATING,
+            skill: Level::FULL_SKILL,
+            seeds: unseeded(),
             own_book: false,
             book_depth: DEEPEST_BOOK_MOVE,
             analysing: false,
             probe_rules: ProbeRules { most_men: MOST_TABLEBASE_MEN, counts_moves: true },
             params: Params::DEFAULT,
         }
+    }
+}
+
+impl Settings {
+    /// `None` at full strength. A rating takes precedence over a skill.
+    pub fn level(&self) -> Option<Level> {
+        self.limits_strength.then_some(Level(self.rating)).or(Level::of_skill(self.skill))
     }
 }
 
@@ -110,6 +136,10 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
         (Id::ClearHash, "Clear Hash", Kind::Button),
         (Id::Evaluation, "Evaluation", Kind::Choice(&["network", "material"])),
         (Id::EvalFile, "EvalFile", Kind::Text),
+        (Id::Contempt, "Contempt", spin(0, -1000..=1000)),
+        (Id::Skill, "Skill Level", spin(Level::FULL_SKILL, 0..=Level::FULL_SKILL)),
+        (Id::LimitStrength, "UCI_LimitStrength", off.clone()),
+        (Id::Elo, "UCI_Elo", spin(DEFAULT_RATING, Level::RATINGS)),
         (Id::OwnBook, "OwnBook", off.clone()),
         (Id::BookFile, "BookFile", Kind::Text),
         (Id::BookDepth, "BookDepth", spin(DEEPEST_BOOK_MOVE as i32, 0..=DEEPEST_BOOK_MOVE as i32)),

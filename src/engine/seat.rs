@@ -1,14 +1,12 @@
 //! The part of an engine that depends on which game it plays.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam::channel::{self, Receiver};
-
-use rand::SeedableRng;
+use rand::RngExt;
 
 use super::book::Book;
 use super::options::Settings;
@@ -16,9 +14,7 @@ use super::pool::Pool;
 use super::task::Task;
 use super::{Error, Limits, Search};
 use crate::files::FileError;
-use crate::game::{
-    Evaluator, Game, History, Parsed, Random, Rules, Tablebase, Terms, Variant, perft_by_move,
-};
+use crate::game::{Evaluator, Game, History, Parsed, Rules, Tablebase, Terms, Variant, perft_by_move};
 use crate::nnue::{Network, NetworkError};
 use crate::search::{Control, Table};
 use crate::text::quote;
@@ -55,7 +51,7 @@ pub trait AnySeat: Send {
         moves: &[&str],
     ) -> Result<Option<String>, Error>;
     fn drop_position(&mut self);
-    fn search(&self, limits: &Limits, settings: &Settings, table: &Arc<Table>) -> Result<Search, Error>;
+    fn search(&self, limits: &Limits, settings: &mut Settings, table: &Arc<Table>) -> Result<Search, Error>;
     /// Sends each legal move with its count of leaves, and then `None` unless it was stopped short.
     fn perft(&self, depth: u32, control: Arc<Control>) -> Result<Receiver<Option<(String, u64)>>, Error>;
     /// The board as a diagram, and its FEN.
@@ -97,17 +93,14 @@ impl<G: Game> Seat<G> {
     }
 
     /// The book is for playing. Whoever analyses wants the engine's own opinion.
-    fn book_move(&self, position: &G::Rules, limits: &Limits, settings: &Settings) -> Option<G::Move> {
+    fn book_move(&self, position: &G::Rules, limits: &Limits, settings: &mut Settings) -> Option<G::Move> {
         let analysing = settings.analysing
             || settings.lines > 1
             || limits.is_endless()
             || limits.mate.is_some()
             || !limits.search_moves.is_empty();
         let wanted = settings.own_book && !analysing && position.move_number() <= settings.book_depth;
-        self.book
-            .as_ref()
-            .filter(|_| wanted)?
-            .choose(position, &mut Random::seed_from_u64(RandomState::new().hash_one(())))
+        self.book.as_ref().filter(|_| wanted)?.choose(position, &mut settings.seeds)
     }
 
     fn history(&self) -> Result<&History<G::Rules>, Error> {
@@ -172,7 +165,7 @@ impl<G: Game> AnySeat for Seat<G> {
         self.history = None;
     }
 
-    fn search(&self, limits: &Limits, settings: &Settings, table: &Arc<Table>) -> Result<Search, Error> {
+    fn search(&self, limits: &Limits, settings: &mut Settings, table: &Arc<Table>) -> Result<Search, Error> {
         let control = Arc::new(Control::new(limits.ponder));
         let history = self.history()?.clone();
         let position = history.position();
@@ -181,8 +174,14 @@ impl<G: Game> AnySeat for Seat<G> {
         if let Some(mv) = self.book_move(position, limits, settings) {
             (moves, budget.depth) = (vec![mv], budget.depth.min(BOOK_MOVE_DEPTH));
         }
+        let mut blur = None;
+        if let Some(level) = settings.level() {
+            let (nodes, sight) = level.handicap(self.terms()?.finishing != 0, settings.seeds.random());
+            (budget.nodes, blur) = (budget.nodes.min(nodes), Some(sight));
+        }
+        let tablebase = self.tablebase.clone().filter(|_| blur.is_none());
         // Several lines are wanted for their own scores, so no move may be left out of them.
-        let tables = self.tablebase.as_ref().filter(|_| settings.lines == 1);
+        let tables = tablebase.as_ref().filter(|_| settings.lines == 1);
         let (verdict, chosen) =
             tables.and_then(|tables| tables.choose(&history, &moves, settings.probe_rules)).unzip();
         control.count_tablebase_hits(verdict.map_or(0, |_| moves.len() as u64));
@@ -190,7 +189,10 @@ impl<G: Game> AnySeat for Seat<G> {
         let (reports, receiver) = channel::unbounded();
         let task = Task {
             budget,
-            tablebase: self.tablebase.clone().map(|tables| (tables, settings.probe_rules)),
+            blur,
+            contempt: settings.contempt,
+            scaled: self.uses_network && !settings.unscaled,
+            tablebase: tablebase.map(|tables| (tables, settings.probe_rules)),
             verdict,
             history,
             moves: chosen.unwrap_or(moves),

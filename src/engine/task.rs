@@ -8,7 +8,9 @@ use crossbeam::sync::WaitGroup;
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
 use crate::game::{Game, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase, Verdict};
-use crate::search::{self, Budget, Control, Event, Params, Progress, Request, Searcher, Table, Variation};
+use crate::search::{
+    self, Blur, Budget, Control, Event, Params, Progress, Request, Searcher, Table, Variation,
+};
 
 /// Everything that the threads of one search share.
 pub struct Task<G: Game> {
@@ -17,6 +19,11 @@ pub struct Task<G: Game> {
     pub moves: Vec<G::Move>,
     pub lines: usize,
     pub budget: Budget,
+    pub contempt: i32,
+    /// A level plays on one thread, so that it is the same on every machine.
+    pub blur: Option<Blur>,
+    /// Scores are reported on the scale of winning chances.
+    pub scaled: bool,
     /// The result waits for a stop.
     pub endless: bool,
     pub show_chances: bool,
@@ -35,7 +42,7 @@ impl<G: Game> Task<G> {
     pub fn start(self, pool: &Pool<G>) {
         self.table.grow_older();
         let (task, helpers) = (Arc::new(self), WaitGroup::new());
-        for worker in (1..pool.len()).filter(|_| !task.moves.is_empty()) {
+        for worker in (1..pool.len()).filter(|_| !task.moves.is_empty() && task.blur.is_none()) {
             let (task, member) = (task.clone(), helpers.clone());
             pool.start(worker, move |searcher| {
                 // Helpers mind the clock too, since with more threads than cores the leader may not be running.
@@ -81,8 +88,11 @@ impl<G: Game> Task<G> {
             .filter(|_| self.verdict.is_none())
             .map(|(tables, rules)| (&**tables, *rules));
         searcher.set_params(self.params);
-        searcher
-            .search(&Request { history, moves, lines: self.lines, budget, table, tablebase, control }, report)
+        let &Self { lines, contempt, blur, .. } = self;
+        searcher.search(
+            &Request { history, moves, lines, budget, contempt, blur, table, tablebase, control },
+            report,
+        )
     }
 
     fn announce(&self, event: Event<'_, G::Move>) {
@@ -139,9 +149,10 @@ impl<G: Game> Task<G> {
     }
 
     fn scored(&self, score: Score) -> Line {
-        let chances =
-            self.show_chances.then(|| WinModel::FITTED.chances(score, self.history.position().material()));
-        Line { chances, ..Line::scored(score) }
+        let position = self.history.position();
+        let (model, material) = (WinModel::of(position.variant()), position.material());
+        let chances = self.show_chances.then(|| model.chances(score, material));
+        Line { chances, ..Line::scored(if self.scaled { model.scaled(score, material) } else { score }) }
     }
 
     /// A line of one move is extended from the table, so that there is a move to ponder on.

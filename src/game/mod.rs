@@ -3,6 +3,7 @@
 pub mod chess;
 mod history;
 mod perft;
+mod random;
 mod rules;
 mod searchable;
 mod tablebase;
@@ -10,6 +11,7 @@ mod variant;
 
 pub use history::{History, Trail};
 pub use perft::{perft, perft_by_move};
+pub use random::{Random, scramble, unseeded};
 pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};
 pub use searchable::{
     CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
@@ -18,6 +20,3 @@ pub use shakmaty::{ByColor, Color};
 pub use tablebase::{ProbeRules, Tablebase};
 pub use variant::Variant;
 pub(crate) use variant::with_game;
-
-/// The generator behind every seed. It gives the same numbers on all systems.
-pub type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -147,6 +147,8 @@ pub trait Game: Sized + Send + 'static {
 
     fn is_legal(&self, mv: Self::Move) -> bool;
     fn is_noisy(&self, mv: Self::Move) -> bool;
+    /// Whether a man moves back toward its own side, which people tend to overlook.
+    fn retreats(&self, mv: Self::Move) -> bool;
     /// A cheap guess at whether the move puts the opponent in danger.
     fn threatens(&self, mv: Self::Move) -> bool;
     /// The centipawns that a move wins before any reply.

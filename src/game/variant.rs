@@ -28,13 +28,19 @@ macro_rules! with_game {
 pub(crate) use with_game;
 
 impl Variant {
-    /// Reads a position that comes with no variant named. Castling rights that only Chess960 allows make it one
-    /// of Chess960.
+    /// The variant whose rules this one is played by.
+    pub fn game(self) -> Self {
+        if self == Self::Chess960 { Self::Chess } else { self }
+    }
+
+    /// Reads a position of this variant. Castling rights that only Chess960 allows make one of chess one of that.
     pub fn infer<R>(
+        self,
         parse: impl Fn(Self) -> Result<Parsed<R>, PositionError>,
     ) -> Result<Parsed<R>, PositionError> {
-        let ordinary = parse(Self::Chess)?;
-        let shuffled = ordinary.repair.as_ref().and_then(|_| parse(Self::Chess960).ok());
+        let ordinary = parse(self)?;
+        let shuffled =
+            (self == Self::Chess && ordinary.repair.is_some()).then(|| parse(Self::Chess960).ok()).flatten();
         Ok(shuffled.filter(|parsed| parsed.repair.is_none()).unwrap_or(ordinary))
     }
 

@@ -31,15 +31,7 @@ impl<G: Game> Player<G::Rules> for LocalPlayer<G> {
         let (moves, budget) =
             (position.legal_moves(), limits.budget(position.turn(), position.move_number(), Duration::ZERO));
         self.table.grow_older();
-        let request = Request {
-            history,
-            moves: &moves,
-            lines: 1,
-            budget,
-            table: &self.table,
-            tablebase: None,
-            control: &control,
-        };
+        let request = Request::plain(history, &moves, budget, &self.table, &control);
         let best = self.searcher.search(&request, &mut |_| ());
         Ok(Choice { mv: best.moves[0], opinion: Some((best.score.into(), best.depth as u32)) })
     }

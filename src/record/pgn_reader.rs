@@ -40,18 +40,15 @@ impl RawGame {
         self.tags.get("Variant").map(str::parse).transpose().map_err(|cause| Flaw::new(self.line, cause))
     }
 
-    /// Plays the main line out, in the variant that the tags name or imply.
-    pub fn resolve_as_tagged<R: Rules>(self) -> Result<Record<R>, Flaw> {
-        let implied = || {
-            Some(
-                Variant::infer(|variant| R::parse(self.tags.get("FEN").unwrap_or_default(), variant))
-                    .ok()?
-                    .position
-                    .variant(),
-            )
-        };
-        let variant =
-            self.variant()?.filter(|&named| named != Variant::default()).or_else(implied).unwrap_or_default();
+    /// Plays the main line out. It must be a game of `expected`, or of a variant that shares its rules; the tags
+    /// may name or imply which.
+    pub fn resolve_as_tagged<R: Rules>(self, expected: Variant) -> Result<Record<R>, Flaw> {
+        let named = self.variant()?.unwrap_or(expected);
+        if named.game() != expected.game() {
+            return Err(Flaw::new(self.line, format!("this is a game of {named}, not of {expected}")));
+        }
+        let implied = self.tags.get("FEN").and_then(|fen| named.infer(|variant| R::parse(fen, variant)).ok());
+        let variant = implied.map_or(named, |parsed| parsed.position.variant());
         self.resolve(variant, usize::MAX)
     }
 

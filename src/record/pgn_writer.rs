@@ -110,7 +110,7 @@ mod tests {
     fn all_of_a_games_notes_are_kept() {
         let text = "{Before}\n1. e4!? $14 { [%clk 0:03:00] } ; why\n(1. d4 {two\nlines} (1. c4)) e5 += *";
         let game = pgn_games(file_lines(text.as_bytes())).next().unwrap().unwrap();
-        let written = one_line(&game.resolve_as_tagged::<Chess>().unwrap().to_string());
+        let written = one_line(&game.resolve_as_tagged::<Chess>(Variant::Chess).unwrap().to_string());
         assert!(
             written.ends_with(
                 "{Before} 1. e4 $5 $14 {[%clk 0:03:00]} {why} ( 1. d4 {two lines} ( 1. c4 ) ) 1... e5 += *"

@@ -42,6 +42,7 @@ pub fn analyse<R: Rules>(
     let texts = history.move_texts();
     let moves: Vec<&str> = texts.iter().map(String::as_str).collect();
     engine.set_history(history)?;
+    engine.leave_scores_unscaled();
     engine.clear();
 
     let mut opinions = Vec::new();

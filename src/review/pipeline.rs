@@ -6,6 +6,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 
 use super::{Earlier, Opinion, Review, analyse};
 use crate::engine::{Engine, Error, Limits};
+use crate::game::Variant;
 use crate::game::chess::Chess;
 use crate::record::{Flaw, RawGame, Record};
 
@@ -58,7 +59,7 @@ pub fn review_all<E>(
                 let (answer, promise) = channel::bounded(1);
                 promises.send(promise).ok()?;
                 match game
-                    .and_then(RawGame::resolve_as_tagged::<Chess>)
+                    .and_then(|game| game.resolve_as_tagged::<Chess>(Variant::Chess))
                     .map(|record| (earlier.next(&record.history), record))
                 {
                     Ok((None, record)) => jobs.send((number, record, answer)).ok(),

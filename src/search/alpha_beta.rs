@@ -9,13 +9,13 @@ use super::history::Context;
 use super::node::{Node, Played, Recalled, Window};
 use super::ordering::MovePicker;
 use super::pruning::{self, Candidate, Skip};
-use super::{Bound, Entry, MAX_PLY, Score, Search, Stopped};
-use crate::game::{Game, PackedMove};
+use super::{Bound, Entry, MAX_PLY, Score, Search, Sight, Stopped};
+use crate::game::{Game, PackedMove, Verdict};
 
 /// How many failed moves a node remembers, to blame once it finds a better one.
 const MAX_FAILURES: usize = 32;
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// The score of the current position: exact inside the window, and a bound outside it.
     #[inline]
     pub(super) fn search<const PV: bool>(
@@ -83,11 +83,12 @@ impl<G: Game> Search<'_, G> {
             self.frames[self.ply].line.clear();
             self.root.selective_depth = self.root.selective_depth.max(self.ply);
         }
-        if let Some(verdict) = self.game.verdict() {
-            return Ok(Some(Score::of(verdict, self.ply)));
-        }
-        if self.trail.is_repetition(self.ply) {
-            return Ok(Some(Score::DRAW));
+        match self.game.verdict() {
+            None if !self.trail.is_repetition(self.ply) => {}
+            None | Some(Verdict::Drawn) => {
+                return Ok(Some(if self.ply.is_multiple_of(2) { self.draw } else { -self.draw }));
+            }
+            Some(verdict) => return Ok(Some(Score::of(verdict, self.ply))),
         }
         if self.ply >= MAX_PLY - 1 {
             return Ok(Some(Score::from_centipawns(self.game.evaluate())));
@@ -146,9 +147,14 @@ impl<G: Game> Search<'_, G> {
         let (mut best_score, mut best, mut number) = (-Score::INFINITE, None, 0);
         let mut failures = ArrayVec::<G::Move, MAX_FAILURES>::new();
         let mut picker = MovePicker::<G>::all(node.recalled.best);
+        let mut overlooked = false;
 
         while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
             if Some(mv) == node.excluded || is_root && !self.root.admits(mv) {
+                continue;
+            }
+            if !is_root && !node.in_danger && self.sight.overlooks(self.game, mv, self.ply) {
+                overlooked = true;
                 continue;
             }
             number += 1;
@@ -187,6 +193,8 @@ impl<G: Game> Search<'_, G> {
         }
 
         match best {
+            // The move that was missed might have saved the game, so no mate is claimed.
+            _ if overlooked && best_score.is_loss() => return Ok((node.worth.eval, None)),
             Some(best) => self.learn_from_best(best, &failures, node.depth),
             // The excluded move was the only one.
             None if number == 0 => return Ok((node.alpha, None)),

@@ -2,7 +2,7 @@
 
 use super::history::nudge;
 use super::node::{Assessment, Node, Recalled};
-use super::{Bound, Score, Search};
+use super::{Bound, Score, Search, Sight};
 use crate::game::{CORRECTION_KEYS, Game};
 
 /// One table for each of the game's keys, and one for the last two moves.
@@ -23,7 +23,7 @@ impl Corrections {
     }
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Judges the current position without searching it.
     #[inline]
     pub(super) fn assess(&mut self, recalled: &Recalled<G::Move>) -> Assessment {
@@ -38,7 +38,7 @@ impl<G: Game> Search<'_, G> {
         let raw = recalled.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get() * (self.game.plies_until_draw().min(100) + 156) / 256;
-        let eval = Score::from_centipawns(faded + correction);
+        let eval = Score::from_centipawns(faded + correction + self.sight.misjudgement(self.game.key()));
         let table_knows_better = recalled.decides(eval) && !recalled.score.is_decisive();
         let estimate = if table_knows_better { recalled.score } else { eval };
         Assessment { raw, eval, estimate, uncertainty: correction.abs() }

@@ -6,7 +6,11 @@ use std::time::Duration;
 use super::budget::Confidence;
 use super::node::Window;
 use super::root::{NodeCount, Root};
-use super::{Bound, Budget, Control, MAX_PLY, Progress, Score, Search, Searcher, Stopped, Table, Variation};
+use super::sight::Clear;
+use super::{
+    Blur, Bound, Budget, Control, MAX_PLY, Progress, Score, Search, Searcher, Sight, Stopped, Table,
+    Variation,
+};
 use crate::game::{Game, History, ProbeRules, Tablebase};
 
 /// Nodes between two looks at the clock: a fraction of a millisecond.
@@ -20,9 +24,26 @@ pub struct Request<'a, G: Game> {
     /// How many best lines to find.
     pub lines: usize,
     pub budget: Budget,
+    /// Centipawns that a draw costs the side to move.
+    pub contempt: i32,
+    /// `None` at full strength.
+    pub blur: Option<Blur>,
     pub table: &'a Table,
     pub tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
     pub control: &'a Control,
+}
+
+impl<'a, G: Game> Request<'a, G> {
+    /// For the one best line, at full strength and with no tablebases.
+    pub fn plain(
+        history: &'a History<G::Rules>,
+        moves: &'a [G::Move],
+        budget: Budget,
+        table: &'a Table,
+        control: &'a Control,
+    ) -> Self {
+        Self { history, moves, lines: 1, budget, contempt: 0, blur: None, table, tablebase: None, control }
+    }
 }
 
 /// News from a running search.
@@ -41,6 +62,18 @@ impl<G: Game> Searcher<G> {
         request: &Request<'_, G>,
         report: &mut dyn FnMut(Event<'_, G::Move>),
     ) -> Variation<G::Move> {
+        match request.blur {
+            None => self.search_with(Clear, request, report),
+            Some(blur) => self.search_with(blur, request, report),
+        }
+    }
+
+    fn search_with(
+        &mut self,
+        sight: impl Sight,
+        request: &Request<'_, G>,
+        report: &mut dyn FnMut(Event<'_, G::Move>),
+    ) -> Variation<G::Move> {
         self.game.set_root(request.history.position());
         self.trail.restart(request.history.trail(), MAX_PLY);
         self.frames.restart();
@@ -48,6 +81,8 @@ impl<G: Game> Searcher<G> {
         self.game.all_moves(|_| legal += 1);
         let guess = Score::from_centipawns(self.game.evaluate());
         let search = Search {
+            sight,
+            draw: Score::from_centipawns(-request.contempt),
             game: &mut self.game,
             histories: &mut self.histories,
             corrections: &mut self.corrections,
@@ -68,7 +103,7 @@ impl<G: Game> Searcher<G> {
     }
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     fn deepen(mut self) -> Variation<G::Move> {
         let mut finished = self.root.lines.clone();
         let (mut stable_iterations, mut average) = (0, finished[0].score);

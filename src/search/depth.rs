@@ -2,7 +2,7 @@
 
 use super::node::{Node, Window};
 use super::pruning::Candidate;
-use super::{Bound, Params, Score, Search, Stopped};
+use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
 /// Base-two logarithms in 64ths. Integers, so that a search is the same on every machine.
@@ -41,7 +41,7 @@ pub enum Singularity {
     MultiCut(Score),
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// If every other move falls well short of the table's, the node hangs on that one move, which earns a
     /// deeper look. If others do as well, it earns less.
     #[inline]

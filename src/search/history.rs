@@ -4,7 +4,7 @@ use std::io;
 use std::marker::PhantomData;
 
 use super::node::Node;
-use super::{Score, Search};
+use super::{Score, Search, Sight};
 use crate::game::{Game, MoveIndex};
 use crate::memory::Pages;
 
@@ -96,7 +96,7 @@ impl<G: Game> Histories<G> {
     }
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// The contexts of a move made at `ply`.
     #[inline]
     pub(super) fn contexts(&self, ply: usize) -> Contexts {

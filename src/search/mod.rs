@@ -17,6 +17,7 @@ mod pruning;
 mod quiescence;
 mod root;
 mod score;
+mod sight;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -29,12 +30,14 @@ pub use deepening::{Event, Request};
 pub use params::Params;
 pub use root::{Progress, Variation};
 pub use score::{Bound, Score};
+pub use sight::Blur;
 pub use table::{Entry, Table};
 
 use crate::game::{Evaluator, Game, ProbeRules, Tablebase, Trail};
 use correction::Corrections;
 use history::Histories;
 use node::Frames;
+use sight::Sight;
 
 /// The longest line that is searched.
 pub const MAX_PLY: usize = 128;
@@ -58,7 +61,10 @@ pub struct Searcher<G: Game> {
 struct Stopped;
 
 /// A search under way.
-struct Search<'a, G: Game> {
+struct Search<'a, G: Game, S> {
+    sight: S,
+    /// What a draw is worth to the side at the root.
+    draw: Score,
     game: &'a mut G,
     histories: &'a mut Histories<G>,
     corrections: &'a mut Corrections,
@@ -106,7 +112,7 @@ impl<G: Game> Searcher<G> {
     }
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Constants in an ordinary build, which the compiler folds into the code.
     #[inline(always)]
     fn params(&self) -> &Params {

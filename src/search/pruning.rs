@@ -3,7 +3,7 @@
 use super::history::Contexts;
 use super::node::{Node, Window};
 use super::ordering::MovePicker;
-use super::{Bound, Params, Score, Search, Stopped};
+use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
 /// A move that is about to be searched or skipped.
@@ -67,7 +67,7 @@ fn is_futile<M>(node: &Node<M>, gain: i32, depth: i32) -> bool {
     !node.in_danger && depth < 9 && node.worth.eval + gain <= node.alpha
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// A score for the node without trying all its moves, if one can be had.
     #[inline]
     pub(super) fn prune_node(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {

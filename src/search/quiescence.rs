@@ -2,10 +2,10 @@
 
 use super::node::Window;
 use super::ordering::MovePicker;
-use super::{Bound, Score, Search, Stopped};
+use super::{Bound, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game, S: Sight> Search<'_, G, S> {
     /// The mover may stand on its evaluation, unless it is in danger.
     pub(super) fn quiesce<const PV: bool>(&mut self, mut window: Window) -> Result<Score, Stopped> {
         if let Some(score) = self.enter::<PV>(&mut window)? {
@@ -34,6 +34,9 @@ impl<G: Game> Search<'_, G> {
         }
         let mut tried = 0;
         while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+            if !in_danger && self.sight.overlooks(self.game, mv, self.ply) {
+                continue;
+            }
             tried += 1;
             if !best_score.is_loss() && self.is_idle(mv, tried, worth.eval, window.alpha) {
                 continue;

@@ -42,15 +42,7 @@ impl Bench {
     fn run(&mut self, history: &History<Chess>, budget: Budget) -> Variation<Move> {
         let (moves, control) = (history.position().legal_moves(), Control::new(false));
         self.table.grow_older();
-        let request = Request {
-            history,
-            moves: &moves,
-            lines: 1,
-            budget,
-            table: &self.table,
-            tablebase: None,
-            control: &control,
-        };
+        let request = Request::plain(history, &moves, budget, &self.table, &control);
         self.searcher.search(&request, &mut |event| {
             let (Event::Lines(_, progress) | Event::Heartbeat { progress, .. }) = event;
             self.nodes = progress.nodes;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Color, Piece, Position, Role, Square};
 
 use crate::engine::Score;
-use crate::game::chess::{Chess, value};
+use crate::game::chess::Chess;
 use crate::game::{Outcome, Rules};
 
 /// By the low three bits of a man's code. Zero is a rook that may still castle.
@@ -79,11 +79,6 @@ impl Sample {
             let code = (codes >> (4 * place)) as u8;
             (square, ROLES[usize::from(code & 7)].of(Color::from_white(code & WHITE != 0)))
         })
-    }
-
-    /// The listed values of both sides' men together, in pawns.
-    pub fn material(&self) -> u32 {
-        self.men().map(|(_, piece)| value(piece.role) as u32 / 100).sum()
     }
 }
 

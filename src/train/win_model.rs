@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Sample;
 use crate::engine::WinModel;
+use crate::game::Rules;
+use crate::record::{Annotation, Note, Record};
 
 /// Larger scores are nearly always wins, and the few that are not would drag the fit.
 const MAX_SCORE: i32 = 600;
@@ -13,10 +14,19 @@ const MAX_SCORE: i32 = 600;
 pub struct Tally(BTreeMap<(i32, u32), [u32; 3]>);
 
 impl Tally {
-    /// A sample without a result is ignored.
-    pub fn add(&mut self, sample: &Sample) {
-        if let Some(points) = sample.half_points().filter(|_| sample.score().abs() <= MAX_SCORE) {
-            self.0.entry((sample.score(), sample.material())).or_default()[2 - usize::from(points)] += 1;
+    /// The scores in the game's comments must be as this build reports them. A game with no result is ignored.
+    pub fn add<R: Rules>(&mut self, record: &Record<R>) {
+        let (model, Some(outcome)) = (WinModel::of(record.history.start().variant()), record.outcome) else {
+            return;
+        };
+        for ((position, _), notes) in record.history.steps().zip(&record.notes) {
+            let (reported, material) =
+                (Note::comments(notes).find_map(Annotation::score_in), position.material());
+            let score = reported.map(|score| model.unscaled(score, material).as_centipawns());
+            if let Some(score) = score.filter(|score| score.abs() <= MAX_SCORE) {
+                self.0.entry((score, material)).or_default()
+                    [2 - usize::from(outcome.half_points(position.turn()))] += 1;
+            }
         }
     }
 

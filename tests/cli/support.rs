@@ -65,6 +65,12 @@ impl Folder {
         serde_json::from_str(&self.succeed(&format!("{line} --json"))).unwrap()
     }
 
+    /// How many positions a file of chess training data holds.
+    pub fn samples(&self, name: &str) -> usize {
+        let said = self.run(&format!("datagen -o {name} --positions 0")).stderr;
+        String::from_utf8(said).unwrap().split_whitespace().nth_back(1).unwrap().parse().unwrap()
+    }
+
     /// Runs a command that must fail, with a message that has `cause` in it.
     pub fn refuse(&self, line: &str, cause: &str) {
         let output = self.run(line);

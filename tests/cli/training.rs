@@ -24,7 +24,6 @@ fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
     );
     assert!(loaded != built_in && loaded[0].contains("material 0 network "), "{loaded:?}");
     client.ask("go depth 5", "bestmove");
-    folder.refuse("fit-wdl data", "no position has a result");
 }
 
 #[test]
@@ -65,10 +64,19 @@ fn a_matchs_comments_become_data_with_results() {
     );
     folder.succeed("datagen -o data --from-pgn games.pgn");
     // The book move, the capture and the mate are left out.
-    assert!(folder.succeed("fit-wdl data").ends_with("from 2 positions\n"));
+    assert_eq!(folder.samples("data"), 2);
     folder.write("mixed.pgn", format!("1. e5 *\n{}", folder.text("games.pgn")));
     folder.refuse("datagen -o data --from-pgn mixed.pgn", "'mixed.pgn', line 1");
-    assert!(folder.succeed("fit-wdl data").ends_with("from 4 positions\n"));
+    assert_eq!(folder.samples("data"), 4);
+}
+
+#[test]
+fn the_win_model_is_fitted_to_a_matchs_games() {
+    let folder = Folder::new();
+    folder.succeed("match --engine --engine --nodes 300 --games 6 --pgn games.pgn");
+    assert!(folder.succeed("fit-wdl games.pgn").starts_with("WinModel { midpoint: ["));
+    folder.write("bare.pgn", "1. e4 e5 1-0");
+    folder.refuse("fit-wdl bare.pgn", "no finished game has scores");
 }
 
 #[test]

@@ -46,16 +46,15 @@ pub fn parse(text: &str, mode: CastlingMode, excused: Faults) -> Result<Parsed<C
 /// The position, if it has no fault but stale castling rights, more material than promotions explain, and
 /// those that are `excused`.
 pub fn validate(setup: Setup, mode: CastlingMode, excused: Faults) -> Result<Chess, Faults> {
-    shakmaty::Chess::from_setup(setup, mode)
+    let checked = shakmaty::Chess::from_setup(setup, mode)
         .or_else(shakmaty::PositionError::ignore_too_much_material)
-        .or_else(shakmaty::PositionError::ignore_invalid_castling_rights)
-        .or_else(
-            |error| {
-                if excused.contains(error.kinds()) { error.ignore_impossible_check() } else { Err(error) }
-            },
-        )
-        .map(Chess)
-        .map_err(|error| error.kinds())
+        .or_else(shakmaty::PositionError::ignore_invalid_castling_rights);
+    match checked {
+        Err(error) if excused.contains(error.kinds()) => error.ignore_impossible_check(),
+        other => other,
+    }
+    .map(Chess)
+    .map_err(|error| error.kinds())
 }
 
 fn faults(setup: &Setup, mode: CastlingMode) -> Faults {

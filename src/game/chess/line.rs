@@ -208,6 +208,10 @@ impl Game for ChessGame {
         mv.is_noisy()
     }
 
+    fn retreats(&self, mv: Move) -> bool {
+        self.turn().relative_rank(mv.to().rank()) < self.turn().relative_rank(mv.from().rank())
+    }
+
     /// Sees direct checks, and misses discovered ones.
     #[inline]
     fn threatens(&self, mv: Move) -> bool {

@@ -24,3 +24,8 @@ need_python() {
     [ -d target/venv ] || python3 -m venv target/venv
     target/venv/bin/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
 }
+
+need_node() {
+    command -v npm >/dev/null || need nodejs npm
+    npm ci --no-audit --no-fund
+}

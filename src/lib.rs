@@ -37,6 +37,7 @@ mod testing;
 mod text;
 mod train;
 mod uci;
+mod web;
 
 pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Search};
 

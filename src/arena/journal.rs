@@ -5,14 +5,20 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::runner::{EVENT, SETTINGS_TAG};
+use super::standings::Settlement;
 use super::{Match, Standings};
 use crate::files::{FileError, InFile, open_exclusively};
-use crate::game::{Color, Outcome, Rules};
+use crate::game::{ByColor, Color, History, Outcome, Rules};
 use crate::record::{BOOK, Note, RawGame, pgn_games};
 use crate::text::{MAX_LINE, file_lines};
 
-/// Each game is appended whole, in one write, as soon as it ends.
+pub(super) const EVENT: &str = "tabiya match";
+/// The tag that holds [`Match::fingerprint`].
+pub(super) const SETTINGS_TAG: &str = "TabiyaMatch";
+/// In a whole match of Turf Wars: `*` in each point but the last, and there the result in that point's colours.
+pub(super) const MATCH_RESULT_TAG: &str = "MatchResult";
+
+/// Each fixture is appended whole, in one write, as soon as it ends.
 pub struct Journal {
     file: File,
     path: PathBuf,
@@ -74,12 +80,31 @@ fn restore<R: Rules>(
     let number = game
         .tags
         .get("Round")
-        .and_then(|round| round.parse().ok())
+        .and_then(|round| round.split('.').next()?.parse().ok())
         .ok_or("this game's Round is not a number")?;
     let fixture =
         contest.schedule.fixture(number).ok_or(format!("game {number} is beyond the --games asked for"))?;
-    let opening = contest.openings.get::<R>(fixture.opening, contest.variant);
-    let record = game.resolve::<R>(contest.variant, opening.plies() + 1).map_err(|flaw| flaw.cause)?;
+    let at_fault = game.tags.get("Forfeit").map(|side| Color::from_white(side == "White"));
+    let goals = ByColor { white: "WhiteGoals", black: "BlackGoals" }
+        .map(|tag| game.tags.get(tag).and_then(|goals| goals.parse().ok()).unwrap_or(0));
+    let second_half = game.tags.get("Half") == Some("2");
+    let outcome = match game.tags.get(MATCH_RESULT_TAG) {
+        Some("*") => return Ok(()),
+        Some(result) => Outcome::parse(result),
+        None => outcome_after(game, &contest.openings.get::<R>(fixture.opening, contest.variant))?,
+    };
+    if !saved.insert(number) {
+        return Err(format!("game {number} is there twice"));
+    }
+    let settlement = Settlement { outcome: outcome.ok_or("this game has no result")?, at_fault, goals };
+    standings.add(&fixture, settlement.swapped_if(second_half));
+    Ok(())
+}
+
+/// The result of a game that must have started with `opening`.
+fn outcome_after<R: Rules>(game: RawGame, opening: &History<R>) -> Result<Option<Outcome>, String> {
+    let record =
+        game.resolve::<R>(opening.start().variant(), opening.plies() + 1).map_err(|flaw| flaw.cause)?;
     let from_book = record
         .notes
         .iter()
@@ -91,24 +116,22 @@ fn restore<R: Rules>(
             "this game has another opening: resuming needs the same --openings, --plies and --seed".into()
         );
     }
-    if !saved.insert(number) {
-        return Err(format!("game {number} is there twice"));
-    }
-    let at_fault = record.tags.get("Forfeit").map(|side| Color::from_white(side == "White"));
-    standings.add(&fixture, record.outcome.ok_or("this game has no result")?, at_fault);
-    Ok(())
+    Ok(record.outcome)
 }
 
-/// The file's length, less a last game of ours that lacks its result or the empty line after it.
+/// The file's length, less a last fixture of ours that lacks its last result or the empty line after it.
 fn whole_length(file: &File) -> io::Result<u64> {
-    let first_line = format!("[Event \"{EVENT}\"]\n");
+    let (first_line, goes_on_line) =
+        (format!("[Event \"{EVENT}\"]\n"), format!("[{MATCH_RESULT_TAG} \"*\"]"));
     let (mut reader, mut line) = (BufReader::new(file), Vec::new());
-    let (mut offset, mut unfinished, mut after_result) = (0, None, false);
+    let (mut offset, mut unfinished, mut after_result, mut goes_on) = (0, None, false, false);
     while let length @ 1.. = reader.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)? {
         let text = String::from_utf8_lossy(&line);
         if first_line.starts_with(&*text) {
-            unfinished = Some(offset);
-        } else if after_result && text.trim().is_empty() {
+            (unfinished, goes_on) = (unfinished.filter(|_| goes_on).or(Some(offset)), false);
+        } else if text.trim() == goes_on_line {
+            goes_on = true;
+        } else if after_result && text.trim().is_empty() && !goes_on {
             unfinished = None;
         }
         after_result = text.split_whitespace().next_back().and_then(Outcome::parse).is_some();

@@ -1,5 +1,6 @@
 //! Matches and test suites: scheduling, resuming and statistics.
 
+mod board;
 mod elo;
 mod journal;
 mod ratings;
@@ -9,10 +10,11 @@ mod sprt;
 mod standings;
 pub mod suite;
 
+pub use board::Finished;
 pub use elo::Tally;
 pub use journal::Journal;
 pub use ratings::ratings;
-pub use runner::{Contestant, Finished, Match, Openings, Stop, check_engines};
+pub use runner::{Contestant, Match, Openings, Stop, check_engines};
 pub use schedule::Schedule;
 pub use sprt::{Decision, EloModel, Sprt};
 pub use standings::Standings;

@@ -29,7 +29,8 @@ pub fn ratings(standings: &Standings) -> Vec<f64> {
 mod tests {
     use super::*;
     use crate::arena::Schedule;
-    use crate::game::{Color, Outcome};
+    use crate::arena::standings::Settlement;
+    use crate::game::{ByColor, Color, Outcome};
 
     #[test]
     fn a_gauntlet_rates_engines_that_never_met() {
@@ -38,11 +39,8 @@ mod tests {
         for fixture in schedule.fixtures() {
             // The first engine scores 75% against the second and 25% against the third: 191 Elo each way.
             let first_wins = (fixture.opening % 4 == 0) == (fixture.pairing == 1);
-            standings.add(
-                &fixture,
-                Outcome::Win(Color::from_white(first_wins == (fixture.white == 0))),
-                None,
-            );
+            let outcome = Outcome::Win(Color::from_white(first_wins == (fixture.white == 0)));
+            standings.add(&fixture, Settlement { outcome, at_fault: None, goals: ByColor::default() });
         }
         assert_eq!(ratings(&standings).into_iter().map(f64::round).collect::<Vec<_>>(), [0.0, -191.0, 191.0]);
     }

@@ -5,24 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, JoinHandle};
-use std::time::SystemTime;
 
 use crossbeam::channel::{self, Receiver, select_biased};
 use rand::SeedableRng;
 
-use super::schedule::Fixture;
-use super::{Journal, Schedule, Sprt, Standings};
+use super::board::Board;
+use super::{Finished, Journal, Schedule, Sprt, Standings};
 use crate::files::FileError;
-use crate::game::{ByColor, History, Random, Rules, Variant};
-use crate::play::{
-    Adjudication, Book, Conclusion, EngineSpec, Fault, Log, Pace, Referee, UciPlayer, random_opening,
-};
-use crate::record::Tags;
+use crate::game::{History, Random, Rules, Variant};
+use crate::play::{Adjudication, Book, EngineSpec, Fault, Half, Log, Pace, UciPlayer, random_opening};
 use crate::text::quote;
-
-pub(super) const EVENT: &str = "tabiya match";
-/// The tag that holds [`Match::fingerprint`].
-pub(super) const SETTINGS_TAG: &str = "TabiyaMatch";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -84,17 +76,12 @@ pub struct Match {
     pub schedule: Schedule,
     pub variant: Variant,
     pub openings: Openings,
+    /// Each fixture is a whole match with halves of this length, and not one game.
+    pub halves: Option<Half>,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     pub concurrency: usize,
     pub log: Option<Log>,
-}
-
-/// A game that was played to its end.
-pub struct Finished {
-    pub fixture: Fixture,
-    pub conclusion: Conclusion,
-    pgn: String,
 }
 
 /// Why a match ended.
@@ -122,9 +109,15 @@ impl Match {
         let resign = self.adjudication.resign.map(|rule| (rule.moves, rule.centipawns));
         let draw = self.adjudication.draw.map(|rule| (rule.from_move, rule.moves, rule.centipawns));
         let engines: Vec<_> = self.contestants.iter().map(describe).collect();
-        let settings =
-            serde_json::json!([engines, self.schedule.pairings, self.variant.to_string(), resign, draw]);
-        format!("1 {:08x}", crc32fast::hash(settings.to_string().as_bytes()))
+        let mut settings =
+            serde_json::json!([engines, self.schedule.pairings, self.variant.to_string(), resign, draw])
+                .to_string();
+        settings += &match self.halves {
+            None => String::new(),
+            Some(Half::Time(length)) => format!("{} ms", length.as_millis()),
+            Some(Half::Turns(turns)) => format!("{turns} turns"),
+        };
+        format!("1 {:08x}", crc32fast::hash(settings.as_bytes()))
     }
 
     /// Plays all games but those in `saved`. Each is written to `journal`, counted, and then shown to `observe`.
@@ -142,8 +135,7 @@ impl Match {
             self.schedule.clone().fixtures().filter(move |fixture| !saved.contains(&fixture.number));
         thread::Builder::new().spawn(move || to_play.try_for_each(|fixture| offers.send(fixture)))?;
         let spawn = |_| {
-            let mut board =
-                Board { contest: self.clone(), called_off: called_off.clone(), players: Vec::new() };
+            let mut board = Board::new(self.clone(), called_off.clone());
             let (fixtures, finishes) = (fixtures.clone(), finishes.clone());
             thread::Builder::new().spawn(move || {
                 fixtures.iter().try_for_each(|fixture| finishes.send(board.play::<R>(fixture)?).ok())
@@ -159,7 +151,7 @@ impl Match {
                     recv(interrupts) -> _ => return Ok(Stop::Interrupted),
                 };
                 journal.as_mut().map_or(Ok(()), |journal| journal.append(&finished.pgn))?;
-                standings.add(&finished.fixture, finished.conclusion.outcome, finished.conclusion.at_fault());
+                standings.add(&finished.fixture, finished.settlement);
                 observe(&finished, standings);
             }
             Ok(Stop::Complete)
@@ -170,79 +162,5 @@ impl Match {
             boards.into_iter().for_each(|board| drop(board.join()));
         }
         stop
-    }
-}
-
-/// Plays one game after another, and keeps the engines running in between.
-struct Board {
-    contest: Arc<Match>,
-    called_off: Arc<AtomicBool>,
-    /// The engines of the last game that are still sound, each with its place among the contestants.
-    players: Vec<(usize, UciPlayer)>,
-}
-
-impl Board {
-    /// `None` if the match is called off first.
-    fn play<R: Rules>(&mut self, fixture: Fixture) -> Option<Finished> {
-        let (contest, seats) = (self.contest.clone(), ByColor { white: fixture.white, black: fixture.black });
-        let opening = contest.openings.get::<R>(fixture.opening, contest.variant);
-        let mut referee =
-            Referee::new(opening, seats.map(|seat| contest.contestants[seat].pace), contest.adjudication);
-        self.players.retain(|(seat, _)| seats.iter().any(|wanted| wanted == seat));
-        let mut players = seats.map(|seat| self.prepare(seat));
-
-        let conclusion = loop {
-            if self.called_off.load(Relaxed) {
-                return None;
-            }
-            if let Some(conclusion) = referee.conclusion() {
-                break conclusion.clone();
-            }
-            let side = referee.history().position().turn();
-            match &mut players[side] {
-                Ok(player) => drop(referee.ask(player)),
-                Err(fault) => referee.forfeit(side, fault.clone()),
-            }
-        };
-        for ((side, player), seat) in players.zip_color().into_iter().zip(seats) {
-            if let Ok(mut player) = player
-                && conclusion.at_fault() != Some(side)
-                && player.stop_pondering().is_ok()
-            {
-                self.players.push((seat, player));
-            }
-        }
-        Some(Finished {
-            fixture,
-            pgn: referee.record(self.tags(&fixture, &conclusion)).to_string(),
-            conclusion,
-        })
-    }
-
-    /// An engine that has failed since its last game is started afresh, and loses nothing for it.
-    fn prepare(&mut self, seat: usize) -> Result<UciPlayer, Fault> {
-        let ready = |mut player: UciPlayer| player.new_game().map(|()| player);
-        let kept = self
-            .players
-            .extract_if(.., |(place, _)| *place == seat)
-            .next()
-            .and_then(|(_, player)| ready(player).ok());
-        let Match { contestants, variant, log, .. } = &*self.contest;
-        kept.map_or_else(|| ready(UciPlayer::start(&contestants[seat].engine, *variant, log.as_ref())?), Ok)
-    }
-
-    fn tags(&self, fixture: &Fixture, conclusion: &Conclusion) -> Tags {
-        let (mut tags, now) =
-            (Tags::default(), humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
-        tags.add("Event", EVENT);
-        tags.add("Date", now[..10].replace('-', "."));
-        tags.add("Round", fixture.number);
-        tags.add("White", self.contest.contestants[fixture.white].name());
-        tags.add("Black", self.contest.contestants[fixture.black].name());
-        tags.add(SETTINGS_TAG, self.contest.fingerprint());
-        if let Some(side) = conclusion.at_fault() {
-            tags.add("Forfeit", side.fold_wb("White", "Black"));
-        }
-        tags
     }
 }

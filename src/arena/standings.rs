@@ -4,7 +4,29 @@ use std::collections::HashMap;
 
 use super::Tally;
 use super::schedule::{Fixture, Schedule};
-use crate::game::{Color, Outcome};
+use crate::game::{ByColor, Color, Outcome};
+
+/// What a fixture adds to the standings.
+#[derive(Clone, Copy, Debug)]
+pub struct Settlement {
+    pub outcome: Outcome,
+    pub at_fault: Option<Color>,
+    /// Only a whole match of Turf Wars has any.
+    pub goals: ByColor<u32>,
+}
+
+impl Settlement {
+    /// The same with the colours swapped, as they are in a second half.
+    pub fn swapped_if(self, swap: bool) -> Self {
+        let outcome =
+            if let Outcome::Win(side) = self.outcome { Outcome::Win(side ^ swap) } else { self.outcome };
+        Self {
+            outcome,
+            at_fault: self.at_fault.map(|side| side ^ swap),
+            goals: ByColor::new_with(|side| self.goals[side ^ swap]),
+        }
+    }
+}
 
 pub struct Standings {
     pairings: Vec<[usize; 2]>,
@@ -14,16 +36,26 @@ pub struct Standings {
     unpaired: HashMap<(usize, u64), u8>,
     /// By engine, the games that ended in a fault of its own.
     pub forfeits: Vec<u64>,
+    /// By engine.
+    pub goals: Vec<u64>,
 }
 
 impl Standings {
     pub fn new(schedule: &Schedule, engines: usize) -> Self {
         let (pairings, tallies) =
             (schedule.pairings.clone(), vec![Tally::default(); schedule.pairings.len()]);
-        Self { pairings, tallies, unpaired: HashMap::new(), forfeits: vec![0; engines] }
+        Self {
+            pairings,
+            tallies,
+            unpaired: HashMap::new(),
+            forfeits: vec![0; engines],
+            goals: vec![0; engines],
+        }
     }
 
-    pub fn add(&mut self, fixture: &Fixture, outcome: Outcome, at_fault: Option<Color>) {
+    pub fn add(&mut self, fixture: &Fixture, Settlement { outcome, at_fault, goals }: Settlement) {
+        self.goals[fixture.white] += u64::from(goals.white);
+        self.goals[fixture.black] += u64::from(goals.black);
         let points = outcome.half_points(Color::from_white(fixture.white < fixture.black));
         let (tally, key) = (&mut self.tallies[fixture.pairing], (fixture.pairing, fixture.opening));
         tally.games[usize::from(points)] += 1;
@@ -67,7 +99,14 @@ mod tests {
         let mut standings = Standings::new(&schedule, 2);
         let (white, black) = (Outcome::Win(Color::White), Outcome::Win(Color::Black));
         for (number, outcome) in [(3, white), (2, black), (5, black), (1, white), (4, Outcome::Draw)] {
-            standings.add(&schedule.fixture(number).unwrap(), outcome, (number == 2).then_some(Color::White));
+            standings.add(
+                &schedule.fixture(number).unwrap(),
+                Settlement {
+                    outcome,
+                    at_fault: (number == 2).then_some(Color::White),
+                    goals: ByColor::default(),
+                },
+            );
         }
         assert_eq!(standings.of(0), Tally { games: [1, 1, 3], pairs: [0, 0, 0, 1, 1] });
         assert_eq!((standings.of(1), &standings.forfeits[..]), (standings.of(0).reversed(), &[0, 1][..]));

@@ -25,6 +25,9 @@ const LINE_SHOWN: usize = 10;
 pub struct Arguments {
     /// The position [default: the starting position]
     fen: Vec<String>,
+    /// chess, chess960, turfwars or trid
+    #[arg(long, default_value_t)]
+    variant: Variant,
     /// Moves to play first, such as "e4 e5 Nf3"
     #[arg(long, num_args = 1..)]
     moves: Vec<String>,
@@ -42,7 +45,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(Variant::default(), G => analyse::<<G as Game>::Rules>(arguments))
+    with_game!(arguments.variant, G => analyse::<<G as Game>::Rules>(arguments))
 }
 
 fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -86,8 +89,8 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 fn set_up<R: Rules>(arguments: &Arguments) -> anyhow::Result<History<R>> {
     let Parsed { position, repair } = match arguments.fen.join(" ").as_str() {
-        "" | "startpos" => Parsed { position: R::start(Variant::default()), repair: None },
-        fen => Variant::default().infer(|variant| R::parse(fen, variant))?,
+        "" | "startpos" => Parsed { position: R::start(arguments.variant), repair: None },
+        fen => arguments.variant.infer(|variant| R::parse(fen, variant))?,
     };
     warn(repair.as_slice());
     read_moves(position, &arguments.moves.join(" ")).map_err(|flaw| anyhow!("in --moves: {}", flaw.cause))

@@ -16,15 +16,19 @@ pub struct Arguments {
     /// The depth of each search
     #[arg(default_value_t = 13, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: u32,
+    /// chess, chess960, turfwars or trid
+    #[arg(long, default_value_t)]
+    variant: Variant,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut engine, mut out) = (Engine::new()?, io::stdout());
     let limits = Limits { depth: Some(arguments.depth), ..Limits::default() };
     let (mut total, mut elapsed) = (0, Duration::ZERO);
-    // Some of the positions are from Chess960, and the others mean the same in it.
+    engine.set_option("UCI_Variant", &arguments.variant.game().to_string())?;
+    // Some of the chess positions are from Chess960, and the others mean the same in it.
     engine.set_option("UCI_Chess960", "true")?;
-    for fen in with_game!(Variant::default(), G => G::BENCH).lines() {
+    for fen in with_game!(arguments.variant, G => G::BENCH).lines() {
         engine.set_position(Some(fen), &[])?;
         engine.clear();
         let started = Instant::now();

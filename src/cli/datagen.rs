@@ -9,8 +9,7 @@ use clap::value_parser;
 use super::progress::{Progress, say, warn};
 use crate::engine::{Limits, load_network};
 use crate::files::InFile;
-use crate::game::chess::{Chess, ChessGame};
-use crate::game::{Evaluator, Variant};
+use crate::game::{Evaluator, Game, Rules, Variant, with_game};
 use crate::play::{Book, EngineSpec, Pace, Program};
 use crate::record::pgn_games;
 use crate::text::file_lines;
@@ -23,6 +22,9 @@ pub struct Arguments {
     /// The data file. If it exists, games are added to it
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// chess, chess960, turfwars or trid
+    #[arg(long, default_value_t)]
+    variant: Variant,
     /// Stop once the file holds this many positions [default: a million more than it holds]
     #[arg(long, value_name = "N")]
     positions: Option<u64>,
@@ -38,6 +40,9 @@ pub struct Arguments {
     /// The network that tabiya plays with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
+    /// Play on the piece values alone, as for a game's first data
+    #[arg(long, conflicts_with = "net")]
+    material: bool,
     /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
@@ -51,20 +56,22 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 4, requires = "teacher", value_parser = value_parser!(u32).range(1..=256))]
     teacher_lines: u32,
     /// Play nothing, and take the scores from the comments of these games
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "nodes", "teacher"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher"])]
     from_pgn: Vec<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    if !arguments.from_pgn.is_empty() {
-        return import(&arguments.from_pgn, &arguments.output);
-    }
+    with_game!(arguments.variant, G => if arguments.from_pgn.is_empty() { play::<G>(arguments) } else { import::<G>(&arguments) })
+}
+
+fn play<G: Game>(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let variant = arguments.variant;
     let read_book = |path: &PathBuf| {
-        Book::read::<Chess>(path, Variant::Chess960, usize::MAX).inspect(|book| warn(&book.warnings))
+        Book::read::<G::Rules>(path, variant.widest(), usize::MAX).inspect(|book| warn(&book.warnings))
     };
     let books = arguments.openings.iter().map(read_book).collect::<Result<_, _>>()?;
     let net = arguments.net.as_deref();
-    let network = load_network::<ChessGame>(net).in_file(net.unwrap_or(Path::new("built-in")))?;
+    let network = load_network::<G>(net).in_file(net.unwrap_or(Path::new("built-in")))?;
     let teacher = arguments.teacher.map(|path| Lessons {
         engine: EngineSpec {
             program: Program { path: Some(path), ..Program::default() },
@@ -78,26 +85,37 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         nodes => Pace { nodes: nodes.or(Some(5000)), ..Pace::default() },
     };
 
-    let writer = DataWriter::open(&arguments.output)?;
+    let writer = DataWriter::open(&arguments.output, G::Rules::NAME)?;
     let positions = arguments.positions.unwrap_or(writer.positions() + 1_000_000);
-    let (threads, evaluator) = (arguments.threads.into(), Evaluator::Network(network));
-    let plan = Plan { positions, threads, seed: arguments.seed, books, evaluator, pace, teacher };
+    let evaluator = if arguments.material { Evaluator::Material } else { Evaluator::Network(network) };
+    let plan = Plan {
+        positions,
+        threads: arguments.threads.into(),
+        variant,
+        seed: arguments.seed,
+        books,
+        evaluator,
+        pace,
+        teacher,
+    };
     let progress = Progress::new("positions", writer.positions(), positions);
-    let held = datagen::generate(&plan, writer, &|done| progress.update(done, ""))?;
+    let held = datagen::generate::<G>(&plan, writer, &|done| progress.update(done, ""))?;
     progress.say(format_args!("{} holds {held} positions", arguments.output.display()));
     Ok(ExitCode::SUCCESS)
 }
 
 /// A game that cannot be read is reported and skipped, and fails the command at the end.
-fn import(paths: &[PathBuf], output: &Path) -> anyhow::Result<ExitCode> {
+fn import<G: Game>(
+    Arguments { from_pgn: paths, output, variant, .. }: &Arguments,
+) -> anyhow::Result<ExitCode> {
     let files: Vec<File> =
         paths.iter().map(|path| File::open(path).in_file(path)).collect::<Result<_, _>>()?;
-    let mut writer = DataWriter::open(output)?;
+    let mut writer = DataWriter::open(output, G::Rules::NAME)?;
     let (before, mut status) = (writer.positions(), ExitCode::SUCCESS);
     for (path, file) in paths.iter().zip(files) {
         for game in pgn_games(file_lines(file)) {
-            match game.and_then(|game| game.resolve_as_tagged(Variant::Chess)) {
-                Ok(record) => writer.append(&datagen::annotated_samples(&record))?,
+            match game.and_then(|game| game.resolve_as_tagged(*variant)) {
+                Ok(record) => writer.append(&datagen::annotated_samples::<G>(&record))?,
                 Err(flaw) => {
                     say(format_args!("error: {}", flaw.in_file(path)));
                     status = ExitCode::FAILURE;

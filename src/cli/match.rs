@@ -9,15 +9,17 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::value_parser;
+use clap::{ArgGroup, value_parser};
 use rand::SeedableRng;
 
 use super::engines::{Engines, MoveLimits};
 use super::match_report::MatchReport;
 use super::progress::{Progress, say, warn};
-use crate::arena::{EloModel, Journal, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines};
+use crate::arena::{
+    Contestant, EloModel, Journal, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines,
+};
 use crate::game::{Game, Random, Rules, Variant, with_game};
-use crate::play::{Adjudication, Book, DrawRule, Log, Pace, ResignRule, TimeControl};
+use crate::play::{Adjudication, Book, DrawRule, Half, Log, Pace, ResignRule, TimeControl, parse_seconds};
 use crate::text::quote;
 
 /// The status that shells give a program ended by Ctrl-C.
@@ -25,6 +27,7 @@ const INTERRUPTED: u8 = 130;
 
 /// Play games between UCI engines, and measure the difference in strength
 #[derive(clap::Args)]
+#[command(group = ArgGroup::new("halves").conflicts_with_all(["openings", "plies", "seed", "resign", "draw"]))]
 pub struct Arguments {
     #[command(flatten)]
     engines: Engines,
@@ -36,7 +39,7 @@ pub struct Arguments {
     /// How far an engine may overstep its time [default: 0 under a clock, 100 under a time per move]
     #[arg(long, value_name = "MS")]
     time_margin: Option<u32>,
-    /// Games for each pairing [default: 100; with --sprt, 100000]
+    /// Games for each pairing [default: 100; with --sprt, 100000; with halves, 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
     /// Games to play at once
@@ -45,13 +48,19 @@ pub struct Arguments {
     /// The first engine plays each other one, in place of a round robin
     #[arg(long)]
     gauntlet: bool,
-    /// chess or chess960
+    /// chess, chess960, turfwars or trid
     #[arg(long, default_value_t)]
     variant: Variant,
+    /// Play whole matches of Turf Wars in place of single points, with halves of this length
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, group = "halves")]
+    half: Option<Duration>,
+    /// The same, with halves of this many turns
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), group = "halves")]
+    half_turns: Option<u32>,
     /// An EPD or PGN file [default: random openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Where to cut a PGN opening [default: at its end], or the length of a random one [default: 8]
+    /// Where to cut a PGN opening [default: at its end], or the length of a random one [default: 8; in Turf Wars 3]
     #[arg(long, value_name = "N")]
     plies: Option<u16>,
     /// Shuffles the file's openings, or decides the random ones
@@ -114,7 +123,7 @@ fn play<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let progress = Progress::new("games", standings.played(), contest.schedule.games());
     let stop = contest.run::<R>(saved, &mut standings, &interrupts, &mut |finished, standings| {
         let report = MatchReport { contest: &contest, standings };
-        if finished.conclusion.at_fault().is_some() {
+        if finished.settlement.at_fault.is_some() || contest.halves.is_some() {
             progress.say(report.game(finished));
         }
         progress.update(standings.played(), report.running_score());
@@ -146,6 +155,15 @@ fn plan<R: Rules>(arguments: &Arguments) -> anyhow::Result<Match> {
         margin,
         ..arguments.limits.pace()
     })?;
+    let halves = arguments.half.map(Half::Time).or(arguments.half_turns.map(Half::Turns));
+    if let Some(half) = halves {
+        ensure!(arguments.variant == Variant::TurfWars, "only --variant turfwars is played in halves");
+        ensure!(half != Half::Time(Duration::ZERO), "--half needs a time above zero");
+        for Contestant { pace, .. } in &mut contestants {
+            pace.longest_turn = half.longest_turn();
+            pace.move_time = if pace.has_limit() { pace.move_time } else { half.usual_turn() };
+        }
+    }
     ensure!(contestants.len() >= 2, "a match needs at least two of --engine");
     ensure!(contestants.len() == 2 || arguments.sprt.is_none(), "--sprt compares exactly two engines");
     ensure!(
@@ -155,12 +173,14 @@ fn plan<R: Rules>(arguments: &Arguments) -> anyhow::Result<Match> {
     let (adjudication, openings) = (adjudication(arguments)?, openings::<R>(arguments)?);
     check_engines(&mut contestants, arguments.variant)?;
 
-    let games = arguments.games.unwrap_or(if arguments.sprt.is_some() { 100_000 } else { 100 });
+    let games =
+        arguments.games.unwrap_or(if arguments.sprt.is_some() { 100_000 } else { halves.map_or(100, |_| 1) });
     Ok(Match {
         schedule: Schedule::new(contestants.len(), arguments.gauntlet, games),
         contestants,
         variant: arguments.variant,
         openings,
+        halves,
         adjudication,
         sprt: arguments.sprt.map(|bounds| Sprt { bounds, model: arguments.sprt_model }),
         concurrency: arguments.concurrency.into(),
@@ -171,7 +191,10 @@ fn plan<R: Rules>(arguments: &Arguments) -> anyhow::Result<Match> {
 fn openings<R: Rules>(arguments: &Arguments) -> anyhow::Result<Openings> {
     let plies = arguments.plies.map(usize::from);
     let Some(path) = &arguments.openings else {
-        return Ok(Openings::Random { seed: arguments.seed.unwrap_or(0), plies: plies.unwrap_or(8) });
+        return Ok(Openings::Random {
+            seed: arguments.seed.unwrap_or(0),
+            plies: plies.unwrap_or(R::OPENING_PLIES),
+        });
     };
     let mut book = Book::read::<R>(path, arguments.variant, plies.unwrap_or(usize::MAX))?;
     warn(&book.warnings);

@@ -16,14 +16,9 @@ fn results(Tally { games: [losses, draws, wins], .. }: Tally) -> String {
 }
 
 impl MatchReport<'_> {
-    pub fn game(&self, Finished { fixture, conclusion, .. }: &Finished) -> String {
+    pub fn game(&self, Finished { fixture, settlement, reason, .. }: &Finished) -> String {
         let (white, black) = (self.name(fixture.white), self.name(fixture.black));
-        format!(
-            "game {}, {white} against {black}: {}, {}",
-            fixture.number,
-            conclusion.outcome,
-            conclusion.reason()
-        )
+        format!("game {}, {white} against {black}: {}, {reason}", fixture.number, settlement.outcome)
     }
 
     pub fn running_score(&self) -> String {
@@ -40,7 +35,10 @@ impl MatchReport<'_> {
         let forfeits =
             forfeits.map(|(engine, count)| format!("Games forfeited by {}: {count}\n", self.name(engine)));
         let body = if self.standings.engines() == 2 { self.duel() } else { self.crosstable() };
-        [body].into_iter().chain(forfeits).collect()
+        let scorers = self.standings.goals.iter().enumerate().filter(|_| self.contest.halves.is_some());
+        let goals =
+            scorers.map(|(engine, goals)| format!("Goals scored by {}: {goals}\n", self.name(engine)));
+        [body].into_iter().chain(goals).chain(forfeits).collect()
     }
 
     pub fn json(&self) -> Value {
@@ -50,6 +48,9 @@ impl MatchReport<'_> {
             entry["name"] = json!(self.name(engine));
             entry["rating"] = json!(ratings[engine]);
             entry["forfeits"] = json!(self.standings.forfeits[engine]);
+            if self.contest.halves.is_some() {
+                entry["goals"] = json!(self.standings.goals[engine]);
+            }
             entry
         };
         let pairing = |&[first, second]: &[usize; 2]| {

@@ -8,6 +8,7 @@ mod fit_wdl;
 mod r#match;
 mod match_report;
 mod perft;
+mod play;
 mod progress;
 mod resources;
 mod review;
@@ -33,6 +34,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Arguments),
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
     Review(review::Arguments),
@@ -67,6 +69,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
     }
     match Arguments::parse().command {
         None => uci::run(),
+        Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Match(arguments)) => r#match::run(&arguments),

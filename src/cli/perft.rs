@@ -12,17 +12,20 @@ pub struct Arguments {
     /// Plies
     #[arg(value_parser = clap::value_parser!(u32).range(0..=64))]
     depth: u32,
-    /// A position of chess or Chess960 [default: the starting position]
+    /// chess, chess960, turfwars or trid
+    #[arg(long, default_value_t)]
+    variant: Variant,
+    /// The position [default: the starting position]
     #[arg(long)]
     fen: Option<String>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(Variant::default(), G => count::<G>(arguments))
+    with_game!(arguments.variant, G => count::<G>(arguments))
 }
 
-fn count<G: Game>(&Arguments { depth, ref fen }: &Arguments) -> anyhow::Result<ExitCode> {
-    let position = fen.as_deref().map_or_else(|| Ok(G::Rules::start(Variant::default())), read)?;
+fn count<G: Game>(&Arguments { depth, variant, ref fen }: &Arguments) -> anyhow::Result<ExitCode> {
+    let position = fen.as_deref().map_or_else(|| Ok(G::Rules::start(variant)), |fen| read(fen, variant))?;
     let (mut out, mut total) = (io::stdout(), u64::from(depth == 0));
     for (mv, leaves) in perft_by_move::<G>(position, depth, || false) {
         writeln!(out, "{mv}: {leaves}")?;
@@ -33,8 +36,8 @@ fn count<G: Game>(&Arguments { depth, ref fen }: &Arguments) -> anyhow::Result<E
 }
 
 /// The customary suites have positions that no game could reach.
-fn read<R: Rules>(fen: &str) -> Result<R, PositionError> {
-    let parsed = Variant::default().infer(|variant| R::parse_composed(fen, variant))?;
+fn read<R: Rules>(fen: &str, variant: Variant) -> Result<R, PositionError> {
+    let parsed = variant.infer(|variant| R::parse_composed(fen, variant))?;
     warn(parsed.repair.as_slice());
     Ok(parsed.position)
 }

@@ -33,7 +33,7 @@ pub struct Arguments {
     limits: MoveLimits,
     #[command(flatten)]
     engines: Engines,
-    /// chess or chess960
+    /// chess, chess960, turfwars or trid
     #[arg(long, default_value_t)]
     variant: Variant,
     /// Add all UCI traffic to this file

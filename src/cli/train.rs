@@ -9,8 +9,7 @@ use clap::value_parser;
 use super::progress::{Progress, say};
 use crate::engine::load_network;
 use crate::files::{self, InFile};
-use crate::game::chess::ChessGame;
-use crate::game::chess::features::{KING_BUCKETS, PIECE_SQUARES};
+use crate::game::{Features, Game, Variant, with_game};
 use crate::nnue::Shape;
 use crate::train::trainer::{Event, Schedule, Trainer};
 use crate::train::{Dataset, Model};
@@ -24,6 +23,9 @@ pub struct Arguments {
     /// The network to write. Until it is done, progress is kept in FILE.checkpoint
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// chess, chess960, turfwars or trid
+    #[arg(long, default_value_t)]
+    variant: Variant,
     /// Go on from that checkpoint; give the other arguments as before
     #[arg(long)]
     resume: bool,
@@ -33,7 +35,7 @@ pub struct Arguments {
     /// Neurons in each side's accumulator: a multiple of 64, up to 2048
     #[arg(long, value_name = "N", default_value_t = 256)]
     width: usize,
-    /// Sets of inputs, chosen by where the king is: 1, 4 or 8
+    /// Sets of inputs, chosen by where the king is: in chess 1, 4 or 8, and else 1
     #[arg(long, value_name = "N", default_value_t = 1)]
     king_buckets: usize,
     /// Output layers, chosen by how many men are left
@@ -61,14 +63,18 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { output, epochs, learning_rate, result_weight, .. } = &arguments;
+    with_game!(arguments.variant, G => make_network::<G>(&arguments))
+}
+
+fn make_network<G: Game>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let Arguments { output, epochs, learning_rate, result_weight, .. } = arguments;
     let checkpoint = output.with_added_extension("checkpoint");
     let (there, shown) = (checkpoint.exists(), checkpoint.display());
     ensure!(arguments.resume || !there, "'{shown}' holds an unfinished run: add --resume, or delete it");
     ensure!(!arguments.resume || there, "there is no checkpoint '{shown}' to resume from");
     ensure!(
-        !output.exists() || load_network::<ChessGame>(Some(output)).is_ok(),
-        "'{}' is not a network, so it will not be overwritten",
+        !output.exists() || load_network::<G>(Some(output)).is_ok(),
+        "'{}' is not a network for this game, so it will not be overwritten",
         output.display()
     );
     let schedule = Schedule {
@@ -78,8 +84,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         checkpoint,
     };
 
-    let model = first_model(&arguments)?;
-    let dataset = Dataset::load(&arguments.data, arguments.seed)?;
+    let model = first_model::<G>(arguments)?;
+    let dataset = Dataset::load(&arguments.data, G::FEATURES.game, arguments.seed)?;
     say(format_args!(
         "{}; {} positions, and {} held out",
         model.shape(),
@@ -99,17 +105,22 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn first_model(arguments: &Arguments) -> anyhow::Result<Model> {
+fn first_model<G: Game>(arguments: &Arguments) -> anyhow::Result<Model> {
     if let Some(path) = &arguments.from {
-        return Ok(Model::from_network(load_network::<ChessGame>(Some(path)).in_file(path)?.as_ref()));
+        return Ok(Model::from_network(G::FEATURES, load_network::<G>(Some(path)).in_file(path)?.as_ref()));
     }
-    ensure!(KING_BUCKETS.contains(&arguments.king_buckets), "--king-buckets must be one of {KING_BUCKETS:?}");
+    let Features { buckets, bucket_inputs, .. } = G::FEATURES;
+    ensure!(buckets.contains(&arguments.king_buckets), "--king-buckets must be one of {buckets:?}");
     let shape = Shape {
-        inputs: arguments.king_buckets * PIECE_SQUARES,
+        inputs: arguments.king_buckets * bucket_inputs,
         width: arguments.width,
         outputs: arguments.outputs.into(),
     };
-    Ok(Model::random(shape.check().context("--width must be a multiple of 64, up to 2048")?, arguments.seed))
+    Ok(Model::random(
+        G::FEATURES,
+        shape.check().context("--width must be a multiple of 64, up to 2048")?,
+        arguments.seed,
+    ))
 }
 
 fn train(trainer: &mut Trainer<'_>) -> anyhow::Result<()> {

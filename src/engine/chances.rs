@@ -19,6 +19,8 @@ impl WinModel {
     /// Fitted by `tabiya fit-wdl`, as `docs/training.md` describes.
     pub fn of(variant: Variant) -> Self {
         match variant {
+            Variant::TurfWars => Self { midpoint: [200.0, 200.0], spread: [100.0, 100.0] },
+            Variant::TriD => Self { midpoint: [200.0, 200.0], spread: [100.0, 100.0] },
             Variant::Chess | Variant::Chess960 => Self { midpoint: [120.0, 120.0], spread: [50.0, 50.0] },
         }
     }

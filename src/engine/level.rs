@@ -99,7 +99,7 @@ mod tests {
             ("startpos", "e2e4 g8f6 d1h5", "Nxh5"),
             ("r4rk1/ppp2ppp/2n5/4N3/8/3q4/PPP2PPP/2R2RK1 w", "", "xd3"),
             ("startpos", "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6", "Qxf7#"),
-            ("7k/6pp/8/8/8/7q/6P1/R5K1 w", "", "Ra8#"),
+            ("6rk/6pp/8/6N1/4q3/8/8/K7 w", "", "Nf7#"),
         ] {
             let game = history(fen, moves);
             for _ in 0..100 {

@@ -11,6 +11,7 @@ mod report;
 pub(crate) mod seat;
 mod task;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::{Arc, Weak};
@@ -46,6 +47,8 @@ impl Error {
 /// It runs one search at a time: every method that takes `&mut self` first stops the one that is running.
 pub struct Engine {
     seat: Box<dyn AnySeat>,
+    /// The options that were last applied to it, for the seat at another game to take over.
+    seat_options: BTreeMap<&'static str, String>,
     table: Arc<Table>,
     table_mebibytes: usize,
     settings: Settings,
@@ -58,12 +61,10 @@ impl Engine {
     /// # Errors
     /// If the system refuses it a thread or memory.
     pub fn new() -> Result<Self, Error> {
-        let variant = Variant::default();
-        let mut seat: Box<dyn AnySeat> = with_game!(variant, G => Box::new(Seat::<G>::new(variant)?));
-        seat.set_threads(1).map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
         let table = allocate(DEFAULT_HASH)?;
         Ok(Self {
-            seat,
+            seat: take_seat(Variant::default())?,
+            seat_options: BTreeMap::new(),
             table,
             table_mebibytes: DEFAULT_HASH,
             settings: Settings::default(),
@@ -77,11 +78,22 @@ impl Engine {
     /// If there is no such option, or it cannot take the value. The old value stays.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Option<String>, Error> {
         self.stop();
-        let option = Declaration::find(name)?;
+        let (option, level) = (Declaration::find(name)?, self.settings.level());
+        let warning = self.apply(&option, value)?;
+        if matches!(option.id, Id::Threads | Id::Evaluation | Id::EvalFile | Id::BookFile | Id::SyzygyPath) {
+            self.seat_options.insert(option.name, value.into());
+        }
+        // The table holds what the last level saw, and what it misjudged.
+        if level != self.settings.level() {
+            self.clear();
+        }
+        Ok(warning)
+    }
+
+    fn apply(&mut self, option: &Declaration, value: &str) -> Result<Option<String>, Error> {
         let failed = |cause: &dyn Display| {
             Error::new(format!("option {} cannot be {}: {cause}", option.name, quote(value)))
         };
-        let level = self.settings.level();
         match (option.id, option.read(value)?) {
             (Id::Hash, Value::Number(size)) if size as usize != self.table_mebibytes => {
                 self.table = allocate(size as usize)?;
@@ -132,16 +144,15 @@ impl Engine {
             (Id::AnalyseMode, Value::Flag(on)) => self.settings.analysing = on,
             (Id::Chess960, Value::Flag(on)) => self.settings.chess960 = on,
             (Id::ShowWdl, Value::Flag(on)) => self.settings.show_chances = on,
-            (Id::Variant, _) => return self.set_position(None, &[]),
+            (Id::Variant, Value::Text(name)) => {
+                self.set_game(name.parse().map_err(Error::new)?)?;
+                return self.set_position(None, &[]);
+            }
             (Id::Tunable(place), Value::Number(n)) => {
                 *(Params::TUNABLES[place].field)(&mut self.settings.params) = n
             }
             // `Ponder` only tells clients that they may ask for it, and an unchanged `Hash` keeps its contents.
             _ => {}
-        }
-        // The table holds what the last level saw, and what it misjudged.
-        if level != self.settings.level() {
-            self.clear();
         }
         Ok(None)
     }
@@ -153,11 +164,8 @@ impl Engine {
     /// If the FEN or a move is refused. There is then no position until a good one is set.
     pub fn set_position(&mut self, fen: Option<&str>, moves: &[&str]) -> Result<Option<String>, Error> {
         self.stop();
-        self.seat.set_position(
-            if self.settings.chess960 { Variant::Chess960 } else { Variant::Chess },
-            fen,
-            moves,
-        )
+        let Settings { game, chess960, .. } = self.settings;
+        self.seat.set_position(if chess960 { game.widest() } else { game }, fen, moves)
     }
 
     /// Forgets all that earlier searches found, as before a new game. The position stays.
@@ -192,9 +200,23 @@ impl Engine {
     /// Sets the position that a game has reached, and the variant that it is played in.
     pub(crate) fn set_history<R: Rules>(&mut self, history: &History<R>) -> Result<(), Error> {
         let texts = history.move_texts();
+        self.set_game(history.start().variant().game())?;
         self.settings.chess960 = history.start().variant() == Variant::Chess960;
         self.set_position(Some(&history.start().fen()), &texts.iter().map(String::as_str).collect::<Vec<_>>())
             .map(drop)
+    }
+
+    fn set_game(&mut self, game: Variant) -> Result<(), Error> {
+        if game != self.settings.game {
+            self.stop();
+            (self.seat, self.settings.game) = (take_seat(game)?, game);
+            for (name, value) in self.seat_options.clone() {
+                // Only another game's network is refused here, and the built-in one then stands in for it.
+                let _ = self.set_option(name, &value);
+            }
+            self.clear();
+        }
+        Ok(())
     }
 
     /// Has scores reported as the search has them, where a pawn is about 100.
@@ -226,6 +248,13 @@ impl Drop for Engine {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+/// A seat with one thread.
+fn take_seat(variant: Variant) -> Result<Box<dyn AnySeat>, Error> {
+    let mut seat: Box<dyn AnySeat> = with_game!(variant, G => Box::new(Seat::<G>::new(variant)?));
+    seat.set_threads(1).map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
+    Ok(seat)
 }
 
 fn allocate(mebibytes: usize) -> Result<Arc<Table>, Error> {

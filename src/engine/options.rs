@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::{Error, Level};
-use crate::game::{ProbeRules, Random, unseeded};
+use crate::game::{ProbeRules, Random, Variant, unseeded};
 use crate::search::Params;
 use crate::text::quote;
 
@@ -71,6 +71,8 @@ pub struct Settings {
     pub move_overhead: Duration,
     pub lines: usize,
     pub chess960: bool,
+    /// Never [`Variant::Chess960`], which has an option of its own.
+    pub game: Variant,
     pub show_chances: bool,
     /// Scores stay as the search has them, where a pawn is about 100.
     pub unscaled: bool,
@@ -101,6 +103,7 @@ impl Default for Settings {
             move_overhead,
             lines: 1,
             chess960: false,
+            game: Variant::Chess,
             show_chances: false,
             unscaled: false,
             contempt: 0,
@@ -153,7 +156,7 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
         (Id::AnalyseMode, "UCI_AnalyseMode", off.clone()),
         (Id::Chess960, "UCI_Chess960", off.clone()),
         (Id::ShowWdl, "UCI_ShowWDL", off.clone()),
-        (Id::Variant, "UCI_Variant", Kind::Choice(&["chess"])),
+        (Id::Variant, "UCI_Variant", Kind::Choice(&["chess", "turfwars", "trid"])),
     ];
     let tunables = Params::TUNABLES.iter().enumerate().filter(|_| cfg!(feature = "tune")).map(
         move |(place, tunable)| {

@@ -30,7 +30,11 @@ pub fn load_network<G: Game>(path: Option<&Path>) -> Result<Arc<Network>, Networ
     if network.game() != G::Rules::NAME {
         return Err(NetworkError::Game(network.game().into()));
     }
-    if G::fits(network.shape()) { Ok(Arc::new(network)) } else { Err(NetworkError::Shape(network.shape())) }
+    if G::FEATURES.fits(network.shape()) {
+        Ok(Arc::new(network))
+    } else {
+        Err(NetworkError::Shape(network.shape()))
+    }
 }
 
 /// A [`Seat`] at any game. Positions and moves cross this boundary as text.

@@ -140,6 +140,10 @@ impl<G: Game> Task<G> {
 
     fn game_over(&self) -> Line {
         match self.history.ending().map(|ending| ending.outcome) {
+            // After an own goal the side to move has won, which only its chances can show.
+            Some(Outcome::Win(side)) if side == self.history.position().turn() => {
+                Line { chances: self.show_chances.then_some([1000, 0, 0]), ..Line::scored(Score::Mate(0)) }
+            }
             Some(Outcome::Win(_)) => self.scored(Score::Mate(0)),
             _ => Line {
                 chances: self.show_chances.then_some([0, 1000, 0]),

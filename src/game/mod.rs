@@ -1,18 +1,29 @@
 //! What a game must provide: [`Rules`] for referees and boards, and [`Game`] for the search.
 
 pub mod chess;
+mod exchange;
 mod history;
+mod learning;
+mod notation;
 mod perft;
 mod random;
 mod rules;
+mod scene;
 mod searchable;
 mod tablebase;
+#[cfg(test)]
+pub mod testing;
+pub mod tri_d;
+pub mod turf_wars;
 mod variant;
 
 pub use history::{History, Trail};
+use learning::FreshEvaluation;
+pub use learning::{Features, Inputs, Reading, Snapshot, output_bucket};
 pub use perft::{perft, perft_by_move};
 pub use random::{Random, scramble, unseeded};
 pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};
+pub use scene::{AttackBoard, Cell, ColorName, Placement, Scenic, Step};
 pub use searchable::{
     CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
 };

@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug};
 
 use super::{Color, Random, Variant};
+use crate::text::quote;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +55,17 @@ pub struct Ending {
 #[error("{0}")]
 pub struct PositionError(pub(crate) String);
 
+impl PositionError {
+    pub(super) fn bad_fen(text: &str, cause: &str) -> Self {
+        Self(format!("bad FEN {}: {cause}", quote(text)))
+    }
+
+    /// The message without the position's text.
+    pub fn cause(&self) -> &str {
+        self.0.split_once("': ").map_or(&self.0, |(_, cause)| cause)
+    }
+}
+
 /// A position read from text.
 #[derive(Debug)]
 pub struct Parsed<R> {
@@ -70,6 +82,10 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     const NAME: &'static str;
     /// How many fields of a position's text stand before the operations in an EPD line.
     const EPD_FIELDS: usize;
+    /// The plies after which a game between engines is drawn, if no rule bounds its length.
+    const LONGEST_GAME: usize = usize::MAX;
+    /// The random plies that vary a match's games, and leave most of them open.
+    const OPENING_PLIES: usize = 8;
 
     /// The position that `startpos` means.
     fn start(variant: Variant) -> Self;
@@ -92,6 +108,10 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     fn key(&self) -> u64;
     /// Plies since the last move that can never be undone.
     fn reversible_plies(&self) -> u32;
+    /// The same position with its count toward a draw at zero, if it has one.
+    fn with_fresh_clock(&self) -> Self {
+        self.clone()
+    }
     /// The listed values of both sides' men together, in pawns.
     fn material(&self) -> u32;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::{Color, Rules, Tablebase};
+use super::{Color, Features, Rules, Snapshot, Tablebase};
 use crate::files::FileError;
-use crate::nnue::{Network, Shape};
+use crate::nnue::Network;
 
 /// How many aspects of a position the search keeps evaluation corrections for.
 pub const CORRECTION_KEYS: usize = 4;
@@ -95,14 +95,17 @@ pub trait Game: Sized + Send + 'static {
     const VICTIMS: usize;
     /// The file of the network that ships with the game.
     const NETWORK: &'static [u8];
+    const FEATURES: Features;
     /// The varied positions that `bench` searches, one a line.
     const BENCH: &'static str;
 
-    /// Whether this game can feed a network of that shape.
-    fn fits(shape: Shape) -> bool;
+    /// The position as training data holds it.
+    fn snapshot(position: &Self::Rules) -> Snapshot;
     /// The tablebases in a list of folders, if any are usable, and what is wrong with the others.
-    fn open_tablebase(folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>);
-    /// A line at the starting position. A network must [fit](Game::fits).
+    fn open_tablebase(_folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {
+        (None, Vec::new())
+    }
+    /// A line at the starting position. A network must [fit](Features::fits).
     fn new(evaluator: Evaluator) -> Self;
     /// Abandons the line, and starts another at `position`.
     fn set_root(&mut self, position: &Self::Rules);
@@ -116,8 +119,10 @@ pub trait Game: Sized + Send + 'static {
     fn turn(&self) -> Color;
     /// The same as [`Rules::key`].
     fn key(&self) -> u64;
-    /// A cheap guess at the key after a move, for prefetching.
-    fn key_after(&self, mv: Self::Move) -> u64;
+    /// A cheap guess at the key after a move, for prefetching. A wrong one does no harm.
+    fn key_after(&self, _mv: Self::Move) -> u64 {
+        self.key()
+    }
     /// Hashes of the aspects of a position that an evaluation misjudges in the same way each time.
     fn correction_keys(&self) -> [u64; CORRECTION_KEYS];
     /// The same as [`Rules::reversible_plies`].
@@ -127,7 +132,7 @@ pub trait Game: Sized + Send + 'static {
 
     /// The result, if the game is over by any rule but repetition. While it is not, there is a legal move.
     fn verdict(&self) -> Option<Verdict>;
-    /// The mover must answer a threat to end the game, so no evaluation holds.
+    /// A threat to end the game is open, such as a check or a shot at a goal, so no evaluation holds.
     fn in_danger(&self) -> bool;
     /// Some move is very likely to be better than a pass.
     fn passing_is_safe(&self) -> bool;

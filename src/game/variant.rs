@@ -7,11 +7,14 @@ use super::{Parsed, PositionError};
 use crate::text::quote;
 
 /// A game, with the conventions that its positions and moves are written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Variant {
     #[default]
     Chess,
     Chess960,
+    TurfWars,
+    TriD,
 }
 
 /// Evaluates `$body` with `$game` standing for the [`Game`](super::Game) that plays `$variant`.
@@ -20,6 +23,14 @@ macro_rules! with_game {
         match $variant {
             $crate::game::Variant::Chess | $crate::game::Variant::Chess960 => {
                 type $game = $crate::game::chess::ChessGame;
+                $body
+            }
+            $crate::game::Variant::TurfWars => {
+                type $game = $crate::game::turf_wars::TurfWarsGame;
+                $body
+            }
+            $crate::game::Variant::TriD => {
+                type $game = $crate::game::tri_d::TriDGame;
                 $body
             }
         }
@@ -31,6 +42,11 @@ impl Variant {
     /// The variant whose rules this one is played by.
     pub fn game(self) -> Self {
         if self == Self::Chess960 { Self::Chess } else { self }
+    }
+
+    /// The variant whose notation covers all the positions of this one's game.
+    pub fn widest(self) -> Self {
+        if self == Self::Chess { Self::Chess960 } else { self }
     }
 
     /// Reads a position of this variant. Castling rights that only Chess960 allows make one of chess one of that.
@@ -49,6 +65,8 @@ impl Variant {
         match self {
             Self::Chess => None,
             Self::Chess960 => Some("Chess960"),
+            Self::TurfWars => Some("Turf Wars"),
+            Self::TriD => Some("Tri-D"),
         }
     }
 
@@ -57,6 +75,8 @@ impl Variant {
         match self {
             Self::Chess => &[],
             Self::Chess960 => &[("UCI_Chess960", "true")],
+            Self::TurfWars => &[("UCI_Variant", "turfwars")],
+            Self::TriD => &[("UCI_Variant", "trid")],
         }
     }
 }
@@ -66,6 +86,8 @@ impl fmt::Display for Variant {
         f.write_str(match self {
             Self::Chess => "chess",
             Self::Chess960 => "chess960",
+            Self::TurfWars => "turfwars",
+            Self::TriD => "trid",
         })
     }
 }
@@ -75,10 +97,15 @@ impl FromStr for Variant {
 
     /// Reads our own names, and those that Lichess and Cute Chess write.
     fn from_str(name: &str) -> Result<Self, String> {
-        match name.to_lowercase().replace([' ', '-'], "").as_str() {
+        match name.to_lowercase().replace([' ', '-', '_'], "").as_str() {
             "chess" | "standard" | "normal" | "fromposition" => Ok(Self::Chess),
             "chess960" | "fischerandom" | "fischerrandom" | "frc" => Ok(Self::Chess960),
-            _ => Err(format!("unknown variant {}; tabiya plays chess and chess960", quote(name))),
+            "turfwars" => Ok(Self::TurfWars),
+            "trid" | "tridchess" => Ok(Self::TriD),
+            _ => Err(format!(
+                "unknown variant {}; tabiya plays chess, chess960, turfwars and trid",
+                quote(name)
+            )),
         }
     }
 }

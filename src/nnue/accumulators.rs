@@ -75,7 +75,7 @@ impl Accumulators {
 
 /// A sum may wrap on the way, but the bound on the weights brings it back into range.
 #[inline(always)]
-fn changed<'a>(
+pub(super) fn changed<'a>(
     mut sum: Block,
     on: impl Iterator<Item = &'a Block>,
     off: impl Iterator<Item = &'a Block>,

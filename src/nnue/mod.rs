@@ -13,6 +13,6 @@ pub use accumulators::Accumulators;
 pub use format::NetworkError;
 pub use kernel::Kernel;
 pub use network::{
-    BLOCK, FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_CENTIPAWNS, OUTPUT_UNIT,
-    Shape, Weights,
+    BLOCK, FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOST_ACTIVE_INPUTS, Network,
+    OUTPUT_CENTIPAWNS, OUTPUT_UNIT, Shape, Weights,
 };

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::accumulators::changed;
 use super::{Kernel, NetworkError};
 use crate::memory::Pages;
 
@@ -11,8 +12,10 @@ pub const FULL_ACTIVATION: i16 = 255;
 pub const OUTPUT_UNIT: i16 = 64;
 /// The centipawns that an output of 1.0 stands for.
 pub const OUTPUT_CENTIPAWNS: i32 = 200;
-/// A bias and 32 inputs of this size still fit a 16-bit accumulator.
-pub const MAX_INPUT_WEIGHT: i16 = i16::MAX / 33;
+/// The most inputs that one side's view switches on.
+pub const MOST_ACTIVE_INPUTS: usize = 36;
+/// A bias and that many inputs of this size still fit a 16-bit accumulator.
+pub const MAX_INPUT_WEIGHT: i16 = i16::MAX / (1 + MOST_ACTIVE_INPUTS as i16);
 /// An activation times this still fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The kernels work on this many neurons at a time.
@@ -148,9 +151,34 @@ impl Network {
     /// Centipawns for the mover, whose accumulator comes first.
     #[inline]
     pub(super) fn output(&self, accumulators: [&[Block]; 2], output: usize) -> i32 {
-        const ONE: i64 = FULL_ACTIVATION as i64 * FULL_ACTIVATION as i64 * OUTPUT_UNIT as i64;
         let [ours, theirs] = self.shape.output_rows(output).map(|row| self.row(row));
-        let sum = self.kernel.activate(accumulators[0], ours) + self.kernel.activate(accumulators[1], theirs);
+        self.centipawns(
+            self.kernel.activate(accumulators[0], ours) + self.kernel.activate(accumulators[1], theirs),
+            output,
+        )
+    }
+
+    /// The same from the inputs that each view switches on, with no accumulator kept.
+    pub fn evaluate(&self, views: [&[u16]; 2], output: usize) -> i32 {
+        let mut sum = 0;
+        for (inputs, weights) in views.into_iter().zip(self.shape.output_rows(output)) {
+            for (i, (&bias, weights)) in self.bias().iter().zip(self.row(weights).chunks(1)).enumerate() {
+                let on = inputs.iter().map(|&input| &self.row(input.into())[i]);
+                sum += self.kernel.activate(
+                    &[self.kernel.run(
+                        #[inline(always)]
+                        || changed(bias, on, std::iter::empty()),
+                    )],
+                    weights,
+                );
+            }
+        }
+        self.centipawns(sum, output)
+    }
+
+    #[inline]
+    fn centipawns(&self, sum: i64, output: usize) -> i32 {
+        const ONE: i64 = FULL_ACTIVATION as i64 * FULL_ACTIVATION as i64 * OUTPUT_UNIT as i64;
         (sum * i64::from(OUTPUT_CENTIPAWNS) / ONE) as i32 + i32::from(self.output_biases[output])
     }
 }

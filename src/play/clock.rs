@@ -70,6 +70,8 @@ pub struct Pace {
     pub depth: Option<u32>,
     /// How far a time may be overstepped. `None` is nothing under a clock, and a little under `move_time`.
     pub margin: Option<Duration>,
+    /// No move may take longer, whatever the other limits allow.
+    pub longest_turn: Option<Duration>,
     /// How long an untimed move may take. `None` is [`Patience::USUAL`].
     pub timeout: Option<Duration>,
 }
@@ -92,7 +94,7 @@ impl Pace {
         let by_clock = remaining.map(|time| time + self.margin.unwrap_or_default());
         let by_move = self.move_time.map(|time| time + self.margin.unwrap_or(MOVE_TIME_MARGIN));
         let untimed = self.timeout.map_or(Patience::USUAL, Patience::Untimed);
-        by_clock.into_iter().chain(by_move).min().map_or(untimed, Patience::Timed)
+        by_clock.into_iter().chain(by_move).chain(self.longest_turn).min().map_or(untimed, Patience::Timed)
     }
 
     /// The value of PGN's `TimeControl` tag, as Cute Chess writes it.

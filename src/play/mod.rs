@@ -3,6 +3,7 @@
 mod adjudication;
 mod child;
 mod clock;
+mod halves;
 mod local;
 mod openings;
 mod referee;
@@ -14,6 +15,7 @@ use std::time::Duration;
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
 pub use child::{Log, Program};
 pub use clock::{Pace, TimeControl, parse_seconds};
+pub use halves::{Half, Scoreboard};
 pub use local::LocalPlayer;
 pub use openings::{Book, random_opening};
 pub use referee::{Conclusion, Referee};

@@ -32,9 +32,7 @@ impl Book {
             for game in pgn_games(lines) {
                 let game = game.map_err(|flaw| flaw.in_file(path))?;
                 let (line, tagged) = (game.line, game.variant().map_err(|flaw| flaw.in_file(path))?);
-                if let Some(other) =
-                    tagged.filter(|&tagged| tagged != variant && tagged != Variant::default())
-                {
+                if let Some(other) = tagged.filter(|&tagged| tagged != variant && tagged != variant.game()) {
                     return Err(FileError::at_line(
                         path,
                         line,

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::clock::RunningClock;
 use super::{Adjudication, Choice, Fault, Pace, Patience, Player};
 use crate::engine::Limits;
-use crate::game::{ByColor, Color, History, Outcome, Rules};
+use crate::game::{ByColor, Color, Ending, History, Outcome, Rules};
 use crate::record::{Annotation, BOOK, Note, Record, Tags};
 
 /// What ended a game.
@@ -29,6 +29,11 @@ impl Conclusion {
     /// The side whose fault ended the game, if one did.
     pub fn at_fault(&self) -> Option<Color> {
         if let Termination::Forfeit(side, _) = self.termination { Some(side) } else { None }
+    }
+
+    /// Whether a player overstepped its time.
+    pub fn is_time_forfeit(&self) -> bool {
+        matches!(self.termination, Termination::Forfeit(_, Fault::Late))
     }
 
     /// The value of PGN's `Termination` tag, which Cute Chess leaves out when the rules ended the game.
@@ -66,6 +71,8 @@ pub struct Referee<R: Rules> {
     paces: ByColor<Pace>,
     clocks: ByColor<Option<RunningClock>>,
     adjudication: Adjudication,
+    /// Repetition and length draw the game.
+    draws: bool,
     /// One for each ply; `None` for a move that no player chose.
     annotations: Vec<Option<Annotation>>,
     /// One for each ply, from White's side.
@@ -77,10 +84,23 @@ impl<R: Rules> Referee<R> {
     pub fn new(opening: History<R>, paces: ByColor<Pace>, adjudication: Adjudication) -> Self {
         let (clocks, plies) = (paces.map(|pace| pace.time_control.map(RunningClock::new)), opening.plies());
         let (annotations, scores) = (vec![None; plies], vec![None; plies]);
-        let mut referee =
-            Self { history: opening, paces, clocks, adjudication, annotations, scores, conclusion: None };
+        let mut referee = Self {
+            history: opening,
+            paces,
+            clocks,
+            adjudication,
+            draws: true,
+            annotations,
+            scores,
+            conclusion: None,
+        };
         referee.judge();
         referee
+    }
+
+    /// Only the position, or a fault, will end the game.
+    pub fn without_draws(self) -> Self {
+        Self { draws: false, ..self }
     }
 
     pub fn history(&self) -> &History<R> {
@@ -122,6 +142,12 @@ impl<R: Rules> Referee<R> {
         let drawn = fault == Fault::Late && !self.history.position().can_win(!side);
         let outcome = if drawn { Outcome::Draw } else { Outcome::Win(!side) };
         self.conclusion = Some(Conclusion { outcome, termination: Termination::Forfeit(side, fault) });
+    }
+
+    /// Draws the game by the rule with this name, unless it is over.
+    pub fn call_draw(&mut self, rule: &'static str) {
+        self.conclusion
+            .get_or_insert(Conclusion { outcome: Outcome::Draw, termination: Termination::Rule(rule) });
     }
 
     /// The game so far, with Cute Chess's comments and tags added to `tags`.
@@ -166,7 +192,11 @@ impl<R: Rules> Referee<R> {
     }
 
     fn judge(&mut self) {
-        let by_rule = self.history.ending().map(|ending| (ending.outcome, Termination::Rule(ending.rule)));
+        let too_long = (self.history.plies() >= R::LONGEST_GAME)
+            .then_some(Ending { outcome: Outcome::Draw, rule: "the limit on turns" });
+        let ending =
+            if self.draws { self.history.ending().or(too_long) } else { self.history.position().ending() };
+        let by_rule = ending.map(|ending| (ending.outcome, Termination::Rule(ending.rule)));
         let by_scores = || self.adjudication.judge(&self.scores, self.history.position().move_number());
         let found = by_rule.or_else(|| by_scores().map(|outcome| (outcome, Termination::Adjudication)));
         self.conclusion = found.map(|(outcome, termination)| Conclusion { outcome, termination });

@@ -19,7 +19,7 @@ pub struct Setup {
 impl Setup {
     pub fn of<R: Rules>(history: &History<R>) -> Self {
         let (fen, variant) = (history.start().fen(), history.start().variant());
-        let is_usual = variant == Variant::Chess && fen == R::start(variant).fen();
+        let is_usual = variant != Variant::Chess960 && fen == R::start(variant).fen();
         Self { fen: (!is_usual).then_some(fen), moves: history.move_texts().join(" ") }
     }
 }

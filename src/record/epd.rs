@@ -32,7 +32,8 @@ impl<R: Rules> Epd<R> {
     }
 
     fn parse(line: &Line, variant: Variant) -> Result<Parsed<Self>, Flaw> {
-        let mut statements = statements(&line.text).map_err(|cause| Flaw::new(line.number, cause))?;
+        let mut statements =
+            statements(&line.text, R::EPD_FIELDS).map_err(|cause| Flaw::new(line.number, cause))?;
         let words = &mut statements[0];
         let counters =
             words.iter().skip(R::EPD_FIELDS).take(2).take_while(|word| word.parse::<u64>().is_ok());
@@ -44,10 +45,10 @@ impl<R: Rules> Epd<R> {
             .filter(|words| !words.is_empty())
             .map(|mut words| (words.remove(0).to_lowercase(), words))
             .collect();
-        if fields.len() == R::EPD_FIELDS {
-            let operand =
-                |opcode: &str| operations.iter().find(|(found, _)| found == opcode)?.1.first().cloned();
-            fields.extend([operand("hmvc").unwrap_or("0".into()), operand("fmvn").unwrap_or("1".into())]);
+        let operand = |opcode: &str| operations.iter().find(|(found, _)| found == opcode)?.1.first().cloned();
+        let (clock, number) = (operand("hmvc"), operand("fmvn"));
+        if fields.len() == R::EPD_FIELDS && (clock.is_some() || number.is_some()) {
+            fields.extend([clock.unwrap_or("0".into()), number.unwrap_or("1".into())]);
         }
         let parsed = R::parse(&fields.join(" "), variant).map_err(|cause| Flaw::new(line.number, cause))?;
         Ok(Parsed {
@@ -57,8 +58,9 @@ impl<R: Rules> Epd<R> {
     }
 }
 
-/// The words between semicolons. Quotes keep a phrase together.
-fn statements(text: &str) -> Result<Vec<Vec<String>>, &'static str> {
+/// The words between semicolons. Quotes keep a phrase together, and commas part words after the `fields`
+/// of the position.
+fn statements(text: &str, fields: usize) -> Result<Vec<Vec<String>>, &'static str> {
     let (mut done, mut current) = (Vec::new(), Vec::new());
     let mut quoted = true;
     for part in text.split(['"', '“', '”']) {
@@ -71,8 +73,11 @@ fn statements(text: &str) -> Result<Vec<Vec<String>>, &'static str> {
             if place > 0 {
                 done.push(std::mem::take(&mut current));
             }
-            let words = piece.split(|c: char| c.is_whitespace() || c == ',');
-            current.extend(words.filter(|word| !word.is_empty()).map(String::from));
+            for word in piece.split_whitespace() {
+                let in_position = done.is_empty() && current.len() < fields;
+                let parts = word.trim_end_matches(',').split(|c| c == ',' && !in_position);
+                current.extend(parts.filter(|part| !part.is_empty()).map(String::from));
+            }
         }
     }
     done.push(current);

@@ -27,6 +27,19 @@ pub struct Record<R: Rules> {
     pub outcome: Option<Outcome>,
 }
 
+impl<R: Rules> Record<R> {
+    /// With no tags, notes or result.
+    pub fn bare(history: History<R>) -> Self {
+        Self {
+            tags: Tags::default(),
+            preface: Vec::new(),
+            notes: vec![Vec::new(); history.plies()],
+            history,
+            outcome: None,
+        }
+    }
+}
+
 /// Anything in a game's text but the moves of its main line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {

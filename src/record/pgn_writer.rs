@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Note, Record};
-use crate::game::Rules;
+use crate::game::{Rules, Variant};
 use crate::text::one_line;
 
 /// The standard's limit for a line of moves.
@@ -39,7 +39,7 @@ impl<R: Rules> Record<R> {
         let (fen, variant) = (self.history.start().fen(), self.history.start().variant());
         let named = self.tags.get("Variant").filter(|name| name.parse() == Ok(variant));
         named.or(variant.pgn_name()).map_or(Ok(()), |name| tag("Variant", name))?;
-        if variant.pgn_name().is_some() || fen != R::start(variant).fen() {
+        if variant == Variant::Chess960 || fen != R::start(variant).fen() {
             tag("FEN", &fen)?;
             tag("SetUp", "1")?;
         }

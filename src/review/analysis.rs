@@ -36,6 +36,7 @@ pub fn analyse<R: Rules>(
     history: &History<R>,
     limits: &Limits,
     warn: &dyn Fn(String),
+    is_wanted: &dyn Fn() -> bool,
 ) -> Result<Vec<Opinion>, Error> {
     let positions: Vec<R> =
         history.steps().map(|(position, _)| position).chain([history.position().clone()]).collect();
@@ -47,6 +48,9 @@ pub fn analyse<R: Rules>(
 
     let mut opinions = Vec::new();
     for (ply, position) in positions.iter().enumerate().rev() {
+        if !is_wanted() {
+            return Err(Error::new("the review was called off"));
+        }
         // Only the moves that could still be repeated matter, and the fifty-move rule bounds those.
         let from = ply - ply.min(position.reversible_plies().min(100) as usize);
         engine.set_position(Some(&positions[from].fen()), &moves[from..ply])?;

@@ -14,9 +14,10 @@ mod reason;
 mod summary;
 mod tactics;
 
-use analysis::{Opinion, analyse};
+use analysis::Opinion;
+pub use analysis::analyse;
 pub use annotate::annotated;
-pub use judgement::{Review, Verdict};
+pub use judgement::{Judged, Review, Verdict, winning_chances};
 pub use ledger::{Earlier, Ledger};
 pub use pipeline::{Done, review_all};
 pub use summary::{Counts, Summary, exercises};

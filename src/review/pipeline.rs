@@ -42,7 +42,7 @@ pub fn review_all<E>(
             let to_do = to_do.clone();
             scope.spawn(move || {
                 to_do.iter().try_for_each(|(number, record, answer)| {
-                    let done = analyse(&mut engine, &record.history, limits, warn).map_or_else(
+                    let done = analyse(&mut engine, &record.history, limits, warn, &|| true).map_or_else(
                         Done::Failed,
                         |opinions| Done::Reviewed {
                             review: Box::new(Review::new(number, record, &opinions)),

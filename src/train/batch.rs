@@ -1,34 +1,17 @@
 //! Samples, turned into the network's inputs and the outputs wanted from it.
 
-use std::hint::select_unpredictable;
-
-use arrayvec::ArrayVec;
-use shakmaty::{Role, Square};
-
 use super::Sample;
-use crate::game::ByColor;
-use crate::game::chess::features::{PIECE_SQUARES, View, output_bucket};
-use crate::game::chess::value;
-use crate::nnue::{OUTPUT_CENTIPAWNS, Shape};
-
-const MOST_MEN: usize = 32;
+use crate::game::{Features, Inputs, Reading, output_bucket};
+use crate::nnue::{MOST_ACTIVE_INPUTS, OUTPUT_CENTIPAWNS, Shape};
 
 /// One side's view of one sample.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Sight {
-    inputs: [u16; MOST_MEN],
-    count: u8,
+    pub inputs: Inputs,
     /// The row of output weights that this side's accumulator feeds.
     pub output_row: u16,
     /// The sample's place in the batch.
     pub sample: u32,
-}
-
-impl Sight {
-    #[inline(always)]
-    pub fn inputs(&self) -> &[u16] {
-        &self.inputs[..self.count.into()]
-    }
 }
 
 /// What the network should make of one sample. Scores are in units of the network's output.
@@ -41,7 +24,7 @@ pub struct Goal {
 }
 
 pub struct Batch {
-    /// Grouped by king bucket, so that the weights in use stay in the cache, and by number of men, so that
+    /// Grouped by bucket, so that the weights in use stay in the cache, and by number of men, so that
     /// the loops over them are predictable.
     pub sights: Vec<Sight>,
     pub goals: Vec<Goal>,
@@ -55,28 +38,17 @@ pub fn sigmoid(score: f32) -> f32 {
 
 impl Batch {
     /// `result_weight` is how much a game's result counts against the score, where a sample has both.
-    pub fn new(samples: &[Sample], shape: Shape, result_weight: f32) -> Self {
-        let mut groups = vec![Vec::new(); shape.inputs / PIECE_SQUARES * (MOST_MEN + 1)];
+    pub fn new(samples: &[Sample], features: Features, shape: Shape, result_weight: f32) -> Self {
+        const COUNTS: usize = MOST_ACTIVE_INPUTS + 1;
+        let mut groups = vec![Vec::new(); shape.inputs / features.bucket_inputs * COUNTS];
         let mut goals = Vec::with_capacity(samples.len());
         for (sample, place) in samples.iter().zip(0..) {
-            let (mover, men): (_, ArrayVec<_, MOST_MEN>) = (sample.turn(), sample.men().collect());
-            let (mut kings, mut material) = (ByColor::new_with(|_| Square::A1), 0);
-            for &(square, piece) in &men {
-                kings[piece.color] =
-                    select_unpredictable(piece.role == Role::King, square, kings[piece.color]);
-                material += value(piece.role) * select_unpredictable(piece.color == mover, 1, -1);
-            }
-            let output = output_bucket(men.len(), shape);
-            for (side, row) in [mover, !mover].into_iter().zip(shape.output_rows(output)) {
-                let (view, mut inputs) = (View::new(side, kings[side], shape), [0; MOST_MEN]);
-                inputs
-                    .iter_mut()
-                    .zip(&men)
-                    .for_each(|(input, &(square, piece))| *input = view.input(piece, square) as u16);
-                let group = usize::from(inputs[0]) / PIECE_SQUARES * (MOST_MEN + 1) + men.len();
-                groups[group].push(Sight {
+            let Reading { views, material, head_count } = (features.read)(&sample.position, shape);
+            let output = output_bucket(head_count, shape);
+            for (inputs, row) in views.into_iter().zip(shape.output_rows(output)) {
+                let bucket = inputs.first().map_or(0, |&input| usize::from(input) / features.bucket_inputs);
+                groups[bucket * COUNTS + inputs.len()].push(Sight {
                     inputs,
-                    count: men.len() as u8,
                     output_row: row as u16,
                     sample: place,
                 });

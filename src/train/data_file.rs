@@ -8,8 +8,6 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Sample;
 use crate::files::{FileError, InFile, open_exclusively};
-use crate::game::Rules;
-use crate::game::chess::Chess;
 use crate::text::{from_padded, padded, quote};
 
 const MAGIC: [u8; 8] = *b"TABIYATD";
@@ -24,8 +22,8 @@ struct Header {
 }
 
 impl Header {
-    fn ours() -> Self {
-        Self { magic: MAGIC, version: VERSION.to_le_bytes(), game: padded(Chess::NAME) }
+    fn of(game: &str) -> Self {
+        Self { magic: MAGIC, version: VERSION.to_le_bytes(), game: padded(game) }
     }
 }
 
@@ -51,12 +49,12 @@ impl Frame {
 }
 
 /// Passes each game's samples to `visit`. A last game that was only partly written is left out.
-pub fn read_games(path: &Path, visit: impl FnMut(&[Sample])) -> Result<(), FileError> {
-    scan(&File::open(path).in_file(path)?, visit).map(drop).in_file(path)
+pub fn read_games(path: &Path, game: &str, visit: impl FnMut(&[Sample])) -> Result<(), FileError> {
+    scan(&File::open(path).in_file(path)?, game, visit).map(drop).in_file(path)
 }
 
 /// Returns the length of the file up to the end of its last whole game.
-fn scan(file: &File, mut visit: impl FnMut(&[Sample])) -> io::Result<u64> {
+fn scan(file: &File, expected: &str, mut visit: impl FnMut(&[Sample])) -> io::Result<u64> {
     let mut reader = BufReader::with_capacity(1 << 20, file);
     let mut fill = |bytes: &mut [u8]| match reader.read_exact(bytes) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
@@ -72,12 +70,8 @@ fn scan(file: &File, mut visit: impl FnMut(&[Sample])) -> io::Result<u64> {
             "its format version is {version}, and this tabiya reads version {VERSION}"
         )));
     }
-    if game != Chess::NAME {
-        return Err(io::Error::other(format!(
-            "it holds positions of {}, not of {}",
-            quote(&game),
-            Chess::NAME
-        )));
+    if game != expected {
+        return Err(io::Error::other(format!("it holds positions of {}, not of {expected}", quote(&game))));
     }
 
     let (mut length, mut frame, mut samples) = (size_of::<Header>() as u64, Frame::zeroed(), Vec::new());
@@ -108,13 +102,13 @@ pub struct DataWriter {
 
 impl DataWriter {
     /// Creates the file, or goes on after its last whole game.
-    pub fn open(path: &Path) -> Result<Self, FileError> {
+    pub fn open(path: &Path, game: &str) -> Result<Self, FileError> {
         let (mut file, mut positions) = (open_exclusively(path)?, 0);
         let mut prepare = || {
             if file.metadata()?.len() == 0 {
-                return file.write_all(bytemuck::bytes_of(&Header::ours()));
+                return file.write_all(bytemuck::bytes_of(&Header::of(game)));
             }
-            let length = scan(&file, |game| positions += game.len() as u64)?;
+            let length = scan(&file, game, |game| positions += game.len() as u64)?;
             file.set_len(length)?;
             file.seek(SeekFrom::Start(length)).map(drop)
         };
@@ -140,18 +134,18 @@ impl DataWriter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Score;
     use crate::game::chess::testing::position;
+    use crate::train::sample::chess_sample;
 
     fn append(path: &Path, lengths: &[usize]) {
-        let mut writer = DataWriter::open(path).unwrap();
-        let sample = Sample::new(&position("startpos"), Score::Centipawns(20)).unwrap();
+        let mut writer = DataWriter::open(path, "chess").unwrap();
+        let sample = chess_sample(&position("startpos"), 20).unwrap();
         lengths.iter().for_each(|&length| writer.append(&vec![sample; length]).unwrap());
     }
 
     fn lengths(path: &Path) -> Result<Vec<usize>, FileError> {
         let mut lengths = Vec::new();
-        read_games(path, |game| lengths.push(game.len())).map(|()| lengths)
+        read_games(path, "chess", |game| lengths.push(game.len())).map(|()| lengths)
     }
 
     #[test]
@@ -176,7 +170,7 @@ mod tests {
             let mut damaged = whole.clone();
             damaged[at] ^= 0x10;
             std::fs::write(file.path(), &damaged).unwrap();
-            assert!(lengths(file.path()).is_err() && DataWriter::open(file.path()).is_err(), "{at}");
+            assert!(lengths(file.path()).is_err() && DataWriter::open(file.path(), "chess").is_err(), "{at}");
             assert_eq!(std::fs::read(file.path()).unwrap(), damaged);
         }
     }
@@ -184,9 +178,10 @@ mod tests {
     #[test]
     fn two_writers_cannot_share_a_file() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let _first = DataWriter::open(file.path()).unwrap();
+        let _first = DataWriter::open(file.path(), "chess").unwrap();
         assert!(
-            DataWriter::open(file.path()).is_err_and(|error| error.to_string().contains("another process"))
+            DataWriter::open(file.path(), "chess")
+                .is_err_and(|error| error.to_string().contains("another process"))
         );
     }
 }

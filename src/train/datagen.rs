@@ -6,11 +6,10 @@ use std::{io, thread};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{DataWriter, Sample};
+use super::{DataWriter, Sample, Sampler};
 use crate::engine::{Bound, Limits, Line, Score};
 use crate::files::FileError;
-use crate::game::chess::{Chess, ChessGame};
-use crate::game::{ByColor, Evaluator, History, Random, Rules, Variant};
+use crate::game::{ByColor, Evaluator, Game, History, Random, Rules, Variant};
 use crate::play::{
     Adjudication, Book, EngineSpec, Fault, LocalPlayer, Pace, Patience, Referee, ResignRule, UciPlayer,
     random_opening,
@@ -47,8 +46,9 @@ pub struct Plan {
     /// Stop once the file holds this many.
     pub positions: u64,
     pub threads: usize,
+    pub variant: Variant,
     pub seed: u64,
-    /// Each is drawn from as often as ordinary starts are, and as Chess960 ones.
+    /// Each is drawn from as often as the usual start is, and as the variant's other ones.
     pub books: Vec<Book>,
     pub evaluator: Evaluator,
     /// The limits of tabiya's own moves.
@@ -66,14 +66,18 @@ pub struct Lessons {
 
 /// Appends games until the plan is met, and tells `progress` how many positions the file holds. Returns
 /// the last such count.
-pub fn generate(plan: &Plan, writer: DataWriter, progress: &(dyn Fn(u64) + Sync)) -> Result<u64, Error> {
+pub fn generate<G: Game>(
+    plan: &Plan,
+    writer: DataWriter,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<u64, Error> {
     // The file's size is part of the seed, so that a second run does not play the first one's games again.
     let mut seeds = Random::seed_from_u64(plan.seed ^ writer.positions().rotate_left(32));
     // Emptied by the first thread to fail, which stops the others.
     let writer = Mutex::new(Some(writer));
     let lock = || writer.lock().unwrap_or_else(PoisonError::into_inner);
     let work = |random: Random| -> Result<(), Error> {
-        let mut maker = GameMaker::new(plan, random)?;
+        let mut maker = GameMaker::<G>::new(plan, random)?;
         let mut game = Vec::new();
         loop {
             match lock().as_mut() {
@@ -102,36 +106,39 @@ pub fn generate(plan: &Plan, writer: DataWriter, progress: &(dyn Fn(u64) + Sync)
 }
 
 /// The positions of a game whose moves carry Cute Chess's comments, with those scores and its result.
-pub fn annotated_samples(record: &Record<Chess>) -> Vec<Sample> {
-    let steps = record.history.steps().zip(&record.notes);
+pub fn annotated_samples<G: Game>(record: &Record<G::Rules>) -> Vec<Sample> {
+    let (steps, mut sampler) = (record.history.steps().zip(&record.notes), Sampler::<G>::new());
     let samples = steps.filter_map(|((position, mv), notes)| {
-        root_sample(&position, mv?, Note::comments(notes).find_map(Annotation::score_in)?)
+        sampler.sample_searched(&position, mv?, Note::comments(notes).find_map(Annotation::score_in)?)
     });
     samples.map(|sample| sample.with_outcome(record.outcome)).collect()
 }
 
-/// A searched position, unless its best move wins material: the score then belongs to a later position.
-fn root_sample(position: &Chess, best: <Chess as Rules>::Move, score: Score) -> Option<Sample> {
-    Sample::new(position, score).filter(|_| !best.is_noisy())
-}
-
-struct GameMaker<'a> {
+struct GameMaker<'a, G: Game> {
     plan: &'a Plan,
     random: Random,
-    player: LocalPlayer<ChessGame>,
+    player: LocalPlayer<G>,
+    sampler: Sampler<G>,
     teacher: Option<(UciPlayer, &'a Limits)>,
     /// Chess960 covers ordinary chess too, but not every teacher plays it.
     variant: Variant,
 }
 
-impl<'a> GameMaker<'a> {
+impl<'a, G: Game> GameMaker<'a, G> {
     fn new(plan: &'a Plan, random: Random) -> Result<Self, Error> {
         let player = LocalPlayer::new(plan.evaluator.clone(), 2)?;
-        let mut maker = Self { plan, random, player, teacher: None, variant: Variant::Chess960 };
+        let mut maker = Self {
+            plan,
+            random,
+            player,
+            sampler: Sampler::new(),
+            teacher: None,
+            variant: plan.variant.widest(),
+        };
         if let Some(lessons) = &plan.teacher {
-            let mut teacher = UciPlayer::start(&lessons.engine, Variant::Chess, None)?;
-            if teacher.set_option("UCI_Chess960", "true").is_err() {
-                maker.variant = Variant::Chess;
+            let mut teacher = UciPlayer::start(&lessons.engine, plan.variant, None)?;
+            if plan.variant == Variant::Chess && teacher.set_option("UCI_Chess960", "true").is_err() {
+                maker.variant = plan.variant;
             }
             if teacher.has_option("MultiPV") {
                 teacher.set_option("MultiPV", &lessons.lines.to_string())?;
@@ -156,12 +163,13 @@ impl<'a> GameMaker<'a> {
             let position = referee.history().position().clone();
             let Some((teacher, limits)) = &mut self.teacher else {
                 let choice = referee.ask(&mut self.player);
-                samples
-                    .extend(choice.and_then(|choice| root_sample(&position, choice.mv, choice.opinion?.0)));
+                samples.extend(choice.and_then(|choice| {
+                    self.sampler.sample_searched(&position, choice.mv, choice.opinion?.0)
+                }));
                 continue;
             };
             if self.random.random_bool(ASKED) {
-                samples.extend(leaf_samples(teacher, limits, &position)?);
+                samples.extend(leaf_samples(teacher, limits, &position, &mut self.sampler)?);
             }
             match self
                 .random
@@ -178,21 +186,28 @@ impl<'a> GameMaker<'a> {
         Ok(samples.into_iter().map(|sample| sample.with_outcome(outcome)).collect())
     }
 
-    fn opening(&mut self) -> History<Chess> {
+    fn opening(&mut self) -> History<G::Rules> {
         let source = self.random.random_range(0..self.plan.books.len() + 2);
         let (start, plies) = match self.plan.books.get(source) {
-            Some(book) => (book.opening::<Chess>(self.random.random()).position().clone(), PLIES_AFTER_BOOK),
-            None if source % 2 == 0 => (Chess::start(self.variant), PLIES_FROM_START),
-            None => (Chess::random_start(self.variant, &mut self.random), PLIES_FROM_START),
+            Some(book) => {
+                (book.opening::<G::Rules>(self.random.random()).position().clone(), PLIES_AFTER_BOOK)
+            }
+            None if source % 2 == 0 => (G::Rules::start(self.variant), PLIES_FROM_START),
+            None => (G::Rules::random_start(self.variant, &mut self.random), PLIES_FROM_START),
         };
-        let start = Chess::parse(&start.fen(), self.variant).map_or(start, |parsed| parsed.position);
+        let start = G::Rules::parse(&start.fen(), self.variant).map_or(start, |parsed| parsed.position);
         random_opening(History::new(start), self.random.random_range(plies), &mut self.random)
     }
 }
 
 /// The position at the end of each of the teacher's lines. Its quiescence search came to rest there, so the
 /// position is quiet, and the line's score is that position's own.
-fn leaf_samples(teacher: &mut UciPlayer, limits: &Limits, position: &Chess) -> Result<Vec<Sample>, Fault> {
+fn leaf_samples<G: Game>(
+    teacher: &mut UciPlayer,
+    limits: &Limits,
+    position: &G::Rules,
+    sampler: &mut Sampler<G>,
+) -> Result<Vec<Sample>, Fault> {
     // Engines shrink their scores as the fifty-move count rises, and the network does not see that count.
     let root = position.with_fresh_clock();
     let mut lines = std::collections::BTreeMap::new();
@@ -207,7 +222,7 @@ fn leaf_samples(teacher: &mut UciPlayer, limits: &Limits, position: &Chess) -> R
         let mut end = root.clone();
         line.moves.iter().try_for_each(|text| end.parse_move(text).map(|mv| end.play(mv)))?;
         let sign = if end.turn() == root.turn() { 1 } else { -1 };
-        Sample::new(&end, Score::Centipawns(sign * line.score.as_centipawns()))
+        sampler.sample(&end, Score::Centipawns(sign * line.score.as_centipawns()))
     };
     Ok(lines
         .into_values()

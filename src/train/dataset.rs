@@ -23,7 +23,7 @@ pub struct Dataset {
 
 impl Dataset {
     /// Holds all of the files in memory.
-    pub fn load(paths: &[PathBuf], seed: u64) -> Result<Self, FileError> {
+    pub fn load(paths: &[PathBuf], game: &str, seed: u64) -> Result<Self, FileError> {
         let (mut training, mut validation) = (Vec::new(), Vec::new());
         for path in paths {
             let most = path.metadata().in_file(path)?.len() as usize / size_of::<Sample>();
@@ -31,7 +31,7 @@ impl Dataset {
                 .try_reserve_exact(most)
                 .map_err(|_| FileError::new(path, "it does not fit in memory"))?;
             let mut games = 0;
-            read_games(path, |game| {
+            read_games(path, game, |game| {
                 if games % VALIDATION_STRIDE == 1 { &mut validation } else { &mut training }
                     .extend_from_slice(game);
                 games += 1;
@@ -62,21 +62,19 @@ impl Dataset {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Score;
     use crate::game::chess::testing::position;
     use crate::train::DataWriter;
+    use crate::train::sample::chess_sample;
 
     #[test]
     fn whole_games_are_held_out_and_each_epoch_deals_all_the_rest_anew() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let mut writer = DataWriter::open(file.path()).unwrap();
+        let mut writer = DataWriter::open(file.path(), "chess").unwrap();
         for game in 0..300 {
-            writer
-                .append(&[Sample::new(&position("startpos"), Score::Centipawns(game)).unwrap(); 3])
-                .unwrap();
+            writer.append(&[chess_sample(&position("startpos"), game).unwrap(); 3]).unwrap();
         }
         drop(writer);
-        let dataset = Dataset::load(&[file.path().into()], 1).unwrap();
+        let dataset = Dataset::load(&[file.path().into()], "chess", 1).unwrap();
         assert_eq!(
             dataset.validation.iter().map(Sample::score).collect::<Vec<_>>(),
             [1, 1, 1, 201, 201, 201]

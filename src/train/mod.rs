@@ -14,7 +14,8 @@ mod slice;
 pub mod trainer;
 pub mod win_model;
 
-pub use data_file::{DataWriter, read_games};
+pub use data_file::DataWriter;
+use data_file::read_games;
 pub use dataset::Dataset;
 pub use model::Model;
-pub use sample::Sample;
+use sample::{Sample, Sampler};

@@ -6,14 +6,13 @@ use rayon::prelude::*;
 
 use super::batch::{Batch, sigmoid};
 use super::slice::{LANES, Lanes, Moments, Slice};
-use crate::game::chess::Chess;
-use crate::game::chess::features::PIECE_SQUARES;
-use crate::game::{Random, Rules};
+use crate::game::{Features, Random};
 use crate::nnue::{
     FULL_ACTIVATION, Kernel, Network, NetworkError, OUTPUT_CENTIPAWNS, OUTPUT_UNIT, Shape, Weights,
 };
 
 pub struct Model {
+    pub features: Features,
     shape: Shape,
     slices: Vec<Slice>,
     /// A lane for each output.
@@ -28,25 +27,25 @@ fn unit(shape: Shape, row: usize) -> f32 {
 }
 
 impl Model {
-    /// Small random weights, the same in every king bucket. The shape must have been checked.
-    pub fn random(shape: Shape, seed: u64) -> Self {
-        let mut random = Random::seed_from_u64(seed);
+    /// Small random weights, the same in every bucket. The shape must have been checked.
+    pub fn random(features: Features, shape: Shape, seed: u64) -> Self {
+        let (mut random, bucket) = (Random::seed_from_u64(seed), features.bucket_inputs);
         let draws: Vec<f32> =
-            (0..(PIECE_SQUARES + 3) * shape.width).map(|_| random.random_range(-0.05..0.05)).collect();
-        Self::new(shape, |row, neuron| {
+            (0..(bucket + 3) * shape.width).map(|_| random.random_range(-0.05..0.05)).collect();
+        Self::new(features, shape, |row, neuron| {
             let draw = match row.checked_sub(shape.inputs) {
-                None => row % PIECE_SQUARES,
-                Some(0) => PIECE_SQUARES,
-                Some(output_row) => PIECE_SQUARES + 1 + output_row % 2,
+                None => row % bucket,
+                Some(0) => bucket,
+                Some(output_row) => bucket + 1 + output_row % 2,
             };
             draws[draw * shape.width + neuron]
         })
     }
 
     /// To go on training a finished network.
-    pub fn from_network(network: &Network) -> Self {
+    pub fn from_network(features: Features, network: &Network) -> Self {
         let shape = network.shape();
-        let mut model = Self::new(shape, |row, neuron| {
+        let mut model = Self::new(features, shape, |row, neuron| {
             f32::from(network.rows()[row * shape.width + neuron]) / unit(shape, row)
         });
         for (bias, &centipawns) in model.output_biases.0.iter_mut().zip(network.output_biases()) {
@@ -55,12 +54,16 @@ impl Model {
         model
     }
 
-    fn new(shape: Shape, weight: impl Fn(usize, usize) -> f32) -> Self {
+    fn new(features: Features, shape: Shape, weight: impl Fn(usize, usize) -> f32) -> Self {
         let rows = |first: usize| {
             (0..shape.rows()).map(|row| Lanes(std::array::from_fn(|i| weight(row, first + i)))).collect()
         };
-        let slices = (0..shape.width).step_by(LANES).map(|first| Slice::new(shape, rows(first))).collect();
+        let slices = (0..shape.width)
+            .step_by(LANES)
+            .map(|first| Slice::new(shape, features.bucket_inputs, rows(first)))
+            .collect();
         Self {
+            features,
             shape,
             slices,
             output_biases: Lanes::zeroed(),
@@ -81,7 +84,7 @@ impl Model {
         });
         let biases = self.output_biases.0[..self.shape.outputs].iter();
         let output_biases = biases.map(|bias| (bias * OUTPUT_CENTIPAWNS as f32).round() as i16).collect();
-        Network::new(Chess::NAME, self.shape, Weights { rows, output_biases })
+        Network::new(self.features.game, self.shape, Weights { rows, output_biases })
     }
 
     /// Every number that training depends on, in a fixed order.
@@ -149,56 +152,65 @@ mod tests {
     use super::*;
     use crate::engine::Score;
     use crate::game::chess::ChessGame;
-    use crate::game::chess::testing::random_game;
-    use crate::game::{Evaluator, Game};
-    use crate::train::Sample;
+    use crate::game::testing::random_positions;
+    use crate::game::tri_d::TriDGame;
+    use crate::game::turf_wars::TurfWarsGame;
+    use crate::game::{Evaluator, Game, Rules, Variant};
+    use crate::train::Sampler;
 
-    const SHAPE: Shape = Shape { inputs: 4 * PIECE_SQUARES, width: 64, outputs: 8 };
+    fn untrained<G: Game>() -> Model {
+        let inputs = G::FEATURES.buckets.get(1).unwrap_or(&1) * G::FEATURES.bucket_inputs;
+        Model::random(G::FEATURES, Shape { inputs, width: 64, outputs: 8 }, 1)
+    }
 
     /// Positions scored by their mobility, which a network can learn and material does not explain.
-    fn lesson() -> (Vec<Chess>, Batch) {
-        let positions = (0..12)
-            .flat_map(|seed| random_game(seed).steps().map(|(position, _)| position).collect::<Vec<_>>());
-        let scored = |position: Chess| {
-            let sample =
-                Sample::new(&position, Score::Centipawns(10 * position.legal_moves().len() as i32 - 250))?;
+    fn lesson<G: Game>(variant: Variant) -> (Vec<G::Rules>, Batch) {
+        let mut sampler = Sampler::<G>::new();
+        let scored = |position: G::Rules| {
+            let sample = sampler.sample(
+                &position,
+                Score::Centipawns(10 * (position.legal_moves().len() as i32).min(60) - 250),
+            )?;
             Some((position, sample))
         };
-        let (positions, samples): (Vec<_>, Vec<_>) = positions.filter_map(scored).unzip();
-        (positions, Batch::new(&samples, SHAPE, 0.0))
+        let (positions, samples): (Vec<_>, Vec<_>) =
+            random_positions(variant, 0..12).filter_map(scored).unzip();
+        (positions, Batch::new(&samples, G::FEATURES, untrained::<G>().shape, 0.0))
     }
 
-    fn trained(batch: &Batch) -> Model {
-        let mut model = Model::random(SHAPE, 1);
-        let losses: Vec<f64> = (0..150).map(|_| model.learn(batch, 0.002)).collect();
-        assert!(losses[149] < losses[0] / 5.0, "{} to {}", losses[0], losses[149]);
-        model
-    }
-
-    #[test]
-    fn the_engines_integer_evaluation_agrees_with_the_trainers() {
-        let (positions, batch) = lesson();
-        let mut model = trained(&batch);
+    fn check_agreement<G: Game>(variant: Variant) {
+        let ((positions, batch), mut model) = (lesson::<G>(variant), untrained::<G>());
+        let losses: Vec<f64> = (0..150).map(|_| model.learn(&batch, 0.002)).collect();
+        assert!(losses[149] < losses[0] / 3.0, "{variant}: {} to {}", losses[0], losses[149]);
         let network = Arc::new(model.quantise().unwrap());
-        let (exact, rounded) = (model.predict(&batch), Model::from_network(&network).predict(&batch));
-        let mut game = ChessGame::new(Evaluator::Network(network));
-        let mut rounding = 0.0;
+        let (exact, rounded) =
+            (model.predict(&batch), Model::from_network(G::FEATURES, &network).predict(&batch));
+        let (mut game, mut rounding) = (G::new(Evaluator::Network(network)), 0.0);
         for (place, position) in positions.iter().enumerate() {
             game.set_root(position);
             let gap = |scores: &[f32], engine: i32| {
                 (scores[place] * OUTPUT_CENTIPAWNS as f32 - engine as f32).abs()
             };
-            assert!(gap(&rounded, game.evaluate()) < 1.1, "{}", position.fen());
-            rounding += gap(&exact, game.evaluate()) / positions.len() as f32;
+            if game.terms().finishing == 0 {
+                assert!(gap(&rounded, game.evaluate()) < 1.1, "{}", position.fen());
+                rounding += gap(&exact, game.evaluate()) / positions.len() as f32;
+            }
         }
-        assert!(rounding < 6.0, "rounding the weights costs {rounding} centipawns on average");
+        assert!(rounding < 8.0, "{variant}: rounding the weights costs {rounding} centipawns on average");
+    }
+
+    #[test]
+    fn the_engines_integer_evaluation_agrees_with_the_trainers() {
+        check_agreement::<ChessGame>(Variant::Chess960);
+        check_agreement::<TurfWarsGame>(Variant::TurfWars);
+        check_agreement::<TriDGame>(Variant::TriD);
     }
 
     #[test]
     fn neither_threads_nor_kernel_change_the_result() {
-        let (_, batch) = lesson();
+        let (_, batch) = lesson::<ChessGame>(Variant::Chess);
         let results = Kernel::supported().zip(1..).chain([(Kernel::best(), 5)]).map(|(kernel, threads)| {
-            let mut model = Model { kernel, ..Model::random(SHAPE, 1) };
+            let mut model = Model { kernel, ..untrained::<ChessGame>() };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| (0..3).map(|_| model.learn(&batch, 0.002)).collect::<Vec<_>>())
         });

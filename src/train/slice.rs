@@ -9,7 +9,6 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable};
 
 use super::batch::Batch;
-use crate::game::chess::features::PIECE_SQUARES;
 use crate::nnue::{FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_UNIT, Shape};
 
 /// Neurons in a slice.
@@ -60,9 +59,10 @@ impl Moments {
 
 pub struct Slice {
     shape: Shape,
+    bucket_inputs: usize,
     /// One for each of the shape's [rows](Shape::rows).
     pub weights: Vec<Lanes>,
-    /// One for each row, then one for each piece and square over all king buckets.
+    /// One for each row, then one for each piece and square over all buckets.
     pub moments: Vec<Moments>,
     gradients: Vec<Lanes>,
     /// The clipped accumulator of each sight of the last batch.
@@ -72,10 +72,18 @@ pub struct Slice {
 }
 
 impl Slice {
-    pub fn new(shape: Shape, weights: Vec<Lanes>) -> Self {
+    pub fn new(shape: Shape, bucket_inputs: usize, weights: Vec<Lanes>) -> Self {
         let (moments, gradients) =
-            (bytemuck::zeroed_vec(shape.rows() + PIECE_SQUARES), bytemuck::zeroed_vec(shape.rows()));
-        Self { shape, weights, moments, gradients, activations: Vec::new(), outputs: Vec::new() }
+            (bytemuck::zeroed_vec(shape.rows() + bucket_inputs), bytemuck::zeroed_vec(shape.rows()));
+        Self {
+            shape,
+            bucket_inputs,
+            weights,
+            moments,
+            gradients,
+            activations: Vec::new(),
+            outputs: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -86,7 +94,7 @@ impl Slice {
         let (weights, outputs) = (&self.weights[..], &mut self.outputs[..]);
         for (sight, activation) in batch.sights.iter().zip(&mut self.activations) {
             let mut sum = weights[self.shape.inputs];
-            for &input in sight.inputs() {
+            for &input in &sight.inputs {
                 sum = sum.plus(&weights[usize::from(input)]);
             }
             let clipped: [f32; LANES] = from_fn(|i| sum.0[i].clamp(0.0, 1.0));
@@ -107,20 +115,20 @@ impl Slice {
             let slope: [f32; LANES] = from_fn(|i| if clipped[i] < 1.0 { clipped[i] } else { 0.0 });
             let blame = Lanes(from_fn(|i| 2.0 * error * slope[i] * weights[row].0[i]));
             gradients[self.shape.inputs] = blame.plus(&gradients[self.shape.inputs]);
-            for &input in sight.inputs() {
+            for &input in &sight.inputs {
                 gradients[usize::from(input)] = blame.plus(&gradients[usize::from(input)]);
             }
         }
     }
 
-    /// One step of AdamW. A piece on a square also takes a step in common over all king buckets, so that a
+    /// One step of AdamW. A piece on a square also takes a step in common over all buckets, so that a
     /// rare bucket learns from the others.
     #[inline(always)]
     pub fn descend(&mut self, rate: f32) {
         let Shape { inputs, .. } = self.shape;
         let input_bound = f32::from(MAX_INPUT_WEIGHT) / f32::from(FULL_ACTIVATION);
-        for piece_square in 0..PIECE_SQUARES {
-            let rows = (piece_square..inputs).step_by(PIECE_SQUARES);
+        for piece_square in 0..self.bucket_inputs {
+            let rows = (piece_square..inputs).step_by(self.bucket_inputs);
             let mut gradient = Lanes::zeroed();
             for row in rows.clone() {
                 gradient = gradient.plus(&self.gradients[row]);

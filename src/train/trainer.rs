@@ -68,8 +68,9 @@ impl<'a> Trainer<'a> {
     /// Trains to the end of the current epoch.
     pub fn finish_epoch(&mut self, report: &mut dyn FnMut(Event)) -> Result<(), FileError> {
         let (epoch, done) = ((self.step / self.steps_per_epoch()) as u32, self.step % self.steps_per_epoch());
-        let (shape, result_weight) = (self.model.shape(), self.schedule.result_weight);
-        let prepare = |samples: &[Sample]| Batch::new(samples, shape, result_weight);
+        let (features, shape, result_weight) =
+            (self.model.features, self.model.shape(), self.schedule.result_weight);
+        let prepare = |samples: &[Sample]| Batch::new(samples, features, shape, result_weight);
         let mut batches =
             self.dataset.batches(epoch, BATCH).skip(done as usize).map(|samples| prepare(&samples));
 
@@ -109,26 +110,26 @@ impl<'a> Trainer<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Score;
+    use crate::game::Game;
+    use crate::game::chess::ChessGame;
     use crate::game::chess::testing::random_game;
     use crate::nnue::Shape;
     use crate::train::DataWriter;
+    use crate::train::sample::chess_sample;
 
     #[test]
     fn a_resumed_run_ends_in_the_same_network_as_an_unbroken_one() {
         let folder = tempfile::tempdir().unwrap();
         let data = folder.path().join("data");
-        let mut writer = DataWriter::open(&data).unwrap();
+        let mut writer = DataWriter::open(&data, "chess").unwrap();
         for seed in 0..5 {
             let game = random_game(seed);
-            let samples: Vec<_> = game
-                .steps()
-                .filter_map(|(position, _)| Sample::new(&position, Score::Centipawns(77)))
-                .collect();
+            let samples: Vec<_> =
+                game.steps().filter_map(|(position, _)| chess_sample(&position, 77)).collect();
             writer.append(&samples).unwrap();
         }
         drop(writer);
-        let dataset = Dataset::load(&[data], 0).unwrap();
+        let dataset = Dataset::load(&[data], "chess", 0).unwrap();
         let schedule = Schedule {
             epochs: 4,
             learning_rate: 0.01,
@@ -137,7 +138,7 @@ mod tests {
         };
         let run = |seed, width, resume, epochs| {
             let mut trainer = Trainer::new(
-                Model::random(Shape { inputs: 768, width, outputs: 2 }, seed),
+                Model::random(ChessGame::FEATURES, Shape { inputs: 768, width, outputs: 2 }, seed),
                 &dataset,
                 &schedule,
             );

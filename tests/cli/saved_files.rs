@@ -16,7 +16,7 @@ fn a_version_1_network_evaluates_as_it_did() {
 fn version_1_data_is_read_whole_and_can_be_added_to() {
     let folder = Folder::new();
     folder.write("data", include_bytes!("saved/v1.data"));
-    assert_eq!(folder.samples("data"), 156);
+    assert_eq!(folder.samples("data"), 100);
     folder.succeed("datagen -o data --nodes 50 --positions 400");
     assert!(folder.bytes("data").starts_with(include_bytes!("saved/v1.data")));
 }

@@ -6,8 +6,9 @@ use arrayvec::ArrayVec;
 use shakmaty::{Color, Role};
 
 use super::board::{Placement, castled};
-use super::features::{View, output_bucket};
+use super::features::View;
 use super::{Board, Move};
+use crate::game::output_bucket;
 use crate::nnue::{Accumulators, Network};
 
 /// A position on the line.

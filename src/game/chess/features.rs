@@ -1,14 +1,20 @@
 //! How a chess position becomes the network's inputs. The engine and the trainer both go through here.
 
-use shakmaty::{Color, File, Piece, Square};
+use std::hint::select_unpredictable;
 
+use arrayvec::ArrayVec;
+use shakmaty::{ByColor, Color, File, Piece, Position, Role, Square};
+
+use super::{Chess, value};
+use crate::game::{Features, Reading, Rules, Snapshot};
 use crate::nnue::Shape;
 
 /// One input for each colour, role and square.
 pub const PIECE_SQUARES: usize = 768;
 
-/// The numbers of king buckets that there is a layout for.
-pub const KING_BUCKETS: [usize; 3] = [1, 4, 8];
+/// The king chooses the bucket.
+pub const FEATURES: Features =
+    Features { game: Chess::NAME, bucket_inputs: PIECE_SQUARES, buckets: &[1, 4, 8], read };
 
 /// The king's bucket on files a to d, from its own first rank up. The last row holds for all further ranks.
 const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 4] {
@@ -19,14 +25,23 @@ const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 4] {
     }
 }
 
-pub fn fits(shape: Shape) -> bool {
-    KING_BUCKETS.iter().any(|buckets| buckets * PIECE_SQUARES == shape.inputs)
+/// Keeps the fifty-move count and the files of the castling rooks too, which today's inputs do not use.
+pub fn snapshot(chess: &Chess) -> Snapshot {
+    let (plies, rooks) = (chess.reversible_plies().min(255) as u8, chess.0.castles().castling_rights().0);
+    Snapshot::new(chess.0.board().iter(), [plies, rooks as u8, (rooks >> 56) as u8, 0], chess.0.turn())
 }
 
-/// Which of the output layers judges a position with this many men.
-#[inline]
-pub fn output_bucket(head_count: usize, shape: Shape) -> usize {
-    (head_count.clamp(2, 33) - 2) * shape.outputs / 32
+fn read(snapshot: &Snapshot, shape: Shape) -> Reading {
+    let (mover, men): (_, ArrayVec<_, 32>) = (snapshot.turn(), snapshot.men().collect());
+    let (mut kings, mut material) = (ByColor::new_with(|_| Square::A1), 0);
+    for &(square, piece) in &men {
+        kings[piece.color] = select_unpredictable(piece.role == Role::King, square, kings[piece.color]);
+        material += value(piece.role) * select_unpredictable(piece.color == mover, 1, -1);
+    }
+    let views = [mover, !mover].map(|side| View::new(side, kings[side], shape));
+    let views =
+        views.map(|view| men.iter().map(|&(square, piece)| view.input(piece, square) as u16).collect());
+    Reading { views, material, head_count: men.len() }
 }
 
 /// How one side sees the board: from its own first rank, mirrored so that its king is on files a to d,

@@ -4,11 +4,9 @@ use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Color, FromSetup, PositionErrorKinds as Faults, Setup};
 
 use super::Chess;
+use crate::game::notation::MOST_MEN;
 use crate::game::{Parsed, PositionError};
 use crate::text::quote;
-
-/// Move lists and the network's sums are sized for this many men a side.
-const MAX_MEN: usize = 16;
 
 const REFUSALS: [(Faults, &str); 5] = [
     (Faults::MISSING_KING, "a king is missing"),
@@ -19,9 +17,9 @@ const REFUSALS: [(Faults, &str); 5] = [
 ];
 
 pub fn parse(text: &str, mode: CastlingMode, excused: Faults) -> Result<Parsed<Chess>, PositionError> {
-    let refuse = |cause: &str| PositionError(format!("bad FEN {}: {cause}", quote(text)));
+    let refuse = |cause: &str| PositionError::bad_fen(text, cause);
     let mut setup = read_fields(text).map_err(|cause| refuse(&cause))?;
-    if Color::ALL.iter().any(|&side| setup.board.by_color(side).count() > MAX_MEN) {
+    if Color::ALL.iter().any(|&side| setup.board.by_color(side).count() > MOST_MEN) {
         return Err(refuse("a side has more than 16 men"));
     }
 

@@ -12,9 +12,9 @@ use super::syzygy::Syzygy;
 use super::{Board, Chess, Move, features};
 use crate::files::FileError;
 use crate::game::{
-    CORRECTION_KEYS, Evaluator, Game, MoveIndex, Ranked, Rules, Tablebase, Terms, Variant, Verdict,
+    CORRECTION_KEYS, Evaluator, Features, Game, MoveIndex, Ranked, Rules, Snapshot, Tablebase, Terms,
+    Variant, Verdict,
 };
-use crate::nnue::Shape;
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
 static ESCAPE_PROMISE: [i32; 7] = [0, 0, 8_000, 8_000, 12_000, 18_000, 0];
@@ -61,10 +61,11 @@ impl Game for ChessGame {
     const ARRIVALS: usize = 2 * 6 * 64;
     const VICTIMS: usize = 2 * 6;
     const NETWORK: &'static [u8] = include_bytes!(env!("TABIYA_CHESS_NETWORK"));
+    const FEATURES: Features = features::FEATURES;
     const BENCH: &'static str = include_str!("bench.epd");
 
-    fn fits(shape: Shape) -> bool {
-        features::fits(shape)
+    fn snapshot(position: &Chess) -> Snapshot {
+        features::snapshot(position)
     }
 
     fn open_tablebase(folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {

@@ -7,13 +7,14 @@
 mod board;
 mod evaluation;
 mod exchange;
-pub mod features;
+mod features;
 mod fen;
 mod finishing;
 mod line;
 mod movegen;
 mod moves;
 mod rules;
+mod scene;
 mod syzygy;
 #[cfg(test)]
 pub mod testing;
@@ -23,7 +24,7 @@ mod tests;
 use board::Board;
 pub use line::ChessGame;
 pub use moves::Move;
-pub use rules::Chess;
+pub use rules::{Chess, FIFTY_MOVES};
 use shakmaty::Role;
 
 /// The listed value of a piece, in centipawns.

@@ -14,7 +14,7 @@ use super::{Move, fen, value};
 use crate::game::{Ending, Outcome, Parsed, PositionError, Random, Rules, Variant};
 
 /// Reversible plies after which the fifty-move rule draws the game.
-pub(super) const FIFTY_MOVES: u32 = 100;
+pub const FIFTY_MOVES: u32 = 100;
 
 /// A legal position of chess or Chess960.
 #[derive(Clone, Debug)]
@@ -23,12 +23,6 @@ pub struct Chess(pub(super) shakmaty::Chess);
 impl Chess {
     pub fn as_shakmaty(&self) -> &shakmaty::Chess {
         &self.0
-    }
-
-    /// The same position with its fifty-move count at zero.
-    pub fn with_fresh_clock(&self) -> Self {
-        let setup = Setup { halfmoves: 0, ..self.0.to_setup(EnPassantMode::Legal) };
-        fen::validate(setup, self.0.castles().mode(), Faults::empty()).unwrap_or_else(|_| self.clone())
     }
 
     fn from_board(board: shakmaty::Board, variant: Variant) -> Self {
@@ -99,6 +93,11 @@ impl Rules for Chess {
 
     fn reversible_plies(&self) -> u32 {
         self.0.halfmoves()
+    }
+
+    fn with_fresh_clock(&self) -> Self {
+        let setup = Setup { halfmoves: 0, ..self.0.to_setup(EnPassantMode::Legal) };
+        fen::validate(setup, self.0.castles().mode(), Faults::empty()).unwrap_or_else(|_| self.clone())
     }
 
     fn material(&self) -> u32 {

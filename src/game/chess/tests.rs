@@ -6,9 +6,10 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use shakmaty::Position;
 
-use super::features::{PIECE_SQUARES, View, output_bucket};
+use super::features::{PIECE_SQUARES, View};
 use super::testing::{position, random_game};
 use super::{Board, Chess, ChessGame, Move};
+use crate::game::output_bucket;
 use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Variant, Verdict, perft};
 use crate::nnue::{Kernel, MAX_INPUT_WEIGHT, Network, Shape, Weights};
 

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Measures the figures in the docs again. Name some parts, or none for all. Run nothing else meanwhile.
+#
+#   quick     Ethereal at 2+0.02                         ladder    the three rungs at 5+0.05
+#   speed     nodes per second beside the peers          threads   two threads against one
+#   tactics   two test suites, beside Ethereal           chess960  against Stockfish without its network
+#   endings   the basic mates                            syzygy    won endings, with tablebases
+#   levels    each level against its Stockfish skill     steps     the low levels against each other
+#   review    Stockfish's opinion of the blunders        variants  Turf Wars and Tri-D chess
+#
+# TABIYA names a binary to measure in place of a fresh release build.
+
+# shellcheck source=scripts/prepare.sh
+source "$(dirname "$0")/prepare.sh"
+need ethereal-chess stockfish
+need_python
+[ -n "${TABIYA:-}" ] || cargo build --release --locked
+engine="${TABIYA:-target/release/tabiya}"
+data="$TABIYA_TEST_DATA"
+balanced=(--openings "$data/openings/balanced.epd")
+ethereal=(--engine cmd=ethereal-chess option.MoveOverhead=10)
+classical=(--engine cmd=stockfish name=Classical "option.Use NNUE=false")
+
+play() {
+    echo "== tabiya match $*"
+    "$engine" match "$@"
+}
+
+quick() { play --engine "${ethereal[@]}" --tc 2+0.02 --games 200 --concurrency 2 "${balanced[@]}"; }
+
+ladder() {
+    local rung=(--tc 5+0.05 --games 300 --concurrency 2 "${balanced[@]}")
+    play --engine "${ethereal[@]}" "${rung[@]}"
+    play --engine "${classical[@]}" "${rung[@]}"
+    play --engine --engine cmd=stockfish "${rung[@]}"
+}
+
+speed() { python scripts/speed.py "$engine" ethereal-chess stockfish "$engine@2"; }
+
+threads() { play --engine option.Threads=2 --engine --tc 2+0.02 --games 300 "${balanced[@]}"; }
+
+tactics() {
+    for suite in wac ecmgcp; do
+        "$engine" suite "$data/suites/$suite.epd" --movetime 200 --engine "${ethereal[@]}" | tail -n 3
+    done
+}
+
+chess960() {
+    play --engine "${classical[@]}" --variant chess960 --tc 2+0.02 --games 200 --concurrency 2 \
+        --openings "$data/openings/chess960.epd"
+}
+
+endings() { python scripts/endings.py "$engine" "$data/syzygy" KQvK KRvK KBBvK KBNvK; }
+
+syzygy() { python scripts/endings.py "$engine" "$data/syzygy" --tablebases --games 100 --movetime 15; }
+
+# level RATING SKILL CONCURRENCY
+level() {
+    play --engine option.UCI_LimitStrength=true "option.UCI_Elo=$1" --engine cmd=stockfish "option.Skill Level=$2" \
+        --tc 5+0.05 --time-margin 500 --games 100 --concurrency "$3" "${balanced[@]}"
+}
+
+# Up to skill 5, both engines settle on a move within milliseconds, so games can share a core.
+levels() {
+    level 1468 1 8
+    level 1742 3 8
+    level 2204 5 8
+    level 2596 8 2
+    level 2923 12 2
+}
+
+steps() {
+    for rating in 400 600 800 1000 1200 1400; do
+        play --engine "option.UCI_Elo=$rating" --engine "option.UCI_Elo=$((rating - 200))" \
+            --each option.UCI_LimitStrength=true --tc 5+0.05 --games 40 --concurrency 2 "${balanced[@]}"
+    done
+}
+
+review() { python scripts/second_opinion.py "$engine" "$data/pgn/lichess-sample.pgn"; }
+
+variants() {
+    for variant in chess turfwars trid; do "$engine" bench 11 --variant "$variant" | tail -n 1; done
+    for variant in turfwars trid; do
+        play --variant "$variant" --engine --engine option.Evaluation=material --tc 1+0.01 --games 300 --concurrency 2
+        play --variant "$variant" --engine nodes=2000 --engine nodes=500 --games 300 --concurrency 2
+    done
+}
+
+parts=(quick ladder speed threads tactics chess960 endings syzygy levels steps review variants)
+[ $# -gt 0 ] || set -- "${parts[@]}"
+for part in "$@"; do
+    [[ " ${parts[*]} " == *" $part "* ]] || { echo "unknown part '$part'" >&2 && exit 2; }
+    "$part"
+done

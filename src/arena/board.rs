@@ -1,0 +1,177 @@
+//! Playing one fixture after another: a game, or in Turf Wars a whole match of two halves.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Instant, SystemTime};
+
+use super::Match;
+use super::journal::{EVENT, MATCH_RESULT_TAG, SETTINGS_TAG};
+use super::schedule::Fixture;
+use super::standings::Settlement;
+use crate::game::{ByColor, History, Outcome, Rules};
+use crate::play::{Conclusion, Fault, Half, Referee, Scoreboard, UciPlayer};
+use crate::record::Tags;
+
+/// A fixture that was played to its end.
+pub struct Finished {
+    pub fixture: Fixture,
+    pub settlement: Settlement,
+    /// How it ended, in words.
+    pub reason: String,
+    pub(super) pgn: String,
+}
+
+/// Keeps the engines running between games.
+pub struct Board {
+    contest: Arc<Match>,
+    called_off: Arc<AtomicBool>,
+    /// The engines of the last game that are still sound, each with its place among the contestants.
+    players: Vec<(usize, UciPlayer)>,
+}
+
+impl Board {
+    pub fn new(contest: Arc<Match>, called_off: Arc<AtomicBool>) -> Self {
+        Self { contest, called_off, players: Vec::new() }
+    }
+
+    /// `None` if the match is called off first.
+    pub fn play<R: Rules>(&mut self, fixture: Fixture) -> Option<Finished> {
+        let seats = ByColor { white: fixture.white, black: fixture.black };
+        if let Some(half) = self.contest.halves {
+            return self.play_halves::<R>(fixture, seats, half);
+        }
+        let mut referee =
+            self.referee(self.contest.openings.get::<R>(fixture.opening, self.contest.variant), seats);
+        let conclusion = self.play_game(&mut referee, seats, None)?;
+        let pgn = referee.record(self.tags(&fixture.number.to_string(), seats, &conclusion)).to_string();
+        let settlement = Settlement {
+            outcome: conclusion.outcome,
+            at_fault: conclusion.at_fault(),
+            goals: ByColor::default(),
+        };
+        Some(Finished { fixture, settlement, reason: conclusion.reason(), pgn })
+    }
+
+    /// A late turn concedes a goal, and any other fault the match. Each point is a game of the PGN.
+    fn play_halves<R: Rules>(
+        &mut self,
+        fixture: Fixture,
+        mut seats: ByColor<usize>,
+        half: Half,
+    ) -> Option<Finished> {
+        let (mut score, mut pgn, mut point) = (Scoreboard::new(half), String::new(), 0);
+        loop {
+            let mut referee =
+                self.referee(History::new(R::start(self.contest.variant)), seats).without_draws();
+            let conclusion = self.play_game(&mut referee, seats, Some(&mut score))?;
+            score.count_point(conclusion.outcome);
+            point += 1;
+            let broke_down = conclusion.at_fault().filter(|_| !conclusion.is_time_forfeit());
+            let outcome =
+                broke_down.map(|side| Outcome::Win(!side)).or(score.is_over().then(|| score.outcome()));
+
+            let mut tags = self.tags(&format!("{}.{point}", fixture.number), seats, &conclusion);
+            tags.add("Half", 1 + u8::from(score.second_half));
+            tags.add("WhiteGoals", score.goals.white);
+            tags.add("BlackGoals", score.goals.black);
+            tags.add(MATCH_RESULT_TAG, outcome.map_or("*".into(), |outcome| outcome.to_string()));
+            pgn += &referee.record(tags).to_string();
+            if let Some(outcome) = outcome {
+                let settlement = Settlement { outcome, at_fault: conclusion.at_fault(), goals: score.goals }
+                    .swapped_if(score.second_half);
+                let cause =
+                    broke_down.map(|_| format!(", and then {}", conclusion.reason())).unwrap_or_default();
+                let reason = format!("goals {}-{}{cause}", settlement.goals.white, settlement.goals.black);
+                return Some(Finished { fixture, settlement, reason, pgn });
+            }
+            if score.take_half_time() {
+                seats.swap();
+            }
+        }
+    }
+
+    fn referee<R: Rules>(&self, opening: History<R>, seats: ByColor<usize>) -> Referee<R> {
+        Referee::new(
+            opening,
+            seats.map(|seat| self.contest.contestants[seat].pace),
+            self.contest.adjudication,
+        )
+    }
+
+    fn play_game<R: Rules>(
+        &mut self,
+        referee: &mut Referee<R>,
+        seats: ByColor<usize>,
+        mut score: Option<&mut Scoreboard>,
+    ) -> Option<Conclusion> {
+        self.players.retain(|(seat, _)| seats.iter().any(|wanted| wanted == seat));
+        let mut players = ByColor::new_with(|side| {
+            self.prepare(seats[side], score.as_ref().map(|score| score.contempt(side)))
+        });
+        let conclusion = loop {
+            if self.called_off.load(Relaxed) {
+                return None;
+            }
+            if score.as_ref().is_some_and(|score| score.half_is_over()) {
+                referee.call_draw("the end of the half");
+            }
+            if let Some(conclusion) = referee.conclusion() {
+                break conclusion.clone();
+            }
+            let (side, started) = (referee.history().position().turn(), Instant::now());
+            match &mut players[side] {
+                Ok(player) => drop(referee.ask(player)),
+                Err(fault) => referee.forfeit(side, fault.clone()),
+            }
+            if let Some(score) = &mut score {
+                score.charge(1, started.elapsed());
+            }
+        };
+        for ((side, player), seat) in players.zip_color().into_iter().zip(seats) {
+            if let Ok(mut player) = player
+                && conclusion.at_fault() != Some(side)
+                && player.stop_pondering().is_ok()
+            {
+                self.players.push((seat, player));
+            }
+        }
+        Some(conclusion)
+    }
+
+    /// An engine that has failed since its last game is started afresh, and loses nothing for it.
+    fn prepare(&mut self, seat: usize, contempt: Option<i32>) -> Result<UciPlayer, Fault> {
+        const CONTEMPT: &str = "Contempt";
+        let Match { contestants, variant, log, .. } = &*self.contest;
+        let engine = &contestants[seat].engine;
+        let contempt =
+            contempt.filter(|_| !engine.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(CONTEMPT)));
+        let ready = |mut player: UciPlayer| {
+            if let Some(centipawns) = contempt.filter(|_| player.has_option(CONTEMPT)) {
+                player.set_option(CONTEMPT, &centipawns.to_string())?;
+            }
+            player.new_game().map(|()| player)
+        };
+        let kept = self
+            .players
+            .extract_if(.., |(place, _)| *place == seat)
+            .next()
+            .and_then(|(_, player)| ready(player).ok());
+        kept.map_or_else(|| ready(UciPlayer::start(engine, *variant, log.as_ref())?), Ok)
+    }
+
+    fn tags(&self, round: &str, seats: ByColor<usize>, conclusion: &Conclusion) -> Tags {
+        let (mut tags, now) =
+            (Tags::default(), humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
+        tags.add("Event", EVENT);
+        tags.add("Date", now[..10].replace('-', "."));
+        tags.add("Round", round);
+        tags.add("White", self.contest.contestants[seats.white].name());
+        tags.add("Black", self.contest.contestants[seats.black].name());
+        tags.add(SETTINGS_TAG, self.contest.fingerprint());
+        if let Some(side) = conclusion.at_fault() {
+            tags.add("Forfeit", side.fold_wb("White", "Black"));
+        }
+        tags
+    }
+}

@@ -1,0 +1,22 @@
+//! Tri-D chess: three fixed levels and four movable attack boards. `docs/tri-d.md` has the rules.
+//!
+//! A [`Spot`] is a place in space where a square can be. The `geometry` of spots never changes; which of them
+//! exist is part of the position.
+
+mod features;
+mod fen;
+mod geometry;
+mod line;
+mod moves;
+mod position;
+mod rules;
+mod scene;
+mod spot;
+#[cfg(test)]
+mod tests;
+
+use geometry::GEOMETRY;
+pub use line::TriDGame;
+use moves::Move;
+pub use position::TriD;
+use spot::{Berth, Spot, Spots};

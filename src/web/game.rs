@@ -1,0 +1,154 @@
+//! A game as the page names it, and all that the page needs to show it.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use shakmaty::Role;
+
+use super::{Answer, Refusal};
+use crate::game::{Color, Ending, History, Outcome, Placement, Rules, Scenic, Variant, unseeded};
+
+/// More than the fifty-move rule lets a game of chess have.
+pub const MOST_PLIES: usize = 12_000;
+
+/// Evaluates `$body` with `$rules` standing for the rules of `$variant`.
+macro_rules! with_rules {
+    ($variant:expr, $rules:ident => $body:expr) => {
+        $crate::game::with_game!($variant, G => {
+            type $rules = <G as $crate::game::Game>::Rules;
+            $body
+        })
+    };
+}
+pub(super) use with_rules;
+
+#[derive(Deserialize)]
+pub struct Played {
+    pub variant: Variant,
+    /// The usual start if there is none.
+    fen: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+}
+
+impl Played {
+    pub fn history<R: Rules>(&self) -> Result<History<R>, Refusal> {
+        if self.moves.len() > MOST_PLIES {
+            return Err(Refusal(format!("the game is too long: the limit is {MOST_PLIES} plies")));
+        }
+        let start = self.fen.as_ref().map(|fen| R::parse(fen, self.variant)).transpose()?;
+        let mut history =
+            History::new(start.map_or_else(|| R::start(self.variant), |parsed| parsed.position));
+        self.moves.iter().try_for_each(|text| history.play_text(text))?;
+        Ok(history)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct NewGame {
+    variant: Variant,
+    /// Chooses Tri-D's Alpha or Beta. Without it, chance chooses among a variant's starts.
+    heads: Option<bool>,
+}
+
+pub fn start(NewGame { variant, heads }: NewGame) -> Answer {
+    if variant != Variant::TriD {
+        return Ok(
+            json!({ "fen": with_rules!(variant, R => R::random_start(variant, &mut unseeded()).fen()) }),
+        );
+    }
+    let heads = heads.unwrap_or_else(|| rand::RngExt::random(&mut unseeded()));
+    Ok(json!({ "fen": crate::game::tri_d::TriD::tossed(heads).fen(), "heads": heads }))
+}
+
+pub fn view(played: Played) -> Answer {
+    with_rules!(played.variant, R => Ok(describe(&played.history::<R>()?)))
+}
+
+fn describe<R: Scenic>(history: &History<R>) -> Value {
+    let now = history.position();
+    let mut frames = vec![frame(history.start(), Value::Null)];
+    for (before, mv) in history.steps() {
+        let Some(after) = mv.map_or_else(|| before.passed(), |mv| Some(before.after(mv))) else { break };
+        let arrival = json!({
+            "number": before.move_number(),
+            "san": mv.map_or("--".into(), |mv| before.san(mv)),
+            "journeys": mv.map(|mv| before.journeys(mv)).unwrap_or_default(),
+            "taken": taken(&before.placement(), &after.placement()),
+        });
+        frames.push(frame(&after, arrival));
+    }
+    // Only a goal or the whistle ends a point of Turf Wars.
+    let ending = if now.variant() == Variant::TurfWars { now.ending() } else { history.ending() };
+    let legal = now.legal_moves().into_iter().filter(|_| ending.is_none());
+    let routes = legal.flat_map(|mv| {
+        now.routes(mv).into_iter().map(move |steps| json!({ "move": now.move_text(mv), "steps": steps }))
+    });
+    let worths =
+        Role::ALL.into_iter().filter_map(|role| Some((role.char().to_string(), R::worth(role)? / 100)));
+    json!({
+        "cells": R::cells(),
+        "worths": worths.collect::<Value>(),
+        "frames": frames,
+        "routes": routes.collect::<Value>(),
+        "ending": ending.map(announce),
+        "onTime": on_time(now),
+    })
+}
+
+fn frame<R: Scenic>(position: &R, arrival: Value) -> Value {
+    json!({ "fen": position.fen(), "placement": position.placement(), "check": position.check(), "arrival": arrival })
+}
+
+/// The man that the side now to move has lost.
+fn taken(before: &Placement, after: &Placement) -> Option<char> {
+    let is_victims = |man: &char| man.is_uppercase() == after.turn.is_white();
+    before
+        .men
+        .iter()
+        .find(|&(square, man)| is_victims(man) && after.men.get(square) != Some(man))
+        .map(|(_, &man)| man)
+}
+
+fn announce(Ending { outcome, rule }: Ending) -> Value {
+    let rule = match rule {
+        "insufficient mating material" => "insufficient material",
+        "3-fold repetition" => "threefold repetition",
+        "fifty moves rule" => "fifty moves without a capture or a pawn move",
+        plain => plain,
+    };
+    match outcome {
+        Outcome::Win(side) => verdict(outcome, &format!("{side:?} wins by {rule}")),
+        Outcome::Draw => verdict(outcome, &format!("Draw by {rule}")),
+    }
+}
+
+/// How the game ends if the mover's time runs out.
+fn on_time<R: Rules>(position: &R) -> Value {
+    let (late, other): (Color, Color) = (position.turn(), !position.turn());
+    if position.can_win(other) {
+        verdict(Outcome::Win(other), &format!("{other:?} wins on time"))
+    } else {
+        verdict(Outcome::Draw, &format!("Draw: {late:?} is out of time, and {other:?} cannot mate"))
+    }
+}
+
+pub fn verdict(outcome: Outcome, reason: &str) -> Value {
+    let winner = if let Outcome::Win(side) = outcome { Some(side.to_string()) } else { None };
+    json!({ "winner": winner, "reason": reason })
+}
+
+#[derive(Deserialize)]
+pub struct Draft {
+    variant: Variant,
+    placement: Placement,
+}
+
+pub fn compose(Draft { variant, placement }: Draft) -> Answer {
+    with_rules!(variant, R => {
+        let position = R::parse(&R::compose(&placement), variant).map_err(|error| Refusal(error.cause().into()))?.position;
+        match position.ending() {
+            Some(ending) => Err(Refusal(format!("the game is already over, by {}", ending.rule))),
+            None => Ok(json!({ "fen": position.fen() })),
+        }
+    })
+}

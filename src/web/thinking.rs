@@ -1,0 +1,171 @@
+//! The questions that need a search. Each gets an engine of its own.
+
+use std::time::Duration;
+
+use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded, select};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::game::{Played, with_rules};
+use super::{Answer, Refusal};
+use crate::engine::{Clock, Engine, Limits, Line, Report};
+use crate::game::chess::Chess;
+use crate::game::{Color, ColorName, History, Rules, Scenic, Variant};
+use crate::record::Record;
+use crate::review::{Judged, Review, Verdict, analyse, winning_chances};
+
+const LONGEST_THOUGHT: Duration = Duration::from_secs(60);
+/// Milliseconds of each move that are lost between the page's clock and the search.
+const OVERHEAD: u32 = 100;
+const LINES: usize = 3;
+const LINE_SHOWN: usize = 8;
+const DRAW_OFFER_NODES: u64 = 200_000;
+/// The engine plays on if it stands better than this, in centipawns.
+const SLIGHT_LEAD: i32 = 30;
+const REVIEW_NODES: u64 = 100_000;
+
+/// Whoever is waiting for an answer.
+pub struct Asker(Receiver<()>);
+
+impl Asker {
+    /// It has left once the sender is dropped.
+    pub fn new() -> (Sender<()>, Self) {
+        let (sender, receiver) = bounded(0);
+        (sender, Self(receiver))
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.0.try_recv() == Err(TryRecvError::Empty)
+    }
+
+    /// The best move and the last of each line.
+    fn search(&self, engine: &mut Engine, limits: &Limits) -> Result<(Option<String>, Vec<Line>), Refusal> {
+        let (search, mut lines) = (engine.search(limits)?, Vec::<Line>::new());
+        loop {
+            select! {
+                recv(self.0) -> _ => return Err(Refusal("nobody is waiting".into())),
+                recv(search.reports) -> report => match report? {
+                    Report::Best { best, .. } => return Ok((best, lines)),
+                    Report::Line(line) => {
+                        lines.retain(|known| known.rank != line.rank);
+                        lines.insert(line.rank - 1, line);
+                    }
+                    _ => {}
+                },
+            }
+        }
+    }
+}
+
+fn engine_at<R: Rules>(history: &History<R>) -> Result<Engine, Refusal> {
+    let mut engine = Engine::new()?;
+    engine.set_history(history)?;
+    Ok(engine)
+}
+
+fn for_time(milliseconds: Option<u32>) -> Limits {
+    let time =
+        milliseconds.map_or(LONGEST_THOUGHT, |time| Duration::from_millis(time.into()).min(LONGEST_THOUGHT));
+    Limits { move_time: Some(time), ..Limits::default() }
+}
+
+/// Times are in milliseconds.
+#[derive(Deserialize)]
+pub struct Turn {
+    game: Played,
+    /// A rating, or none for full strength.
+    level: Option<i32>,
+    time: Option<u32>,
+    /// The mover's time left, and its increment.
+    clock: Option<[u32; 2]>,
+    #[serde(default)]
+    contempt: i32,
+}
+
+pub fn choose(turn: Turn, asker: &Asker) -> Answer {
+    let mut engine = with_rules!(turn.game.variant, R => engine_at(&turn.game.history::<R>()?))?;
+    engine.set_option("Contempt", &turn.contempt.to_string())?;
+    if let Some(rating) = turn.level {
+        engine.set_option("UCI_LimitStrength", "true")?;
+        engine.set_option("UCI_Elo", &rating.to_string())?;
+    }
+    let clock = turn.clock.map(|times| times.map(|time| Duration::from_millis(time.into())));
+    let clock = clock.map(|[remaining, increment]| Clock { remaining, increment });
+    if clock.is_some() {
+        engine.set_option("Move Overhead", &OVERHEAD.to_string())?;
+    }
+    let (best, _) =
+        asker.search(&mut engine, &Limits { white: clock, black: clock, ..for_time(turn.time) })?;
+    Ok(json!({ "move": best.ok_or(Refusal("the game is over".into()))? }))
+}
+
+#[derive(Deserialize)]
+pub struct Offer {
+    game: Played,
+    /// The engine's.
+    #[serde(with = "ColorName")]
+    side: Color,
+}
+
+pub fn answer_draw_offer(Offer { game, side }: Offer, asker: &Asker) -> Answer {
+    with_rules!(game.variant, R => {
+        let (history, limits) = (game.history::<R>()?, Limits { nodes: Some(DRAW_OFFER_NODES), ..Limits::default() });
+        let (_, lines) = asker.search(&mut engine_at(&history)?, &limits)?;
+        let movers_lead = lines.first().map_or(0, |line| line.score.as_centipawns());
+        let lead = if side == history.position().turn() { movers_lead } else { -movers_lead };
+        Ok(json!({ "accepted": lead <= SLIGHT_LEAD }))
+    })
+}
+
+#[derive(Deserialize)]
+pub struct Study {
+    game: Played,
+    time: u32,
+}
+
+pub fn lines(Study { game, time }: Study, asker: &Asker) -> Answer {
+    with_rules!(game.variant, R => {
+        let history = game.history::<R>()?;
+        let mut engine = engine_at(&history)?;
+        engine.set_option("MultiPV", &LINES.to_string())?;
+        let (_, lines) = asker.search(&mut engine, &for_time(Some(time)))?;
+        Ok(json!({ "lines": lines.iter().filter_map(|line| describe(history.position(), line)).collect::<Value>() }))
+    })
+}
+
+/// With the score and the chances from White's side.
+fn describe<R: Scenic>(position: &R, line: &Line) -> Option<Value> {
+    let (moves, score) = (position.read_line(&line.moves), line.score.for_white(position.turn()));
+    Some(json!({
+        "journeys": position.journeys(*moves.first()?),
+        "text": position.line_text(&moves[..moves.len().min(LINE_SHOWN)]),
+        "score": score.to_string(),
+        "chances": winning_chances(score),
+    }))
+}
+
+pub fn review(game: Played, asker: &Asker) -> Answer {
+    if game.variant.game() != Variant::Chess {
+        return Err(Refusal("only games of chess can be reviewed".into()));
+    }
+    let (history, limits) =
+        (game.history::<Chess>()?, Limits { nodes: Some(REVIEW_NODES), ..Limits::default() });
+    let opinions = analyse(&mut Engine::new()?, &history, &limits, &drop, &|| asker.is_waiting())?;
+    let review = Review::new(1, Record::bare(history), &opinions);
+    let one = |judged: &Judged| {
+        let better = judged.verdict.and(judged.best_line.first());
+        json!({
+            "chances": judged.white_chances(),
+            "title": judged.title(),
+            "judgement": judged.verdict.map(Verdict::name),
+            "symbol": judged.verdict.map(Verdict::symbol),
+            "remark": judged.remark(),
+            "line": better.map(|_| judged.better_line()),
+            "journeys": better.map(|&mv| judged.position.journeys(mv)).unwrap_or_default(),
+        })
+    };
+    Ok(json!({
+        "scorecards": Color::ALL.map(|side| review.scorecard(side)),
+        "moves": review.moves.iter().map(one).collect::<Value>(),
+    }))
+}

@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { withBrowser } from "./support.js";
+
+const test = withBrowser();
+const HERE = "Start from the position on the board";
+
+test("Turf Wars: Black places the ball, and a turn may move, kick, or both", async (you) => {
+  await you.start(["Turf Wars", "Two people"], { "Minutes a half": "" });
+  await you.reads("#state", "Black places the ball");
+  assert.equal(await you.marks("kick"), "d4 d5 e4 e5");
+  await you.play("d4");
+  await you.click("d1", "d4");
+  await you.sees("d4, white queen, ball");
+  assert.equal(await you.marks("own-goal"), "d1");
+  await you.press("End the turn without kicking");
+  await you.hasPlies(2);
+  await you.play("b8-a6");
+  await you.click("d4");
+  await you.press("Kick without moving");
+  await you.play("h4");
+  await you.sees("h4, ball", "d4, white queen");
+  assert.deepEqual(await you.plies(), ["@d4", "Qd4", "Na6", "@h4"]);
+});
+
+test("Turf Wars: an own goal asks first", async (you) => {
+  await you.load("k7/8/8/8/3R4/8/8/K7 w d4");
+  await you.click("d4", "d3", "d1");
+  await you.press("No");
+  await you.click("d1");
+  await you.press("Kick");
+  await you.reads(".status", "0 – 1 Black wins by an own goal");
+});
+
+test("Turf Wars: a goal resets the board, and at half time the players change colours", async (you) => {
+  await you.page.clock.install();
+  await you.load("k7/8/8/8/3R4/8/8/K7 w d4");
+  await you.start(["Two people", HERE], { "Minutes a half": "200" });
+  await you.play("d4-d5-d8");
+  await you.reads("#goals", "White 1 – 0 Black");
+  await you.reads("#state", "Black places the ball");
+  await you.sees("d1, white queen");
+  await you.page.clock.fastForward("11:00");
+  await you.reads("#notice", "Black took too long over a turn");
+  await you.reads("#goals", "White 2 – 0 Black");
+  await you.page.clock.fastForward("03:20:00");
+  await you.reads("#half-name", "Second half");
+  await you.reads("#goals", "White 0 – 2 Black");
+  await you.reads("#black-name", "Player 1");
+  await you.page.reload();
+  await you.reads("#state", "Black places the ball");
+  await you.page.clock.fastForward("03:21:00");
+  await you.reads(".status", "0 – 1 Full time: Black wins by 2 to 0");
+  assert.equal((await you.saved("pgn")).match(/\[Variant "Turf Wars"\]/g).length, 4);
+});
+
+test("Turf Wars: the engine places the ball and replies", async (you) => {
+  await you.start(["Turf Wars"]);
+  await you.hasPlies(1);
+  await you.play("b1-a3");
+  await you.hasPlies(3);
+});
+
+test("Tri-D: men move between levels, in both views", async (you) => {
+  await you.start(["Tri-D", "Beta", "Two people"]);
+  await you.click("d3");
+  assert.equal(await you.marks("move"), "d4 d5 d8 d9");
+  await you.play("d9");
+  await you.page.getByLabel("Flat chart").check();
+  await you.play("e16-e10 g1-h1");
+  await you.sees("d9, white pawn", "e10, black pawn", "h1, white king");
+});
+
+test("Tri-D: an attack board moves below a peg, and its pawn promotes on arrival", async (you) => {
+  await you.load("8/8/3P1k2/8/8/8/6p1/4b3/8/8/8/8/1P6/8/2R5/3p1K2/8/8 c5u,c8d,f11u,f14d w - 0 1");
+  await you.play("@c8-@f2d @f14-@c14u");
+  await you.sees("white attack board below f2", "g1");
+  await you.click("a5", "@c17u");
+  await you.press("Promote to white rook");
+  await you.sees("b18, white rook");
+  assert.deepEqual(await you.plies(), ["@c8f2d", "@f14c14u", "@c5c17u=R"]);
+});
+
+test("Tri-D: no square hides another, wherever the attack boards hang", async (you) => {
+  for (const boards of ["c5u,c8d,f11u,f14d", "c2u,c5d,f8u,f11d"]) {
+    await you.load(`8/5k2/${"8/".repeat(14)}4PK2/8 ${boards} w`);
+    for (const side of ["White's", "Black's"]) {
+      const hidden = await you.page.locator("[data-square] > polygon").evaluateAll((squares) =>
+        squares.filter((square) => {
+          const { x, y, width, height } = square.getBoundingClientRect();
+          return [0.2, 0.8].some(
+            (down) =>
+              !square.parentNode.contains(document.elementFromPoint(x + width / 2, y + height * down)),
+          );
+        }),
+      );
+      assert.equal(hidden.length, 0, `${boards} from ${side} side`);
+      await you.press("Flip");
+    }
+  }
+});
+
+test("Tri-D: a coin picks the start, and set-up moves an attack board with its men", async (you) => {
+  await you.start(["Tri-D"]);
+  await you.reads("#notice", /The coin shows (heads: Alpha|tails: Beta)/);
+  await you.press("Set up");
+  await you.click("@c2", "@c8d");
+  await you.sees("a7, white rook");
+  await you.press("Play from here");
+  await you.start([]);
+  await you.play("d3-d4");
+  await you.hasPlies(2);
+  assert.match(await you.saved("pgn"), /\[FEN ".* c8d,f2u,c17u,f17u w/);
+});

@@ -1,0 +1,111 @@
+//! `tabiya play` as an HTTP server. The page is tested in `tests/browser`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use crate::support::{Folder, wait_until};
+
+const CHESS: &str = r#"{"variant": "chess"}"#;
+
+struct Server {
+    process: Child,
+    host: String,
+}
+
+impl Server {
+    fn start() -> Self {
+        let folder = Folder::new();
+        let mut process = folder
+            .command("play --no-open --port 0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { process, host: address.trim_start_matches("http://").trim_end_matches('/').into() }
+    }
+
+    fn send(&self, route: &str, headers: &str, body: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let head =
+            format!("POST /api/{route} HTTP/1.1\r\nConnection: close\r\nContent-Type: application/json");
+        // A request that is refused may be cut off.
+        let _ = write!(stream, "{head}\r\nContent-Length: {}\r\n{headers}\r\n\r\n{body}", body.len());
+        stream
+    }
+
+    fn ask_with(&self, route: &str, headers: &str, body: &str) -> String {
+        let mut answer = Vec::new();
+        let _ = self.send(route, headers, body).read_to_end(&mut answer);
+        String::from_utf8(answer).unwrap()
+    }
+
+    fn ask(&self, route: &str, body: &str) -> String {
+        self.ask_with(route, &format!("Host: {}", self.host), body)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+#[test]
+fn only_requests_from_its_own_page_are_answered() {
+    let server = Server::start();
+    let (host, port) = (&server.host, server.host.strip_prefix("127.0.0.1:").unwrap());
+    for (headers, status) in [
+        (format!("Host: {host}\r\nOrigin: http://{host}"), "200"),
+        (format!("Host: localhost:{port}"), "200"),
+        (format!("Host: example.com:{port}"), "403"),
+        (format!("Host: localhost.example.com:{port}"), "403"),
+        (format!("Host: {host}\r\nOrigin: http://example.com"), "403"),
+        (format!("Host: {host}\r\nOrigin: http://127.0.0.1"), "403"),
+        (format!("Host: {host}\r\nOrigin: null"), "403"),
+    ] {
+        assert!(
+            server.ask_with("view", &headers, CHESS).starts_with(&format!("HTTP/1.1 {status}")),
+            "{headers}"
+        );
+    }
+    Folder::new().refuse(&format!("play --no-open --port {port}"), &format!("port {port} is in use"));
+}
+
+#[test]
+fn bad_questions_are_refused_with_their_cause() {
+    let server = Server::start();
+    let long = format!(r#"{{"variant": "chess", "moves": [{}"e2e4"]}}"#, r#""e2e4","#.repeat(12_000));
+    for (route, body, cause) in [
+        ("view", r#"{"variant": "shogi"}"#, "unknown variant `shogi`"),
+        ("view", r#"{"variant": "trid", "moves": ["e2e4"]}"#, "illegal move 'e2e4'"),
+        ("view", &long, "the limit is 12000 plies"),
+        ("move", r#"{"game": {"variant": "chess"}, "level": 7}"#, "UCI_Elo"),
+        ("review", r#"{"variant": "turfwars"}"#, "only games of chess"),
+        ("import/chess/0", "1. e4", "no game or position"),
+        ("import/chess/1", &" ".repeat((16 << 20) + 1), "413"),
+    ] {
+        let answer = server.ask(route, body);
+        assert!(answer.contains(cause), "{route}: {answer}");
+    }
+}
+
+#[test]
+fn searches_are_limited_and_stop_when_their_asker_leaves() {
+    let server = Server::start();
+    let think = |time: u32| format!(r#"{{"game": {CHESS}, "time": {time}}}"#);
+    let mut askers = Vec::new();
+    wait_until(|| {
+        askers.push(server.send("move", &format!("Host: {}", server.host), &think(60_000)));
+        server.ask("move", &think(1)).contains("the limit is 8 searches")
+    });
+    assert!(askers.len() >= 8 && server.ask("view", CHESS).contains("e2e4"));
+    drop(askers);
+    // Left alone they would hold their seats for a minute, which is longer than these tries take.
+    assert!((0..2000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        server.ask("move", &think(1)).contains(r#""move":"#)
+    }));
+}

@@ -54,19 +54,11 @@ endings() { python scripts/endings.py "$engine" "$data/syzygy" KQvK KRvK KBBvK K
 
 syzygy() { python scripts/endings.py "$engine" "$data/syzygy" --tablebases --games 100 --movetime 15; }
 
-# level RATING SKILL CONCURRENCY
-level() {
-    play --engine option.UCI_LimitStrength=true "option.UCI_Elo=$1" --engine cmd=stockfish "option.Skill Level=$2" \
-        --tc 5+0.05 --time-margin 500 --games 100 --concurrency "$3" "${balanced[@]}"
-}
-
-# Up to skill 5, both engines settle on a move within milliseconds, so games can share a core.
 levels() {
-    level 1468 1 8
-    level 1742 3 8
-    level 2204 5 8
-    level 2596 8 2
-    level 2923 12 2
+    for pair in 1468:1 1742:3 2204:5 2596:8 2923:12; do
+        play --engine option.UCI_LimitStrength=true "option.UCI_Elo=${pair%:*}" \
+            --engine cmd=stockfish "option.Skill Level=${pair#*:}" --tc 5+0.05 --games 100 --concurrency 2 "${balanced[@]}"
+    done
 }
 
 steps() {

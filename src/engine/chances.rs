@@ -1,7 +1,7 @@
 //! From a score to the chances of winning, drawing and losing.
 
 use super::Score;
-use crate::game::Variant;
+use crate::game::{Rules, Variant};
 use crate::search;
 
 /// The chance of a win is a logistic curve in the score. Its midpoint and spread, in centipawns, are linear
@@ -19,20 +19,29 @@ impl WinModel {
     /// Fitted by `tabiya fit-wdl`, as `docs/training.md` describes.
     pub fn of(variant: Variant) -> Self {
         match variant {
-            Variant::TurfWars => Self { midpoint: [200.0, 200.0], spread: [100.0, 100.0] },
-            Variant::TriD => Self { midpoint: [200.0, 200.0], spread: [100.0, 100.0] },
-            Variant::Chess | Variant::Chess960 => Self { midpoint: [120.0, 120.0], spread: [50.0, 50.0] },
+            Variant::TurfWars => Self { midpoint: [387.0, 1.0], spread: [385.0, 258.0] },
+            Variant::TriD => Self { midpoint: [480.0, 242.0], spread: [64.0, 716.0] },
+            Variant::Chess | Variant::Chess960 => Self { midpoint: [146.0, 66.0], spread: [30.0, 73.0] },
         }
     }
 
-    /// The search's score as it is reported: +1.00 is an even chance of winning.
-    pub fn scaled(&self, score: Score, material: u32) -> Score {
-        times(score, 100.0 / at(self.midpoint, material))
+    /// The search's score as it is reported.
+    pub fn scaled(position: &impl Rules, score: Score) -> Score {
+        times(score, 100.0 / Self::unit(position))
     }
 
     /// The search's score behind a reported one.
-    pub fn unscaled(&self, score: Score, material: u32) -> Score {
-        times(score, at(self.midpoint, material) / 100.0)
+    pub fn unscaled(position: &impl Rules, score: Score) -> Score {
+        times(score, Self::unit(position) / 100.0)
+    }
+
+    /// The search's centipawns that are reported as +1.00: in chess, an even chance of winning. That would
+    /// not do for a game in which draws are rare, since a level position is such a chance already.
+    fn unit(position: &impl Rules) -> f64 {
+        match position.variant().game() {
+            Variant::Chess => at(Self::of(Variant::Chess).midpoint, position.material()),
+            _ => 100.0,
+        }
     }
 
     /// The probabilities of a win, a draw and a loss.
@@ -70,16 +79,20 @@ fn times(score: Score, factor: f64) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::chess::testing::position;
+    use crate::game::turf_wars::TurfWars;
 
     #[test]
-    fn a_reported_pawn_is_an_even_chance_of_winning() {
-        let model = WinModel::of(Variant::Chess);
-        for material in [10, 40, 78] {
-            let own = model.unscaled(Score::Centipawns(100), material);
-            assert!(model.chances(own, material)[0].abs_diff(500) < 10);
-            assert!(model.scaled(own, material).as_centipawns().abs_diff(100) <= 1);
-            assert_eq!(model.scaled(Score::Centipawns(19_990), material), Score::Centipawns(19_990));
+    fn a_reported_pawn_is_an_even_chance_of_winning_at_chess_and_a_pawn_elsewhere() {
+        for position in ["startpos", "r3k3/ppp5/8/8/8/8/PPP5/R3K3 w", "4k3/8/8/8/8/8/P7/4K3 w"].map(position)
+        {
+            let own = WinModel::unscaled(&position, Score::Centipawns(100));
+            assert!(WinModel::of(Variant::Chess).chances(own, position.material())[0].abs_diff(500) < 10);
+            assert!(WinModel::scaled(&position, own).as_centipawns().abs_diff(100) <= 1);
+            assert_eq!(WinModel::scaled(&position, Score::Centipawns(19_990)), Score::Centipawns(19_990));
         }
+        let pawn = Score::Centipawns(100);
+        assert_eq!(WinModel::scaled(&TurfWars::start(Variant::TurfWars), pawn), pawn);
     }
 
     #[test]

@@ -47,6 +47,8 @@ const LONG_GAME: u32 = 170;
 const MOVES_ALWAYS_EXPECTED: u32 = 50;
 /// Planned for even when lag has a claim on the whole clock, since it is enough to avoid gross blunders.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
+/// Kept in hand against a stall of the machine, which no overhead foresees. A shorter clock keeps two thirds.
+const CUSHION: Duration = Duration::from_millis(300);
 /// Longer times are cut to this, so that no arithmetic on them overflows.
 const LONGEST_TIME: Duration = Duration::from_secs(1 << 32);
 
@@ -78,7 +80,8 @@ fn allowance(clock: Clock, moves_to_go: Option<u32>, move_number: u32, overhead:
         (clock.remaining.min(LONGEST_TIME).saturating_sub(overhead), clock.increment.min(LONGEST_TIME));
     let expected = LONG_GAME.saturating_sub(move_number).max(MOVES_ALWAYS_EXPECTED);
     let moves = moves_to_go.map_or(expected, |moves| moves.min(expected));
-    let spare = usable.saturating_sub(overhead.saturating_sub(increment) * moves);
+    let free = usable.saturating_sub(overhead.saturating_sub(increment) * moves);
+    let spare = free - CUSHION.min(free * 2 / 3);
     let income = increment.saturating_sub(overhead) * 4 / 5;
     let planned = spare / (moves + 1).min(MOVES_TO_PLAN_FOR) + income;
 
@@ -127,6 +130,16 @@ mod tests {
         ] {
             simulate(base, increment, period, lag, |allowance| allowance.hard);
             simulate(base, increment, period, lag, |allowance| allowance.soft);
+        }
+    }
+
+    #[test]
+    fn a_long_game_on_a_small_increment_keeps_enough_to_outlast_a_stall() {
+        let mut clock = Clock { remaining: ms(1000), increment: ms(10) };
+        for number in 1..=400 {
+            let Allowance { soft, hard } = allowance(clock, None, number, ms(10));
+            assert!(clock.remaining - hard > ms(250), "move {number}");
+            clock.remaining = clock.remaining + clock.increment - 2 * soft;
         }
     }
 

@@ -154,9 +154,9 @@ impl<G: Game> Task<G> {
 
     fn scored(&self, score: Score) -> Line {
         let position = self.history.position();
-        let (model, material) = (WinModel::of(position.variant()), position.material());
-        let chances = self.show_chances.then(|| model.chances(score, material));
-        Line { chances, ..Line::scored(if self.scaled { model.scaled(score, material) } else { score }) }
+        let chances =
+            self.show_chances.then(|| WinModel::of(position.variant()).chances(score, position.material()));
+        Line { chances, ..Line::scored(if self.scaled { WinModel::scaled(position, score) } else { score }) }
     }
 
     /// A line of one move is extended from the table, so that there is a move to ponder on.

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::{DataWriter, Sample, Sampler};
-use crate::engine::{Bound, Limits, Line, Score};
+use crate::engine::{Bound, Limits, Line, Score, WinModel};
 use crate::files::FileError;
 use crate::game::{ByColor, Evaluator, Game, History, Random, Rules, Variant};
 use crate::play::{
@@ -109,7 +109,8 @@ pub fn generate<G: Game>(
 pub fn annotated_samples<G: Game>(record: &Record<G::Rules>) -> Vec<Sample> {
     let (steps, mut sampler) = (record.history.steps().zip(&record.notes), Sampler::<G>::new());
     let samples = steps.filter_map(|((position, mv), notes)| {
-        sampler.sample_searched(&position, mv?, Note::comments(notes).find_map(Annotation::score_in)?)
+        let reported = Note::comments(notes).find_map(Annotation::score_in)?;
+        sampler.sample_searched(&position, mv?, WinModel::unscaled(&position, reported))
     });
     samples.map(|sample| sample.with_outcome(record.outcome)).collect()
 }

@@ -16,13 +16,11 @@ pub struct Tally(BTreeMap<(i32, u32), [u32; 3]>);
 impl Tally {
     /// The scores in the game's comments must be as this build reports them. A game with no result is ignored.
     pub fn add<R: Rules>(&mut self, record: &Record<R>) {
-        let (model, Some(outcome)) = (WinModel::of(record.history.start().variant()), record.outcome) else {
-            return;
-        };
+        let Some(outcome) = record.outcome else { return };
         for ((position, _), notes) in record.history.steps().zip(&record.notes) {
             let (reported, material) =
                 (Note::comments(notes).find_map(Annotation::score_in), position.material());
-            let score = reported.map(|score| model.unscaled(score, material).as_centipawns());
+            let score = reported.map(|score| WinModel::unscaled(&position, score).as_centipawns());
             if let Some(score) = score.filter(|score| score.abs() <= MAX_SCORE) {
                 self.0.entry((score, material)).or_default()
                     [2 - usize::from(outcome.half_points(position.turn()))] += 1;

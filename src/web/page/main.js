@@ -81,7 +81,7 @@ function drawControls() {
 
 function draw() {
   // Between a move and the server's answer, the board stays as the player left it.
-  if (table.game.moves.length !== table.view.frames.length - 1) return;
+  if (table.isBehind() && !setUp) return;
   if (!setUp) analysis.draw();
   reviewer.draw();
   drawBoard();

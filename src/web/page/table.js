@@ -64,6 +64,11 @@ export class Table {
     return this.view.frames[ply];
   }
 
+  /** Whether the server has yet to describe the last change to the game. */
+  isBehind() {
+    return this.game.moves.length !== this.view.frames.length - 1;
+  }
+
   isAtEnd() {
     return this.ply === this.view.frames.length - 1;
   }
@@ -109,7 +114,8 @@ export class Table {
   /** The plies that are left once a person's last move is taken back, if one may be. */
   takeBackTo() {
     const { game, view } = this;
-    if (game.tournament || this.interval || (game.ending && (game.match || !view.ending))) return null;
+    if (game.tournament || this.interval || this.isBehind()) return null;
+    if (game.ending && (game.match || !view.ending)) return null;
     const ply = view.frames
       .slice(0, -1)
       .findLastIndex(({ placement }) => !game.players[placement.turn].engine);
@@ -165,7 +171,10 @@ export class Table {
   async #proceed(view, signal) {
     const { game } = this;
     // Someone who is looking back through the game stays where they are.
-    const isLookingBack = !this.isAtEnd() && view.frames.at(-2)?.fen === this.frame().fen;
+    const isLookingBack =
+      !this.isAtEnd() &&
+      view.frames[this.view.frames.length - 1]?.fen === this.frame().fen &&
+      view.frames.length > this.view.frames.length;
     [this.view, this.interval] = [view, null];
     if (!isLookingBack) this.ply = view.frames.length - 1;
     if (view.ending && game.match && !game.ending) return this.#endPoint(view.ending, signal);
@@ -200,10 +209,8 @@ export class Table {
   /** @param {Ending} ending */
   #end(ending) {
     if (this.game.ending) return;
-    this.halt();
     this.game.ending = ending;
-    store(this.game);
-    this.draw();
+    launch(this.#refresh(this.halt()));
   }
 
   #expire() {

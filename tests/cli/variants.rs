@@ -99,7 +99,7 @@ fn a_point_between_engines_is_drawn_after_200_turns() {
     let folder = Folder::new();
     // Neither bishop can ever reach the ball, and contempt keeps them from repeating.
     folder.write("start.epd", "5b2/8/8/8/8/8/8/2B5 w a2");
-    folder.succeed("match --variant turfwars --engine --engine --each option.Contempt=900 --depth 4 --games 1 --openings start.epd --pgn out.pgn");
+    folder.succeed("match --variant turfwars --engine --engine --each option.Contempt=900 option.Evaluation=material --depth 4 --games 1 --openings start.epd --pgn out.pgn");
     assert_eq!(tags(&folder.text("out.pgn"), "PlyCount"), ["200"]);
 }
 

@@ -10,6 +10,7 @@ test("a reload keeps the game, and a second tab plays its own", async (you, { co
   const other = await Player.arrive(context, server.address);
   await other.play("e2-e4");
   await you.page.reload();
+  await you.hasPlies(2);
   await you.play("c2-c4");
   assert.deepEqual([await you.plies(), (await other.plies())[0]], [["d4", "d5", "c4"], "e4"]);
   await you.reads("#white-clock", /^4:/);

@@ -60,7 +60,8 @@ export class SetUp {
   /** @param {AbortSignal} signal */
   async #judge(signal) {
     const question = { variant: this.table.game.variant, placement: this.placement };
-    this.fen = null;
+    const play = find("set-up-play", HTMLButtonElement);
+    [this.fen, play.disabled] = [null, true];
     try {
       this.fen = /** @type {{fen: string}} */ (await ask("compose", question, signal)).fen;
       part("set-up-verdict").textContent = "This position can be played.";
@@ -68,7 +69,7 @@ export class SetUp {
       if (!(error instanceof Refusal)) throw error;
       part("set-up-verdict").textContent = `This position cannot be played: ${error.message}.`;
     }
-    find("set-up-play", HTMLButtonElement).disabled = this.fen === null;
+    play.disabled = this.fen === null;
     this.table.draw();
   }
 

@@ -17,12 +17,16 @@ fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
     assert!(!folder.path().join("first.checkpoint").exists());
 
     let mut client = Client::new();
-    let built_in = client.ask("eval", "info");
-    let loaded = client.ask(
-        &format!("setoption name EvalFile value {}\neval", folder.path().join("second").display()),
-        "info",
+    // Two networks may well agree on one position.
+    let openings =
+        ["e2e4", "d2d4", "g2g4", "b1a3", "f2f3"].map(|mv| format!("position startpos moves {mv}\neval"));
+    let built_in = openings.each_ref().map(|commands| client.ask(commands, "info"));
+    client.ask(
+        &format!("setoption name EvalFile value {}\nisready", folder.path().join("second").display()),
+        "readyok",
     );
-    assert!(loaded != built_in && loaded[0].contains("material 0 network "), "{loaded:?}");
+    let loaded = openings.each_ref().map(|commands| client.ask(commands, "info"));
+    assert!(loaded != built_in && loaded[0][0].contains("material 0 network "), "{loaded:?}");
     client.ask("go depth 5", "bestmove");
 }
 

@@ -46,10 +46,12 @@ systems() {
 
     local rust="${TABIYA_CROSS_RUST:-$PWD/target/cross-rust}" arm=aarch64-unknown-linux-gnu
     local others=(x86_64-pc-windows-msvc aarch64-apple-darwin)
-    [ -d "$rust" ] || micromamba create -q -y -p "$rust" -c conda-forge rust=1.96 "${others[@]/#/rust-std-}" "rust-std-$arm"
+    [ -d "$rust" ] || micromamba create -q -y -p "$rust" -c conda-forge rust=1.96 rust-src=1.96 "${others[@]/#/rust-std-}"
     local -x PATH="$rust/bin:$PATH" CARGO_TARGET_DIR="$PWD/target/cross"
     for target in "${others[@]}"; do cargo clippy --locked --target "$target" -- -D warnings; done
 
+    # conda-forge may have no library for this Rust on ARM Linux, so it is built from source.
+    local -x RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std
     local -x CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     local -x CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
     cargo test --locked --target "$arm" --lib kernel

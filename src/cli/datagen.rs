@@ -55,8 +55,11 @@ pub struct Arguments {
     /// The lines that the teacher gives for each position
     #[arg(long, value_name = "N", default_value_t = 4, requires = "teacher", value_parser = value_parser!(u32).range(1..=256))]
     teacher_lines: u32,
+    /// A program that scores FENs in bulk, as docs/training.md describes. It is much faster than a teacher
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["nodes", "teacher"])]
+    judge: Option<PathBuf>,
     /// Play nothing, and take the scores from the comments of these games
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "judge"])]
     from_pgn: Vec<PathBuf>,
 }
 
@@ -72,11 +75,9 @@ fn play<G: Game>(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let books = arguments.openings.iter().map(read_book).collect::<Result<_, _>>()?;
     let net = arguments.net.as_deref();
     let network = load_network::<G>(net).in_file(net.unwrap_or(Path::new("built-in")))?;
+    let program = |path: PathBuf| Program { path: Some(path), ..Program::default() };
     let teacher = arguments.teacher.map(|path| Lessons {
-        engine: EngineSpec {
-            program: Program { path: Some(path), ..Program::default() },
-            ..EngineSpec::default()
-        },
+        engine: EngineSpec { program: program(path), ..EngineSpec::default() },
         limits: Limits { depth: Some(arguments.teacher_depth), ..Limits::default() },
         lines: arguments.teacher_lines,
     });
@@ -97,6 +98,7 @@ fn play<G: Game>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         evaluator,
         pace,
         teacher,
+        judge: arguments.judge.map(program),
     };
     let progress = Progress::new("positions", writer.positions(), positions);
     let held = datagen::generate::<G>(&plan, writer, &|done| progress.update(done, ""))?;

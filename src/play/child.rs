@@ -1,5 +1,6 @@
 //! An engine's process, behind two threads, so that nothing it does can block its caller.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 use super::Fault;
 use super::tether::{self, Tether};
 use crate::files::{FileError, InFile};
-use crate::protocol::{Command, Reply};
+use crate::protocol::Command;
 use crate::text::{Lines, quote};
 
 /// Replies that may wait to be read, and the longest that is kept. Together they bound a flood's memory.
@@ -88,21 +89,24 @@ impl Transcript {
     }
 }
 
-/// A running engine. Dropping it ends the process.
-pub struct Child {
+/// Reads a line of output, or passes over it.
+type Parser<R> = fn(&str) -> Option<R>;
+
+/// A running program, whose replies are of type `R`. Dropping it ends the process.
+pub struct Child<R> {
     process: process::Child,
     commands: Sender<String>,
-    replies: Receiver<Reply>,
+    replies: Receiver<R>,
     _tether: Tether,
 }
 
-impl Child {
-    pub fn start(program: &Program, name: &str, log: Option<&Log>) -> Result<Self, Fault> {
-        Self::spawn(program, name, log)
+impl<R: Send + 'static> Child<R> {
+    pub fn start(program: &Program, name: &str, log: Option<&Log>, parse: Parser<R>) -> Result<Self, Fault> {
+        Self::spawn(program, name, log, parse)
             .map_err(|cause| Fault::Unstartable(format!("{}: {cause}", program.describe())))
     }
 
-    fn spawn(program: &Program, name: &str, log: Option<&Log>) -> io::Result<Self> {
+    fn spawn(program: &Program, name: &str, log: Option<&Log>, parse: Parser<R>) -> io::Result<Self> {
         let (mut process, tether) = tether::spawn(&mut program.command()?)?;
         let (input, output) =
             process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
@@ -110,17 +114,19 @@ impl Child {
         let sent = Transcript { log: log.cloned(), speaker: format!("{name}({})", process.id()) };
         let received = sent.clone();
         thread::Builder::new().spawn(move || write_commands(input, &outbox, &sent))?;
-        thread::Builder::new().spawn(move || read_replies(output, &inbox, &received))?;
+        thread::Builder::new().spawn(move || read_replies(output, parse, &inbox, &received))?;
         Ok(Self { process, commands, replies, _tether: tether })
     }
+}
 
+impl<R> Child<R> {
     /// Sends the commands in one write. A dead engine shows when a reply is awaited.
-    pub fn send(&self, commands: &[Command]) {
+    pub fn send(&self, commands: &[impl Display]) {
         let _ = self.commands.send(commands.iter().map(|command| format!("{command}\n")).collect());
     }
 
     /// The next reply, or `None` once the deadline has passed, however many replies are waiting.
-    pub fn receive(&self, deadline: Instant) -> Result<Option<Reply>, Fault> {
+    pub fn receive(&self, deadline: Instant) -> Result<Option<R>, Fault> {
         if Instant::now() > deadline {
             return Ok(None);
         }
@@ -134,7 +140,7 @@ impl Child {
     }
 }
 
-impl Drop for Child {
+impl<R> Drop for Child<R> {
     fn drop(&mut self) {
         self.send(&[Command::Quit]);
         let deadline = Instant::now() + FAREWELL;
@@ -155,10 +161,15 @@ fn write_commands(
     })
 }
 
-fn read_replies(output: ChildStdout, inbox: &Sender<Reply>, transcript: &Transcript) -> Option<()> {
+fn read_replies<R>(
+    output: ChildStdout,
+    parse: Parser<R>,
+    inbox: &Sender<R>,
+    transcript: &Transcript,
+) -> Option<()> {
     let lines = Lines::new(BufReader::new(output))
         .map_while(Result::ok)
         .filter(|line| line.text.len() <= LONGEST_REPLY);
     let logged = lines.inspect(|line| transcript.add('<', &line.text));
-    logged.filter_map(|line| Reply::parse(&line.text)).try_for_each(|reply| inbox.send(reply).ok())
+    logged.filter_map(|line| parse(&line.text)).try_for_each(|reply| inbox.send(reply).ok())
 }

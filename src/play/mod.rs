@@ -13,7 +13,7 @@ mod uci_player;
 use std::time::Duration;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
-pub use child::{Log, Program};
+pub use child::{Child, Log, Program};
 pub use clock::{Pace, TimeControl, parse_seconds};
 pub use halves::{Half, Scoreboard};
 pub use local::LocalPlayer;

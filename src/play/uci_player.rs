@@ -29,7 +29,7 @@ pub struct EngineSpec {
 
 /// Any UCI engine, in a process of its own. After a [`Fault`] it must be dropped and started again.
 pub struct UciPlayer {
-    child: Child,
+    child: Child<Reply>,
     name: String,
     options: Vec<String>,
     ponders: bool,
@@ -44,7 +44,7 @@ pub struct UciPlayer {
 impl UciPlayer {
     pub fn start(spec: &EngineSpec, variant: Variant, log: Option<&Log>) -> Result<Self, Fault> {
         let name = spec.name.clone().unwrap_or_else(|| "engine".into());
-        let child = Child::start(&spec.program, &name, log)?;
+        let child = Child::start(&spec.program, &name, log, Reply::parse)?;
         let mut player = Self {
             child,
             name,

@@ -6,13 +6,15 @@ use std::{io, thread};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::judge::{Judge, JudgeError};
+use super::playout::Playouts;
 use super::{DataWriter, Sample, Sampler};
 use crate::engine::{Bound, Limits, Line, Score, WinModel};
 use crate::files::FileError;
 use crate::game::{ByColor, Evaluator, Game, History, Random, Rules, Variant};
 use crate::play::{
-    Adjudication, Book, EngineSpec, Fault, LocalPlayer, Pace, Patience, Referee, ResignRule, UciPlayer,
-    random_opening,
+    Adjudication, Book, EngineSpec, Fault, LocalPlayer, Pace, Patience, Program, Referee, ResignRule,
+    UciPlayer, random_opening,
 };
 use crate::protocol::Setup;
 use crate::record::{Annotation, Note, Record};
@@ -33,7 +35,9 @@ const ASKED: f64 = 0.25;
 pub enum Error {
     #[error("the teacher {0}")]
     Teacher(#[from] Fault),
-    #[error("the teacher gave no usable line, with a score and legal moves, in {0} games on end")]
+    #[error(transparent)]
+    Judge(#[from] JudgeError),
+    #[error("no position got a usable score, with a legal line if from a teacher, in {0} games on end")]
     Barren(u32),
     #[error(transparent)]
     File(#[from] FileError),
@@ -54,9 +58,11 @@ pub struct Plan {
     /// The limits of tabiya's own moves.
     pub pace: Pace,
     pub teacher: Option<Lessons>,
+    /// Scores the positions of [playouts](Playouts), which then take the place of searched games.
+    pub judge: Option<Program>,
 }
 
-/// Who labels the positions, if tabiya does not.
+/// A UCI engine that labels the positions, and how.
 pub struct Lessons {
     pub engine: EngineSpec,
     pub limits: Limits,
@@ -121,6 +127,7 @@ struct GameMaker<'a, G: Game> {
     player: LocalPlayer<G>,
     sampler: Sampler<G>,
     teacher: Option<(UciPlayer, &'a Limits)>,
+    judge: Option<(Judge, Playouts<G>)>,
     /// Chess960 covers ordinary chess too, but not every teacher plays it.
     variant: Variant,
 }
@@ -128,12 +135,14 @@ struct GameMaker<'a, G: Game> {
 impl<'a, G: Game> GameMaker<'a, G> {
     fn new(plan: &'a Plan, random: Random) -> Result<Self, Error> {
         let player = LocalPlayer::new(plan.evaluator.clone(), 2)?;
+        let judge = plan.judge.as_ref().map(Judge::start).transpose()?;
         let mut maker = Self {
             plan,
             random,
             player,
             sampler: Sampler::new(),
             teacher: None,
+            judge: judge.map(|judge| (judge, Playouts::new(plan.evaluator.clone()))),
             variant: plan.variant.widest(),
         };
         if let Some(lessons) = &plan.teacher {
@@ -152,13 +161,24 @@ impl<'a, G: Game> GameMaker<'a, G> {
     fn fruitful_game(&mut self) -> Result<Vec<Sample>, Error> {
         const ATTEMPTS: u32 = 100;
         let mut games = (0..ATTEMPTS).map(|_| self.game());
-        Ok(games.find(|game| !game.as_ref().is_ok_and(Vec::is_empty)).ok_or(Error::Barren(ATTEMPTS))??)
+        games.find(|game| !game.as_ref().is_ok_and(Vec::is_empty)).ok_or(Error::Barren(ATTEMPTS))?
     }
 
-    fn game(&mut self) -> Result<Vec<Sample>, Fault> {
+    fn game(&mut self) -> Result<Vec<Sample>, Error> {
+        let opening = self.opening();
+        let Some((judge, playouts)) = &mut self.judge else { return Ok(self.searched_game(opening)?) };
+        let mut positions = playouts.positions(opening.position().clone(), &mut self.random);
+        positions.retain(|position| self.sampler.can_learn_from(position));
+        let scored = positions.iter().zip(judge.scores(&positions)?);
+        Ok(scored
+            .filter_map(|(position, score)| Sample::new::<G>(position, Score::Centipawns(score)))
+            .collect())
+    }
+
+    fn searched_game(&mut self, opening: History<G::Rules>) -> Result<Vec<Sample>, Fault> {
         let resign = (!self.random.random_bool(PLAYED_OUT)).then_some(RESIGNATION);
         let paces = ByColor::new_with(|_| self.plan.pace);
-        let mut referee = Referee::new(self.opening(), paces, Adjudication { resign, draw: None });
+        let mut referee = Referee::new(opening, paces, Adjudication { resign, draw: None });
         let mut samples = Vec::new();
         while referee.conclusion().is_none() {
             let position = referee.history().position().clone();

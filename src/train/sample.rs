@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::Score;
-use crate::game::{Evaluator, Game, Outcome, Rules, Snapshot};
+use crate::game::{Evaluator, Game, Outcome, Snapshot};
 
 /// Scores beyond this come from tablebases or from mates that the engine did not call so.
 const MAX_SCORE: i32 = 10_000;
@@ -18,6 +18,16 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// `None` for a mate score.
+    pub fn new<G: Game>(position: &G::Rules, score: Score) -> Option<Self> {
+        let score = score.as_centipawns();
+        (score.abs() <= MAX_SCORE).then(|| Self {
+            position: G::snapshot(position),
+            result: 0,
+            score: (score as i16).to_le_bytes(),
+        })
+    }
+
     pub fn with_outcome(self, outcome: Option<Outcome>) -> Self {
         Self { result: outcome.map_or(0, |outcome| outcome.half_points(self.position.turn()) + 1), ..self }
     }
@@ -43,16 +53,14 @@ impl<G: Game> Sampler<G> {
         Self(G::new(Evaluator::Material))
     }
 
-    /// `None` for a mate score, a finished game, or a position such as a check, where no evaluation holds.
-    pub fn sample(&mut self, position: &G::Rules, score: Score) -> Option<Sample> {
-        let score = score.as_centipawns();
+    /// Not from a finished game, nor from a position such as a check, where no evaluation holds.
+    pub fn can_learn_from(&mut self, position: &G::Rules) -> bool {
         self.0.set_root(position);
-        let usable = score.abs() <= MAX_SCORE && !self.0.in_danger() && position.ending().is_none();
-        usable.then(|| Sample {
-            position: G::snapshot(position),
-            result: 0,
-            score: (score as i16).to_le_bytes(),
-        })
+        !self.0.in_danger() && self.0.verdict().is_none()
+    }
+
+    pub fn sample(&mut self, position: &G::Rules, score: Score) -> Option<Sample> {
+        Sample::new::<G>(position, score).filter(|_| self.can_learn_from(position))
     }
 
     /// Also `None` if the best move wins material: the score then belongs to a later position.

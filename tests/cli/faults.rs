@@ -94,10 +94,47 @@ fn a_suite_goes_on_after_a_crash_and_its_status_says_so() {
     assert_eq!(output.status.code(), Some(1));
 }
 
+fn write_program(folder: &Folder, name: &str, script: &str) {
+    folder.write(name, format!("#!/bin/sh\n{script}\n"));
+    Command::new("chmod").arg("+x").arg(folder.path().join(name)).status().unwrap();
+}
+
 #[test]
 fn a_teacher_that_crashes_is_an_error() {
     let folder = folder();
-    folder.write("teacher", "#!/bin/sh\nexec sh mock.sh crash\n");
-    Command::new("chmod").arg("+x").arg(folder.path().join("teacher")).status().unwrap();
+    write_program(&folder, "teacher", "exec sh mock.sh crash");
     folder.refuse("datagen -o data --teacher ./teacher --threads 2", "the teacher disconnects");
+}
+
+#[test]
+fn a_judges_scores_go_with_their_positions() {
+    let folder = folder();
+    let by_turn = r#"for word in $fens; do case $word in w) printf '7 ';; b) printf ' -9 ';; esac; done"#;
+    write_program(
+        &folder,
+        "judge",
+        &format!("while read -r fens && [ \"$fens\" != quit ]; do {by_turn}; echo; done"),
+    );
+    folder.succeed("datagen -o data --judge ./judge --positions 1");
+    let (data, count) = (folder.bytes("data"), folder.samples("data"));
+    let samples = data[data.len() - 32 * count..].chunks(32);
+    let mut seen: Vec<_> =
+        samples.map(|bytes| (bytes[28], i16::from_le_bytes([bytes[30], bytes[31]]))).collect();
+    seen.sort();
+    seen.dedup();
+    assert_eq!(seen, [(0, -9), (1, 7)]);
+}
+
+#[test]
+fn a_judge_that_crashes_or_answers_amiss_is_an_error() {
+    let folder = folder();
+    for (script, cause) in [
+        ("exit 1", "the judge disconnects"),
+        ("read -r fens; echo 'Unknown command'", "whole numbers, but answers 'Unknown command'"),
+        ("read -r fens; echo 12", "whole numbers, but answers '12'"),
+    ] {
+        write_program(&folder, "judge", script);
+        folder.refuse("datagen -o data --judge ./judge", cause);
+    }
+    folder.refuse("datagen -o data --judge ./absent", "'./absent'");
 }

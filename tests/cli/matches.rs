@@ -71,7 +71,13 @@ fn chess960_games_carry_their_variant_and_start() {
         (tags(&pgn, "Variant"), result["engines"][0]["forfeits"].as_u64()),
         (vec!["Chess960"; 8], Some(0))
     );
-    assert!(tags(&pgn, "FEN")[0] != tags(&pgn, "FEN")[2] && pgn.contains("O-O"));
+    assert!(tags(&pgn, "FEN")[0] != tags(&pgn, "FEN")[2]);
+
+    folder.write("book.epd", "4rkr1/4p1p1/8/8/8/8/8/5KR1 w G -\n");
+    folder.succeed(
+        "match --engine --engine --depth 3 --games 2 --variant chess960 --openings book.epd --pgn mate.pgn",
+    );
+    assert_eq!(folder.text("mate.pgn").matches("1. O-O#").count(), 2);
 }
 
 #[test]

@@ -11,16 +11,18 @@ pub struct Level(pub i32);
 /// A rating, its nodes a move, and its [`Blur::misjudgement`] and [`Blur::oversight`].
 type Anchor = (i32, [f64; 3]);
 
-/// Ratings in between are interpolated.
-const ANCHORS: [Anchor; 8] = [
+/// Ratings in between are interpolated. The five that are calibrated each have a row, so that mending one
+/// leaves the others as they were measured.
+const ANCHORS: [Anchor; 9] = [
     (200, [1.0, 1500.0, 300.0]),
     (600, [1.0, 700.0, 150.0]),
     (1000, [60.0, 380.0, 90.0]),
-    (1400, [330.0, 170.0, 34.0]),
-    (1800, [730.0, 110.0, 18.0]),
-    (2200, [2300.0, 47.0, 6.0]),
-    (2600, [16_000.0, 10.0, 1.0]),
-    (3000, [90_000.0, 3.0, 1.0]),
+    (1468, [380.0, 158.0, 30.0]),
+    (1742, [650.0, 117.0, 20.0]),
+    (2204, [2300.0, 47.0, 6.0]),
+    (2596, [6500.0, 19.0, 2.0]),
+    (2923, [21_000.0, 8.0, 1.0]),
+    (3000, [30_000.0, 6.0, 1.0]),
 ];
 /// From this rating up, a player knows how to mate a bare king.
 const KNOWS_BASIC_MATES: i32 = 1200;

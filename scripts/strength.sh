@@ -7,6 +7,7 @@
 #   endings   the basic mates                            syzygy    won endings, with tablebases
 #   levels    each level against its Stockfish skill     steps     the low levels against each other
 #   review    Stockfish's opinion of the blunders        variants  Turf Wars and Tri-D chess
+#   glance    Stockfish at 1+0.01, in two minutes
 #
 # TABIYA names a binary to measure in place of a fresh release build.
 
@@ -27,6 +28,10 @@ play() {
 }
 
 quick() { play --engine "${ethereal[@]}" --tc 2+0.02 --games 200 --concurrency 2 "${balanced[@]}"; }
+
+glance() {
+    play --engine --engine cmd=stockfish --tc 1+0.01 --games 100 --concurrency 2 --openings "$data/openings/unbalanced.epd"
+}
 
 ladder() {
     local rung=(--tc 5+0.05 --games 300 --concurrency 2 "${balanced[@]}")
@@ -78,7 +83,7 @@ variants() {
     done
 }
 
-parts=(quick ladder speed threads tactics chess960 endings syzygy levels steps review variants)
+parts=(glance quick ladder speed threads tactics chess960 endings syzygy levels steps review variants)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || { echo "unknown part '$part'" >&2 && exit 2; }

@@ -12,7 +12,7 @@ use crate::files::{self, InFile};
 use crate::game::{Features, Game, Variant, with_game};
 use crate::nnue::Shape;
 use crate::train::trainer::{Event, Schedule, Trainer};
-use crate::train::{Dataset, Model};
+use crate::train::{Dataset, Model, seedling};
 
 /// Train a network on the files that `datagen` made
 #[derive(clap::Args)]
@@ -29,15 +29,15 @@ pub struct Arguments {
     /// Go on from that checkpoint; give the other arguments as before
     #[arg(long)]
     resume: bool,
-    /// Start from this network, and keep its shape
-    #[arg(long, value_name = "NET", conflicts_with_all = ["width", "king_buckets", "outputs"])]
+    /// Start from this network. It keeps its shape, unless --width or --king-buckets makes it grow
+    #[arg(long, value_name = "NET", conflicts_with = "outputs")]
     from: Option<PathBuf>,
-    /// Neurons in each side's accumulator: a multiple of 64, up to 2048
-    #[arg(long, value_name = "N", default_value_t = 256)]
-    width: usize,
-    /// Sets of inputs, chosen by where the king is: in chess 1, 4 or 8, and else 1
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    king_buckets: usize,
+    /// Neurons in each side's accumulator: a multiple of 64, up to 2048 [default: 256]
+    #[arg(long, value_name = "N")]
+    width: Option<u16>,
+    /// Sets of inputs, chosen by where the king is: in chess 1, 4 or 8, and else 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    king_buckets: Option<usize>,
     /// Output layers, chosen by how many men are left
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u8).range(1..=32))]
     outputs: u8,
@@ -100,27 +100,27 @@ fn make_network<G: Game>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).build()?;
     threads.install(|| train(&mut trainer))?;
 
-    files::replace(output, &trainer.model.quantise()?.to_bytes())?;
+    files::replace(output, &trainer.model.to_network()?.to_bytes())?;
     std::fs::remove_file(&schedule.checkpoint).in_file(&schedule.checkpoint)?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn first_model<G: Game>(arguments: &Arguments) -> anyhow::Result<Model> {
-    if let Some(path) = &arguments.from {
-        return Ok(Model::from_network(G::FEATURES, load_network::<G>(Some(path)).in_file(path)?.as_ref()));
-    }
-    let Features { buckets, bucket_inputs, .. } = G::FEATURES;
-    ensure!(buckets.contains(&arguments.king_buckets), "--king-buckets must be one of {buckets:?}");
-    let shape = Shape {
-        inputs: arguments.king_buckets * bucket_inputs,
-        width: arguments.width,
-        outputs: arguments.outputs.into(),
-    };
-    Ok(Model::random(
-        G::FEATURES,
-        shape.check().context("--width must be a multiple of 64, up to 2048")?,
-        arguments.seed,
-    ))
+    let parent =
+        arguments.from.as_ref().map(|path| load_network::<G>(Some(path)).in_file(path)).transpose()?;
+    let Features { buckets, bucket_inputs, relations, .. } = G::FEATURES;
+    let usual = Shape { inputs: bucket_inputs, width: 256, outputs: arguments.outputs.into(), relations };
+    let old = parent.as_ref().map_or(usual, |parent| parent.shape());
+    let king_buckets = arguments.king_buckets.unwrap_or(old.inputs / bucket_inputs);
+    ensure!(buckets.contains(&king_buckets), "--king-buckets must be one of {buckets:?}");
+    let width = arguments.width.map_or(old.width, usize::from);
+    let shape = Shape { inputs: king_buckets * bucket_inputs, width, relations, ..old };
+    shape.check().context("--width must be a multiple of 64, up to 2048")?;
+    ensure!(
+        parent.is_none() || shape.inputs >= old.inputs && shape.width >= old.width,
+        "a network can grow but not shrink, and that of --from has {old}"
+    );
+    Ok(Model::new(G::FEATURES, &seedling(G::FEATURES, shape, parent.as_deref(), arguments.seed)?))
 }
 
 fn train(trainer: &mut Trainer<'_>) -> anyhow::Result<()> {

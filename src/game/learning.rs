@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
 use super::{Color, Evaluator, Terms};
-use crate::nnue::{MOST_ACTIVE_INPUTS, Network, Shape};
+use crate::nnue::{MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, Shape};
 
 /// By the low three bits of a man's code, of which 1 to 6 are written.
 static ROLES: [Role; 8] =
@@ -61,6 +61,9 @@ impl Snapshot {
 /// The inputs that one side's view switches on.
 pub type Inputs = ArrayVec<u16, MOST_ACTIVE_INPUTS>;
 
+/// The relations that hold in a position.
+pub type Relations = ArrayVec<u16, MOST_ACTIVE_RELATIONS>;
+
 /// A position as a network takes it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Reading {
@@ -82,12 +85,34 @@ pub struct Features {
     pub buckets: &'static [usize],
     /// The shape must [fit](Features::fits).
     pub read: fn(&Snapshot, Shape) -> Reading,
+    /// Given a bucket of the first shape, the one that covers it in the second, which has no more of them.
+    pub coarser_bucket: fn(usize, Shape, Shape) -> usize,
+    /// How many relations the game knows. A network has all of them, or none.
+    pub relations: usize,
+    pub relate: fn(&Snapshot) -> Relations,
+    /// The lead that training takes for odds of e to 1. The smaller, the less it cares about lopsided positions.
+    pub centipawns_per_logit: f32,
 }
 
 impl Features {
+    /// With one bucket and no relations.
+    pub const fn plain(game: &'static str, inputs: usize, read: fn(&Snapshot, Shape) -> Reading) -> Self {
+        Self {
+            game,
+            bucket_inputs: inputs,
+            buckets: &[1],
+            read,
+            coarser_bucket: |_, _, _| 0,
+            relations: 0,
+            relate: |_| Relations::new(),
+            centipawns_per_logit: 200.0,
+        }
+    }
+
     /// Whether the game can feed a network of that shape.
     pub fn fits(&self, shape: Shape) -> bool {
         self.buckets.iter().any(|buckets| buckets * self.bucket_inputs == shape.inputs)
+            && [0, self.relations].contains(&shape.relations)
     }
 }
 

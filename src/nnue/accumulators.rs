@@ -60,10 +60,10 @@ impl Accumulators {
         );
     }
 
-    /// Centipawns for the mover, whose slot comes first.
-    #[inline]
-    pub fn output(&self, network: &Network, slots: [usize; 2], output: usize) -> i32 {
-        network.output(slots.map(|slot| &self.blocks[slot * self.length..][..self.length]), output)
+    /// Centipawns for the mover, whose slot comes first, and whose first block gains `related`.
+    #[inline(always)]
+    pub fn output(&self, network: &Network, slots: [usize; 2], related: Block, output: usize) -> i32 {
+        network.output(slots.map(|slot| &self.blocks[slot * self.length..][..self.length]), related, output)
     }
 
     #[inline]

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Network, Shape, Weights};
+use super::{BLOCK, Network, Shape, Weights};
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Above the largest shape that is supported.
 const MAX_BYTES: u64 = 80 << 20;
 
@@ -20,7 +20,7 @@ pub enum NetworkError {
     Io(#[from] io::Error),
     #[error("it is not a tabiya network")]
     NotANetwork,
-    #[error("its format version is {0}, and this tabiya reads version {VERSION}")]
+    #[error("its format version is {0}, and this tabiya reads versions 1 to {VERSION}")]
     Version(u32),
     #[error("unsupported shape: {0}")]
     Shape(Shape),
@@ -34,7 +34,7 @@ pub enum NetworkError {
     Game(String),
 }
 
-/// Numbers are little-endian.
+/// Numbers are little-endian. From version 2 on, the number of relations follows.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
@@ -63,29 +63,33 @@ impl Network {
         let split = bytes.split_at_checked(size_of::<Header>()).filter(|_| bytes.starts_with(&MAGIC));
         let (header, body) = split.ok_or(NetworkError::NotANetwork)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
-        if u32::from_le(header.version) != VERSION {
-            return Err(NetworkError::Version(u32::from_le(header.version)));
-        }
+        let (relations, body) = match u32::from_le(header.version) {
+            1 => (&[0; 4], body),
+            VERSION => body.split_first_chunk().ok_or(NetworkError::NotANetwork)?,
+            version => return Err(NetworkError::Version(version)),
+        };
         let [inputs, width, outputs] = header.shape.map(|size| u32::from_le(size) as usize);
-        let shape = Shape { inputs, width, outputs }.check()?;
-        let expected = size_of::<Header>() + 2 * (shape.rows() * width + outputs);
+        let shape =
+            Shape { inputs, width, outputs, relations: u32::from_le_bytes(*relations) as usize }.check()?;
+        let expected = bytes.len() - body.len() + 2 * (shape.blocks() * BLOCK + outputs);
         if bytes.len() != expected {
             return Err(NetworkError::Length { found: bytes.len(), expected });
         }
         if crc32fast::hash(&bytes[CHECKED_FROM..]) != u32::from_le(header.checksum) {
             return Err(NetworkError::Checksum);
         }
-        let (rows, biases) = body.split_at(2 * shape.rows() * width);
+        let (rows, biases) = body.split_at(2 * shape.blocks() * BLOCK);
         let weights = Weights { rows: numbers(rows), output_biases: numbers(biases).collect() };
         Self::new(&crate::text::from_padded(&header.game), shape, weights)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Shape { inputs, width, outputs } = self.shape();
+        let Shape { inputs, width, outputs, relations } = self.shape();
         let shape = [inputs, width, outputs].map(|size| (size as u32).to_le());
         let game = crate::text::padded(self.game());
         let header = Header { magic: MAGIC, version: VERSION.to_le(), checksum: 0, game, shape };
         let mut bytes = bytemuck::bytes_of(&header).to_vec();
+        bytes.extend((relations as u32).to_le_bytes());
         bytes.extend(self.rows().iter().chain(self.output_biases()).flat_map(|number| number.to_le_bytes()));
         let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
         bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
@@ -101,7 +105,7 @@ fn numbers(bytes: &[u8]) -> impl Iterator<Item = i16> {
 mod tests {
     use super::*;
 
-    const SHAPE: Shape = Shape { inputs: 3, width: 64, outputs: 2 };
+    const SHAPE: Shape = Shape { inputs: 3, width: 64, outputs: 2, relations: 2 };
 
     fn network(weight: i16) -> Result<Network, NetworkError> {
         let rows = (0..).map(|i| weight - i % 7);

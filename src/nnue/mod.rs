@@ -13,6 +13,7 @@ pub use accumulators::Accumulators;
 pub use format::NetworkError;
 pub use kernel::Kernel;
 pub use network::{
-    BLOCK, FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOST_ACTIVE_INPUTS, Network,
-    OUTPUT_CENTIPAWNS, OUTPUT_UNIT, Shape, Weights,
+    BLOCK, Block, FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT,
+    MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, OUTPUT_CENTIPAWNS, OUTPUT_UNIT, SUM_UNIT, Shape,
+    Weights,
 };

@@ -10,12 +10,18 @@ use crate::memory::Pages;
 pub const FULL_ACTIVATION: i16 = 255;
 /// An output weight that stands for 1.0.
 pub const OUTPUT_UNIT: i16 = 64;
+/// The sum over all neurons that stands for an output of 1.0.
+pub const SUM_UNIT: i64 = FULL_ACTIVATION as i64 * FULL_ACTIVATION as i64 * OUTPUT_UNIT as i64;
 /// The centipawns that an output of 1.0 stands for.
 pub const OUTPUT_CENTIPAWNS: i32 = 200;
 /// The most inputs that one side's view switches on.
 pub const MOST_ACTIVE_INPUTS: usize = 36;
 /// A bias and that many inputs of this size still fit a 16-bit accumulator.
 pub const MAX_INPUT_WEIGHT: i16 = i16::MAX / (1 + MOST_ACTIVE_INPUTS as i16);
+/// The most relations that hold in one position.
+pub const MOST_ACTIVE_RELATIONS: usize = 96;
+/// That many relations of this size still fit 16 bits.
+pub const MAX_RELATION_WEIGHT: i16 = i16::MAX / MOST_ACTIVE_RELATIONS as i16;
 /// An activation times this still fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The kernels work on this many neurons at a time.
@@ -30,6 +36,21 @@ const MAX_OUTPUTS: usize = 32;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; BLOCK]);
 
+impl Block {
+    pub const ZERO: Self = Self([0; BLOCK]);
+
+    /// This block plus those of `rows` that `chosen` numbers.
+    #[inline(always)]
+    pub fn with_rows(self, rows: &[Self], chosen: &[u16]) -> Self {
+        changed(self, chosen.iter().map(|&row| &rows[usize::from(row)]), std::iter::empty())
+    }
+
+    #[inline(always)]
+    pub fn saturating_add(self, other: &Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i].saturating_add(other.0[i])))
+    }
+}
+
 /// The sizes of a network's layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
@@ -38,6 +59,8 @@ pub struct Shape {
     pub width: usize,
     /// Alternative output layers.
     pub outputs: usize,
+    /// Further inputs, which feed only the first block of the mover's accumulator.
+    pub relations: usize,
 }
 
 impl Shape {
@@ -45,13 +68,19 @@ impl Shape {
         let supported = (1..=MAX_INPUTS).contains(&self.inputs)
             && (1..=MAX_WIDTH).contains(&self.width)
             && self.width.is_multiple_of(BLOCK)
-            && (1..=MAX_OUTPUTS).contains(&self.outputs);
+            && (1..=MAX_OUTPUTS).contains(&self.outputs)
+            && self.relations <= MAX_INPUTS;
         if supported { Ok(self) } else { Err(NetworkError::Shape(self)) }
     }
 
     /// Rows of `width` numbers: one for each input, the bias, and two for each output.
     pub fn rows(self) -> usize {
         self.inputs + 1 + 2 * self.outputs
+    }
+
+    /// The blocks of all rows, and one for each relation.
+    pub fn blocks(self) -> usize {
+        self.rows() * self.width / BLOCK + self.relations
     }
 
     /// The rows of one output's weights: for the mover's accumulator, then the opponent's.
@@ -63,13 +92,14 @@ impl Shape {
 
 impl std::fmt::Display for Shape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} inputs, width {}, {} outputs", self.inputs, self.width, self.outputs)
+        let Self { inputs, width, outputs, relations } = self;
+        write!(f, "{inputs} inputs, {relations} relations, width {width}, {outputs} outputs")
     }
 }
 
 /// A network's numbers, before they are checked.
 pub struct Weights<I> {
-    /// The [rows](Shape::rows), one after another.
+    /// The [rows](Shape::rows), one after another, and then a block for each relation.
     pub rows: I,
     /// In centipawns.
     pub output_biases: Vec<i16>,
@@ -90,13 +120,17 @@ impl Network {
         shape: Shape,
         weights: Weights<impl Iterator<Item = i16>>,
     ) -> Result<Self, NetworkError> {
-        let mut blocks = Pages::<Block>::zeroed(shape.check()?.rows() * shape.width / BLOCK)?;
+        let mut blocks = Pages::<Block>::zeroed(shape.check()?.blocks())?;
         let numbers: &mut [i16] = bytemuck::cast_slice_mut(&mut blocks);
         numbers.iter_mut().zip(weights.rows).for_each(|(number, weight)| *number = weight);
-        let (input_layer, output_layer) = numbers.split_at((shape.inputs + 1) * shape.width);
+        let (rows, relations) = numbers.split_at(shape.rows() * shape.width);
+        let (input_layer, output_layer) = rows.split_at((shape.inputs + 1) * shape.width);
         let within =
             |layer: &[i16], bound: i16| layer.iter().fold(true, |all, n| all & (-bound..=bound).contains(n));
-        if !within(input_layer, MAX_INPUT_WEIGHT) || !within(output_layer, MAX_OUTPUT_WEIGHT) {
+        if !within(input_layer, MAX_INPUT_WEIGHT)
+            || !within(output_layer, MAX_OUTPUT_WEIGHT)
+            || !within(relations, MAX_RELATION_WEIGHT)
+        {
             return Err(NetworkError::Overflow);
         }
         Ok(Self {
@@ -129,7 +163,7 @@ impl Network {
         Self { kernel, ..self }
     }
 
-    /// All [rows](Shape::rows), one after another.
+    /// All [rows](Shape::rows), one after another, and then a block for each relation.
     pub fn rows(&self) -> &[i16] {
         bytemuck::cast_slice(&self.blocks)
     }
@@ -139,26 +173,31 @@ impl Network {
     }
 
     #[inline]
-    pub(super) fn row(&self, row: usize) -> &[Block] {
+    pub fn row(&self, row: usize) -> &[Block] {
         let length = self.shape.width / BLOCK;
         &self.blocks[row * length..][..length]
+    }
+
+    #[inline]
+    pub fn relations(&self) -> &[Block] {
+        &self.blocks[self.blocks.len() - self.shape.relations..]
     }
 
     pub(super) fn bias(&self) -> &[Block] {
         self.row(self.shape.inputs)
     }
 
-    /// Centipawns for the mover, whose accumulator comes first.
-    #[inline]
-    pub(super) fn output(&self, accumulators: [&[Block]; 2], output: usize) -> i32 {
-        let [ours, theirs] = self.shape.output_rows(output).map(|row| self.row(row));
-        self.centipawns(
-            self.kernel.activate(accumulators[0], ours) + self.kernel.activate(accumulators[1], theirs),
-            output,
-        )
+    /// Centipawns for the mover, whose accumulator comes first, and whose first block gains `related`.
+    #[inline(always)]
+    pub(super) fn output(&self, [ours, theirs]: [&[Block]; 2], related: Block, output: usize) -> i32 {
+        let [our_row, their_row] = self.shape.output_rows(output);
+        let sum = self.kernel.activate(&[related.saturating_add(&ours[0])], &self.row(our_row)[..1])
+            + self.kernel.activate(&ours[1..], &self.row(our_row)[1..])
+            + self.kernel.activate(theirs, self.row(their_row));
+        self.centipawns(sum, output)
     }
 
-    /// The same from the inputs that each view switches on, with no accumulator kept.
+    /// The same from the inputs that each view switches on, with no accumulator kept, and no relations.
     pub fn evaluate(&self, views: [&[u16]; 2], output: usize) -> i32 {
         let mut sum = 0;
         for (inputs, weights) in views.into_iter().zip(self.shape.output_rows(output)) {
@@ -178,7 +217,6 @@ impl Network {
 
     #[inline]
     fn centipawns(&self, sum: i64, output: usize) -> i32 {
-        const ONE: i64 = FULL_ACTIVATION as i64 * FULL_ACTIVATION as i64 * OUTPUT_UNIT as i64;
-        (sum * i64::from(OUTPUT_CENTIPAWNS) / ONE) as i32 + i32::from(self.output_biases[output])
+        (sum * i64::from(OUTPUT_CENTIPAWNS) / SUM_UNIT) as i32 + i32::from(self.output_biases[output])
     }
 }

@@ -7,10 +7,10 @@ use crate::files::{self, FileError, InFile};
 use crate::nnue::Shape;
 
 const MAGIC: [u8; 8] = *b"TABIYACK";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-fn header(Shape { inputs, width, outputs }: Shape) -> Vec<u8> {
-    let numbers = [VERSION, inputs as u32, width as u32, outputs as u32];
+fn header(Shape { inputs, width, outputs, relations }: Shape) -> Vec<u8> {
+    let numbers = [VERSION, inputs as u32, width as u32, outputs as u32, relations as u32];
     MAGIC.into_iter().chain(numbers.into_iter().flat_map(u32::to_le_bytes)).collect()
 }
 
@@ -18,7 +18,7 @@ fn header(Shape { inputs, width, outputs }: Shape) -> Vec<u8> {
 pub fn save(path: &Path, model: &mut Model, step: u64) -> Result<(), FileError> {
     let mut bytes = header(model.shape());
     bytes.extend(step.to_le_bytes());
-    bytes.extend(model.state().flat_map(|number| number.to_le_bytes()));
+    model.visit_state(|number| bytes.extend(number.to_le_bytes()));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     files::replace(path, &bytes)
 }
@@ -36,6 +36,7 @@ pub fn load(path: &Path, model: &mut Model) -> Result<u64, FileError> {
     };
     let (step, numbers) =
         checked.strip_prefix(&header(shape)[..]).and_then(<[u8]>::split_first_chunk).ok_or_else(foreign)?;
-    model.state().zip(numbers.as_chunks().0).for_each(|(number, bytes)| *number = f32::from_le_bytes(*bytes));
+    let mut numbers = numbers.as_chunks().0.iter();
+    model.visit_state(|number| *number = numbers.next().map_or(0.0, |&bytes| f32::from_le_bytes(bytes)));
     Ok(u64::from_le_bytes(*step))
 }

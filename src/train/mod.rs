@@ -1,7 +1,8 @@
 //! Training data, its file format, and the trainer.
 //!
 //! `datagen` writes [`Sample`]s to a `data_file`. The `trainer` reads them as a `dataset`, turns them into a
-//! `batch` at a time, and fits a floating-point `model`, which is made of `slice`s, to their scores.
+//! `batch` at a time, and fits a `model` to their scores. That starts as a `seedling`, and is made of `slice`s
+//! of `rows`.
 
 mod batch;
 mod checkpoint;
@@ -11,7 +12,9 @@ mod dataset;
 mod judge;
 mod model;
 mod playout;
+mod rows;
 mod sample;
+mod seedling;
 mod slice;
 pub mod trainer;
 pub mod win_model;
@@ -21,3 +24,4 @@ use data_file::read_games;
 pub use dataset::Dataset;
 pub use model::Model;
 use sample::{Sample, Sampler};
+pub use seedling::seedling;

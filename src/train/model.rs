@@ -1,72 +1,37 @@
-//! The network in floating point, as it is trained.
+//! The network as it is trained.
 
 use bytemuck::Zeroable;
-use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::batch::{Batch, sigmoid};
-use super::slice::{LANES, Lanes, Moments, Slice};
-use crate::game::{Features, Random};
-use crate::nnue::{
-    FULL_ACTIVATION, Kernel, Network, NetworkError, OUTPUT_CENTIPAWNS, OUTPUT_UNIT, Shape, Weights,
-};
+use super::batch::{Batch, expectation};
+use super::rows::{Lanes, Moments};
+use super::slice::Slice;
+use crate::game::Features;
+use crate::nnue::{BLOCK, Kernel, Network, NetworkError, OUTPUT_CENTIPAWNS, SUM_UNIT, Shape, Weights};
+
+/// Makes the largest derivative of the loss, which is 4/27, nearly fill 16 bits.
+const ERROR_UNIT: f32 = 220_000.0;
 
 pub struct Model {
     pub features: Features,
     shape: Shape,
     slices: Vec<Slice>,
-    /// A lane for each output.
+    /// In centipawns, with a lane for each output.
     output_biases: Lanes,
     output_moments: Moments,
     kernel: Kernel,
 }
 
-/// The integer that stands for 1.0 in a row.
-fn unit(shape: Shape, row: usize) -> f32 {
-    if row <= shape.inputs { FULL_ACTIVATION } else { OUTPUT_UNIT }.into()
-}
-
 impl Model {
-    /// Small random weights, the same in every bucket. The shape must have been checked.
-    pub fn random(features: Features, shape: Shape, seed: u64) -> Self {
-        let (mut random, bucket) = (Random::seed_from_u64(seed), features.bucket_inputs);
-        let draws: Vec<f32> =
-            (0..(bucket + 3) * shape.width).map(|_| random.random_range(-0.05..0.05)).collect();
-        Self::new(features, shape, |row, neuron| {
-            let draw = match row.checked_sub(shape.inputs) {
-                None => row % bucket,
-                Some(0) => bucket,
-                Some(output_row) => bucket + 1 + output_row % 2,
-            };
-            draws[draw * shape.width + neuron]
-        })
-    }
-
-    /// To go on training a finished network.
-    pub fn from_network(features: Features, network: &Network) -> Self {
-        let shape = network.shape();
-        let mut model = Self::new(features, shape, |row, neuron| {
-            f32::from(network.rows()[row * shape.width + neuron]) / unit(shape, row)
-        });
-        for (bias, &centipawns) in model.output_biases.0.iter_mut().zip(network.output_biases()) {
-            *bias = f32::from(centipawns) / OUTPUT_CENTIPAWNS as f32;
-        }
-        model
-    }
-
-    fn new(features: Features, shape: Shape, weight: impl Fn(usize, usize) -> f32) -> Self {
-        let rows = |first: usize| {
-            (0..shape.rows()).map(|row| Lanes(std::array::from_fn(|i| weight(row, first + i)))).collect()
-        };
-        let slices = (0..shape.width)
-            .step_by(LANES)
-            .map(|first| Slice::new(shape, features.bucket_inputs, rows(first)))
-            .collect();
+    pub fn new(features: Features, network: &Network) -> Self {
+        let (shape, biases) = (network.shape(), network.output_biases());
         Self {
             features,
             shape,
-            slices,
-            output_biases: Lanes::zeroed(),
+            slices: (0..shape.width / BLOCK)
+                .map(|block| Slice::new(network, block, features.bucket_inputs))
+                .collect(),
+            output_biases: Lanes(std::array::from_fn(|i| biases.get(i).map_or(0.0, |&bias| bias.into()))),
             output_moments: Moments::zeroed(),
             kernel: Kernel::best(),
         }
@@ -76,39 +41,40 @@ impl Model {
         self.shape
     }
 
-    /// The network rounded to integers.
-    pub fn quantise(&self) -> Result<Network, NetworkError> {
-        let rows = (0..self.shape.rows()).flat_map(|row| {
-            let weights = self.slices.iter().flat_map(move |slice| slice.weights[row].0);
-            weights.map(move |weight| (weight * unit(self.shape, row)).round() as i16)
-        });
-        let biases = self.output_biases.0[..self.shape.outputs].iter();
-        let output_biases = biases.map(|bias| (bias * OUTPUT_CENTIPAWNS as f32).round() as i16).collect();
+    pub fn to_network(&self) -> Result<Network, NetworkError> {
+        let Shape { inputs, outputs, .. } = self.shape;
+        let inward =
+            (0..=inputs).flat_map(|row| self.slices.iter().map(move |slice| &slice.inputs.rounded[row]));
+        let outward =
+            (0..2 * outputs).flat_map(|row| self.slices.iter().map(move |slice| &slice.outputs.rounded[row]));
+        let rows = inward.chain(outward).chain(&self.slices[0].relations.rounded).flat_map(|block| block.0);
+        let output_biases = self.output_biases.0[..outputs].iter().map(|bias| bias.round() as i16).collect();
         Network::new(self.features.game, self.shape, Weights { rows, output_biases })
     }
 
-    /// Every number that training depends on, in a fixed order.
-    pub fn state(&mut self) -> impl Iterator<Item = &mut f32> {
-        let slices = self.slices.iter_mut().flat_map(|slice| -> [&mut [f32]; 2] {
-            [bytemuck::cast_slice_mut(&mut slice.weights), bytemuck::cast_slice_mut(&mut slice.moments)]
-        });
+    /// Lets `visit` read or change every number that training depends on, in a fixed order.
+    pub fn visit_state(&mut self, visit: impl FnMut(&mut f32)) {
         let moments = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.output_moments));
-        slices.chain([&mut self.output_biases.0[..], moments]).flatten()
+        let slices = self.slices.iter_mut().flat_map(Slice::state);
+        slices.chain([&mut self.output_biases.0[..], moments]).flatten().for_each(visit);
+        self.slices.iter_mut().for_each(Slice::round);
     }
 
-    /// Each sample's evaluation, material included, in units of the network's output.
+    /// Each sample's evaluation in centipawns, material included.
     pub fn predict(&mut self, batch: &Batch) -> Vec<f32> {
         let kernel = self.kernel;
         self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
             kernel.run(
                 #[inline(always)]
-                || slice.forward(batch),
+                || slice.forward(batch, kernel),
             )
         });
         let mut scores: Vec<f32> =
             batch.goals.iter().map(|goal| goal.material + self.output_biases.0[goal.output]).collect();
         for slice in &self.slices {
-            scores.iter_mut().zip(&slice.outputs).for_each(|(score, part)| *score += part);
+            for (score, &part) in scores.iter_mut().zip(&slice.parts) {
+                *score += part as f32 * (OUTPUT_CENTIPAWNS as f32 / SUM_UNIT as f32);
+            }
         }
         scores
     }
@@ -116,18 +82,21 @@ impl Model {
     /// The sum of the samples' squared errors.
     pub fn loss(&mut self, batch: &Batch) -> f64 {
         let scores = self.predict(batch).into_iter().zip(&batch.goals);
-        scores.map(|(score, goal)| f64::from(sigmoid(score) - goal.expectation).powi(2)).sum()
+        scores
+            .map(|(score, goal)| f64::from(expectation(score, &self.features) - goal.expectation).powi(2))
+            .sum()
     }
 
     /// Takes one step of gradient descent, and returns the [loss](Model::loss) from before it.
     pub fn learn(&mut self, batch: &Batch, rate: f32) -> f64 {
-        let (mut errors, mut loss, mut bias_gradient) = (self.predict(batch), 0.0, Lanes::zeroed());
-        for (error, goal) in errors.iter_mut().zip(&batch.goals) {
-            let expectation = sigmoid(*error);
-            let miss = expectation - goal.expectation;
+        let (mut errors, mut loss, mut bias_gradient) = (Vec::new(), 0.0, Lanes::zeroed());
+        for (score, goal) in self.predict(batch).into_iter().zip(&batch.goals) {
+            let expected = expectation(score, &self.features);
+            let miss = expected - goal.expectation;
+            let error = miss * expected * (1.0 - expected);
             loss += f64::from(miss * miss);
-            *error = miss * expectation * (1.0 - expectation);
-            bias_gradient.0[goal.output] += *error;
+            bias_gradient.0[goal.output] += error;
+            errors.push((error * ERROR_UNIT) as i16);
         }
         let kernel = self.kernel;
         self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
@@ -139,10 +108,19 @@ impl Model {
                 },
             );
         });
-        let direction = self.output_moments.direction(&bias_gradient);
-        self.output_biases.0.iter_mut().zip(direction.0).for_each(|(bias, step)| *bias -= rate * step);
+        let Lanes(direction) = self.output_moments.direction(&bias_gradient);
+        for (bias, step) in self.output_biases.0.iter_mut().zip(direction) {
+            *bias -= rate * step * OUTPUT_CENTIPAWNS as f32;
+        }
         loss
     }
+}
+
+#[cfg(test)]
+pub fn untrained<G: crate::game::Game>(buckets: usize, width: usize, seed: u64) -> Model {
+    let Features { bucket_inputs, relations, .. } = G::FEATURES;
+    let shape = Shape { inputs: buckets * bucket_inputs, width, outputs: 8, relations };
+    Model::new(G::FEATURES, &super::seedling(G::FEATURES, shape, None, seed).unwrap())
 }
 
 #[cfg(test)]
@@ -159,8 +137,7 @@ mod tests {
     use crate::train::Sampler;
 
     fn untrained<G: Game>() -> Model {
-        let inputs = G::FEATURES.buckets.get(1).unwrap_or(&1) * G::FEATURES.bucket_inputs;
-        Model::random(G::FEATURES, Shape { inputs, width: 64, outputs: 8 }, 1)
+        super::untrained::<G>(*G::FEATURES.buckets.get(1).unwrap_or(&1), 128, 1)
     }
 
     /// Positions scored by their mobility, which a network can learn and material does not explain.
@@ -182,21 +159,13 @@ mod tests {
         let ((positions, batch), mut model) = (lesson::<G>(variant), untrained::<G>());
         let losses: Vec<f64> = (0..150).map(|_| model.learn(&batch, 0.002)).collect();
         assert!(losses[149] < losses[0] / 3.0, "{variant}: {} to {}", losses[0], losses[149]);
-        let network = Arc::new(model.quantise().unwrap());
-        let (exact, rounded) =
-            (model.predict(&batch), Model::from_network(G::FEATURES, &network).predict(&batch));
-        let (mut game, mut rounding) = (G::new(Evaluator::Network(network)), 0.0);
-        for (place, position) in positions.iter().enumerate() {
+        let mut game = G::new(Evaluator::Network(Arc::new(model.to_network().unwrap())));
+        for (position, predicted) in positions.iter().zip(model.predict(&batch)) {
             game.set_root(position);
-            let gap = |scores: &[f32], engine: i32| {
-                (scores[place] * OUTPUT_CENTIPAWNS as f32 - engine as f32).abs()
-            };
             if game.terms().finishing == 0 {
-                assert!(gap(&rounded, game.evaluate()) < 1.1, "{}", position.fen());
-                rounding += gap(&exact, game.evaluate()) / positions.len() as f32;
+                assert!((predicted - game.evaluate() as f32).abs() < 1.6, "{}", position.fen());
             }
         }
-        assert!(rounding < 8.0, "{variant}: rounding the weights costs {rounding} centipawns on average");
     }
 
     #[test]
@@ -204,6 +173,27 @@ mod tests {
         check_agreement::<ChessGame>(Variant::Chess960);
         check_agreement::<TurfWarsGame>(Variant::TurfWars);
         check_agreement::<TriDGame>(Variant::TriD);
+    }
+
+    #[test]
+    fn a_network_that_grows_keeps_what_it_knew() {
+        let (positions, batch) = lesson::<ChessGame>(Variant::Chess);
+        let (features, mut model) = (ChessGame::FEATURES, untrained::<ChessGame>());
+        (0..30).for_each(|_| _ = model.learn(&batch, 0.004));
+        let parent = model.to_network().unwrap();
+        let shape = Shape { inputs: 8 * features.bucket_inputs, width: 192, ..parent.shape() };
+        let child = crate::train::seedling(features, shape, Some(&parent), 2).unwrap();
+        let mut games = [parent, child].map(|network| ChessGame::new(Evaluator::Network(Arc::new(network))));
+        let mut largest = 0;
+        for position in &positions {
+            let [before, after] = games.each_mut().map(|game| {
+                game.set_root(position);
+                game.terms().network
+            });
+            assert!((before - after).abs() <= 8, "{}", position.fen());
+            largest = largest.max(before.abs());
+        }
+        assert!(largest > 100);
     }
 
     #[test]

@@ -1,155 +1,155 @@
-//! A few neighbouring neurons, with all their weights: the unit of the trainer's work.
+//! One block of neurons, with all their weights: the unit of the trainer's work.
 //!
 //! Neurons meet only in the output's sum, so each slice runs a whole batch forward and backward by itself.
 //! Its weights then fit a core's cache, threads share nothing, and their number does not change the result.
+//! Fetching rows from that cache is what takes the time, so both passes work on 16-bit integers.
 //! The loops are plain, and get their SIMD from [`Kernel::run`](crate::nnue::Kernel::run).
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
-use super::batch::Batch;
-use crate::nnue::{FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_UNIT, Shape};
+use super::batch::{Batch, Sight};
+use super::rows::{Lanes, Moments, Rows};
+use crate::nnue::{
+    BLOCK, Block, FULL_ACTIVATION, Kernel, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network,
+    OUTPUT_UNIT,
+};
 
-/// Neurons in a slice.
-pub const LANES: usize = 64;
-
-/// A number for each neuron of a slice.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Lanes(pub [f32; LANES]);
-
-impl Lanes {
-    #[inline(always)]
-    fn plus(self, other: &Self) -> Self {
-        Self(from_fn(|i| self.0[i] + other.0[i]))
-    }
-
-    /// Adds eight at a time, which a compiler may vectorise where it may not a running sum.
-    #[inline(always)]
-    fn total(self) -> f32 {
-        let mut eight = [0.0; 8];
-        for chunk in self.0.as_chunks::<8>().0 {
-            eight = from_fn(|i| eight[i] + chunk[i]);
-        }
-        // Without this fence the last three steps talk the compiler into vectors of two throughout.
-        let eight = std::hint::black_box(eight);
-        let four: [f32; 4] = from_fn(|i| eight[i] + eight[i + 4]);
-        (four[0] + four[2]) + (four[1] + four[3])
-    }
-}
-
-/// Adam's running averages of a gradient and of its square.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Moments([Lanes; 2]);
-
-impl Moments {
-    /// The step to take, in units of the learning rate. The trainer's warm-up stands in for bias correction.
-    #[inline(always)]
-    pub fn direction(&mut self, gradient: &Lanes) -> Lanes {
-        /// Added to the averages, so that those of an unused weight never decay into slow subnormal numbers.
-        const FLOOR: f32 = 1e-18;
-        let [Lanes(mean), Lanes(square)] = &mut self.0;
-        *mean = from_fn(|i| 0.9 * mean[i] + 0.1 * gradient.0[i] + FLOOR);
-        *square = from_fn(|i| 0.999 * square[i] + 0.001 * gradient.0[i] * gradient.0[i] + FLOOR);
-        Lanes(from_fn(|i| mean[i] / square[i].sqrt()))
-    }
-}
+/// Gradients are summed in 16 bits over this many sights, which is few enough that they seldom saturate.
+const SIGHTS_IN_A_SUM: usize = 1024;
 
 pub struct Slice {
-    shape: Shape,
-    bucket_inputs: usize,
-    /// One for each of the shape's [rows](Shape::rows).
-    pub weights: Vec<Lanes>,
-    /// One for each row, then one for each piece and square over all buckets.
-    pub moments: Vec<Moments>,
-    gradients: Vec<Lanes>,
+    /// A row for each input, then the bias.
+    pub inputs: Rows,
+    /// Two rows for each output.
+    pub outputs: Rows,
+    /// Only the first slice has any.
+    pub relations: Rows,
+    /// One for each piece and square, over all buckets.
+    common: Vec<Moments>,
+    /// The gradients of one bucket's inputs, over a few sights.
+    sums: Vec<Block>,
     /// The clipped accumulator of each sight of the last batch.
-    activations: Vec<Lanes>,
+    activations: Vec<[u8; BLOCK]>,
     /// This slice's part of each sample's output.
-    pub outputs: Vec<f32>,
+    pub parts: Vec<i32>,
 }
 
 impl Slice {
-    pub fn new(shape: Shape, bucket_inputs: usize, weights: Vec<Lanes>) -> Self {
-        let (moments, gradients) =
-            (bytemuck::zeroed_vec(shape.rows() + bucket_inputs), bytemuck::zeroed_vec(shape.rows()));
+    /// The block of that number.
+    pub fn new(network: &Network, block: usize, bucket_inputs: usize) -> Self {
+        let shape = network.shape();
+        let mut inputs: Vec<Block> = (0..shape.rows()).map(|row| network.row(row)[block]).collect();
+        let outputs = inputs.split_off(shape.inputs + 1);
+        let relations = if block == 0 { network.relations().to_vec() } else { Vec::new() };
         Self {
-            shape,
-            bucket_inputs,
-            weights,
-            moments,
-            gradients,
+            inputs: Rows::new(inputs, FULL_ACTIVATION, MAX_INPUT_WEIGHT),
+            outputs: Rows::new(outputs, OUTPUT_UNIT, MAX_OUTPUT_WEIGHT),
+            relations: Rows::new(relations, FULL_ACTIVATION, MAX_RELATION_WEIGHT),
+            common: bytemuck::zeroed_vec(bucket_inputs),
+            sums: bytemuck::zeroed_vec(bucket_inputs),
             activations: Vec::new(),
-            outputs: Vec::new(),
+            parts: Vec::new(),
         }
     }
 
-    #[inline(always)]
-    pub fn forward(&mut self, batch: &Batch) {
-        self.activations.resize(batch.sights.len(), Lanes::zeroed());
-        self.outputs.clear();
-        self.outputs.resize(batch.goals.len(), 0.0);
-        let (weights, outputs) = (&self.weights[..], &mut self.outputs[..]);
-        for (sight, activation) in batch.sights.iter().zip(&mut self.activations) {
-            let mut sum = weights[self.shape.inputs];
-            for &input in &sight.inputs {
-                sum = sum.plus(&weights[usize::from(input)]);
-            }
-            let clipped: [f32; LANES] = from_fn(|i| sum.0[i].clamp(0.0, 1.0));
-            let output_weights = &weights[usize::from(sight.output_row)].0;
-            outputs[sight.sample as usize] +=
-                Lanes(from_fn(|i| clipped[i] * clipped[i] * output_weights[i])).total();
-            *activation = Lanes(clipped);
-        }
+    /// Every number that training depends on. After changing them, call [`Slice::round`].
+    pub fn state(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let layers = [&mut self.inputs, &mut self.outputs, &mut self.relations];
+        layers.into_iter().flat_map(Rows::state).chain([bytemuck::cast_slice_mut(&mut self.common)])
     }
 
-    /// `errors` has the loss's derivative by each sample's output.
+    pub fn round(&mut self) {
+        [&mut self.inputs, &mut self.outputs, &mut self.relations].into_iter().for_each(Rows::round);
+    }
+
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, errors: &[f32]) {
-        let (weights, gradients) = (&self.weights[..], &mut self.gradients[..]);
-        for (sight, Lanes(clipped)) in batch.sights.iter().zip(&self.activations) {
-            let (error, row) = (errors[sight.sample as usize], usize::from(sight.output_row));
-            gradients[row] = Lanes(from_fn(|i| error * clipped[i] * clipped[i])).plus(&gradients[row]);
-            let slope: [f32; LANES] = from_fn(|i| if clipped[i] < 1.0 { clipped[i] } else { 0.0 });
-            let blame = Lanes(from_fn(|i| 2.0 * error * slope[i] * weights[row].0[i]));
-            gradients[self.shape.inputs] = blame.plus(&gradients[self.shape.inputs]);
-            for &input in &sight.inputs {
-                gradients[usize::from(input)] = blame.plus(&gradients[usize::from(input)]);
+    pub fn forward(&mut self, batch: &Batch, kernel: Kernel) {
+        self.activations.resize(2 * batch.goals.len(), [0; BLOCK]);
+        self.parts.clear();
+        self.parts.resize(batch.goals.len(), 0);
+        let (bias, weights) = self.inputs.rounded.split_last().expect("there is a bias");
+        let (relations, mut activations) = (&self.relations.rounded[..], self.activations.iter_mut());
+        for (sights, weights) in batch.buckets.iter().zip(weights.chunks(self.sums.len())) {
+            for (sight, activation) in sights.iter().zip(&mut activations) {
+                let mut sum = bias.with_rows(weights, &sight.inputs);
+                if !relations.is_empty() {
+                    sum = sum.saturating_add(&Block::ZERO.with_rows(relations, batch.relations_in(sight)));
+                }
+                *activation = from_fn(|i| sum.0[i].clamp(0, FULL_ACTIVATION) as u8);
+                let output_weights =
+                    std::slice::from_ref(&self.outputs.rounded[usize::from(sight.output_row)]);
+                self.parts[sight.sample as usize] += kernel.activate(&[sum], output_weights) as i32;
             }
         }
     }
 
-    /// One step of AdamW. A piece on a square also takes a step in common over all buckets, so that a
-    /// rare bucket learns from the others.
+    /// `errors` has the loss's derivative by each sample's output, in any unit.
+    #[inline(always)]
+    pub fn backward(&mut self, batch: &Batch, errors: &[i16]) {
+        let (bias_gradient, gradients) = self.inputs.gradients.split_last_mut().expect("there is a bias");
+        let (sums, mut activations) = (&mut self.sums[..], self.activations.iter());
+        for (sights, gradients) in batch.buckets.iter().zip(gradients.chunks_mut(sums.len())) {
+            for sights in sights.chunks(SIGHTS_IN_A_SUM) {
+                let mut all = Block::ZERO;
+                for (sight, activation) in sights.iter().zip(&mut activations) {
+                    let blame =
+                        through_output(&mut self.outputs, sight, activation, errors[sight.sample as usize]);
+                    all = all.saturating_add(&blame);
+                    for &input in &sight.inputs {
+                        sums[usize::from(input)] = blame.saturating_add(&sums[usize::from(input)]);
+                    }
+                    if !self.relations.gradients.is_empty() {
+                        let (blame, gradients) = (Lanes::of(&blame), &mut self.relations.gradients[..]);
+                        for &relation in batch.relations_in(sight) {
+                            gradients[usize::from(relation)] = blame.plus(&gradients[usize::from(relation)]);
+                        }
+                    }
+                }
+                *bias_gradient = Lanes::of(&all).plus(bias_gradient);
+                for (gradient, sum) in gradients.iter_mut().zip(&mut *sums) {
+                    (*gradient, *sum) = (Lanes::of(sum).plus(gradient), Block::ZERO);
+                }
+            }
+        }
+    }
+
+    /// One step for every weight. A piece on a square also takes a step in common over all buckets, so that
+    /// a rare bucket learns from the others.
     #[inline(always)]
     pub fn descend(&mut self, rate: f32) {
-        let Shape { inputs, .. } = self.shape;
-        let input_bound = f32::from(MAX_INPUT_WEIGHT) / f32::from(FULL_ACTIVATION);
-        for piece_square in 0..self.bucket_inputs {
-            let rows = (piece_square..inputs).step_by(self.bucket_inputs);
+        let (bias, bucket_inputs) = (self.inputs.rounded.len() - 1, self.common.len());
+        for (piece_square, moments) in self.common.iter_mut().enumerate() {
+            let rows = (piece_square..bias).step_by(bucket_inputs);
             let mut gradient = Lanes::zeroed();
             for row in rows.clone() {
-                gradient = gradient.plus(&self.gradients[row]);
+                gradient = gradient.plus(&self.inputs.gradients[row]);
             }
-            let common = self.moments[self.shape.rows() + piece_square].direction(&gradient);
+            let common = moments.direction(&gradient);
             for row in rows {
-                self.move_row(row, &common, rate, input_bound);
+                self.inputs.move_row(row, &common, rate);
             }
         }
-        self.move_row(inputs, &Lanes::zeroed(), rate, input_bound);
-        for row in inputs + 1..self.shape.rows() {
-            self.move_row(row, &Lanes::zeroed(), rate, f32::from(MAX_OUTPUT_WEIGHT) / f32::from(OUTPUT_UNIT));
-        }
+        self.inputs.move_row(bias, &Lanes::zeroed(), rate);
+        self.outputs.descend(rate);
+        // They take no step in common, so they take their own twice.
+        self.relations.descend(2.0 * rate);
     }
+}
 
-    #[inline(always)]
-    fn move_row(&mut self, row: usize, common: &Lanes, rate: f32, bound: f32) {
-        const DECAY: f32 = 0.02;
-        let gradient = std::mem::replace(&mut self.gradients[row], Lanes::zeroed());
-        let (step, Lanes(weights)) =
-            (self.moments[row].direction(&gradient).plus(common), &mut self.weights[row]);
-        *weights = from_fn(|i| (weights[i] - rate * (step.0[i] + DECAY * weights[i])).max(-bound).min(bound));
-    }
+/// Takes a sight's error back through the output layer: adds to that layer's gradient, and returns the
+/// gradient of the accumulator.
+#[inline(always)]
+fn through_output(outputs: &mut Rows, sight: &Sight, activation: &[u8; BLOCK], error: i16) -> Block {
+    let row = usize::from(sight.output_row);
+    let clipped = Block(from_fn(|i| activation[i].into()));
+    let (Lanes(levels), Block(weights)) = (Lanes::of(&clipped), &outputs.rounded[row]);
+    outputs.gradients[row] =
+        Lanes(from_fn(|i| f32::from(error) * levels[i] * levels[i])).plus(&outputs.gradients[row]);
+    let slopes: [i16; BLOCK] =
+        from_fn(|i| if clipped.0[i] < FULL_ACTIVATION { clipped.0[i] } else { 0 } * weights[i]);
+    let doubled: [i16; BLOCK] = from_fn(|i| ((i32::from(slopes[i]) * i32::from(error)) >> 16) as i16);
+    // Rounds to the nearest. Always rounding down would add up to a drift.
+    Block(from_fn(|i| (doubled[i] + 1) >> 1))
 }

@@ -7,7 +7,9 @@ use super::batch::Batch;
 use super::{Dataset, Model, Sample, checkpoint};
 use crate::files::FileError;
 
-const BATCH: usize = 16_384;
+/// Samples in a step. A step has a fixed cost, so a run that is long enough takes bigger ones.
+const BATCHES: [usize; 3] = [65_536, 32_768, 16_384];
+const ENOUGH_STEPS: u64 = 20_000;
 /// The share of all steps over which the learning rate rises from nothing.
 const WARM_UP: f32 = 0.02;
 /// The most work that an interruption loses.
@@ -38,12 +40,16 @@ pub struct Trainer<'a> {
     pub model: Model,
     dataset: &'a Dataset,
     schedule: &'a Schedule,
+    batch: usize,
     step: u64,
 }
 
 impl<'a> Trainer<'a> {
     pub fn new(model: Model, dataset: &'a Dataset, schedule: &'a Schedule) -> Self {
-        Self { model, dataset, schedule, step: 0 }
+        let total = dataset.len() as u64 * u64::from(schedule.epochs);
+        let batch =
+            BATCHES.into_iter().find(|&batch| total / batch as u64 >= ENOUGH_STEPS).unwrap_or(BATCHES[2]);
+        Self { model, dataset, schedule, batch, step: 0 }
     }
 
     /// Goes on from the schedule's checkpoint.
@@ -72,7 +78,7 @@ impl<'a> Trainer<'a> {
             (self.model.features, self.model.shape(), self.schedule.result_weight);
         let prepare = |samples: &[Sample]| Batch::new(samples, features, shape, result_weight);
         let mut batches =
-            self.dataset.batches(epoch, BATCH).skip(done as usize).map(|samples| prepare(&samples));
+            self.dataset.batches(epoch, self.batch).skip(done as usize).map(|samples| prepare(&samples));
 
         let (mut next, mut loss, mut seen, mut saved) = (batches.next(), 0.0, 0, Instant::now());
         while let Some(batch) = next {
@@ -87,14 +93,15 @@ impl<'a> Trainer<'a> {
             }
         }
         let validation = &self.dataset.validation;
-        let held_out: f64 = validation.chunks(BATCH).map(|samples| self.model.loss(&prepare(samples))).sum();
+        let held_out: f64 =
+            validation.chunks(self.batch).map(|samples| self.model.loss(&prepare(samples))).sum();
         let (training_loss, validation_loss) = (loss / seen as f64, held_out / validation.len() as f64);
         report(Event::Epoch { number: epoch + 1, training_loss, validation_loss });
         Ok(())
     }
 
     fn steps_per_epoch(&self) -> u64 {
-        self.dataset.len().div_ceil(BATCH) as u64
+        self.dataset.len().div_ceil(self.batch) as u64
     }
 
     fn last_step(&self) -> u64 {
@@ -110,11 +117,10 @@ impl<'a> Trainer<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Game;
     use crate::game::chess::ChessGame;
     use crate::game::chess::testing::random_game;
-    use crate::nnue::Shape;
     use crate::train::DataWriter;
+    use crate::train::model::untrained;
     use crate::train::sample::chess_sample;
 
     #[test]
@@ -137,16 +143,12 @@ mod tests {
             checkpoint: folder.path().join("state"),
         };
         let run = |seed, width, resume, epochs| {
-            let mut trainer = Trainer::new(
-                Model::random(ChessGame::FEATURES, Shape { inputs: 768, width, outputs: 2 }, seed),
-                &dataset,
-                &schedule,
-            );
+            let mut trainer = Trainer::new(untrained::<ChessGame>(1, width, seed), &dataset, &schedule);
             if resume {
                 trainer.resume()?;
             }
             (0..epochs).try_for_each(|_| trainer.finish_epoch(&mut |_| ()))?;
-            Ok::<_, FileError>((trainer.is_done(), trainer.model.quantise().unwrap().to_bytes()))
+            Ok::<_, FileError>((trainer.is_done(), trainer.model.to_network().unwrap().to_bytes()))
         };
 
         let unbroken = run(1, 64, false, 4).unwrap();

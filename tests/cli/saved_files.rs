@@ -13,6 +13,15 @@ fn a_version_1_network_evaluates_as_it_did() {
 }
 
 #[test]
+fn a_version_2_network_evaluates_as_it_did() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/saved/v2.nnue");
+    let fen = "r1b1k2r/1P3ppp/2n5/4q3/1b2N3/5P2/P2BQ1PP/R3KB1R w";
+    let lines =
+        Client::new().ask(&format!("setoption name EvalFile value {path}\nposition fen {fen}\neval"), "info");
+    assert!(lines[0].contains("material 200 network -36 "), "{lines:?}");
+}
+
+#[test]
 fn version_1_data_is_read_whole_and_can_be_added_to() {
     let folder = Folder::new();
     folder.write("data", include_bytes!("saved/v1.data"));

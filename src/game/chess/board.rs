@@ -3,6 +3,7 @@
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{Bitboard, CastlingSide, Color, Piece, Position, Rank, Role, Square, attacks};
 
+use super::reach::Reach;
 use super::{Chess, Move, value};
 use crate::game::Rules;
 
@@ -14,6 +15,12 @@ pub struct Placement {
 }
 
 impl Placement {
+    #[inline]
+    pub fn toggle(&mut self, piece: Piece, square: Square) {
+        self.by_role[piece.role as usize - 1].toggle(square);
+        self.by_color[piece.color as usize].toggle(square);
+    }
+
     #[inline]
     pub fn role(&self, role: Role) -> Bitboard {
         self.by_role[role as usize - 1]
@@ -49,6 +56,13 @@ impl Placement {
         self.role(Role::Rook) | self.role(Role::Queen)
     }
 
+    /// The sliders of both sides that would attack `square` on an empty board.
+    #[inline]
+    pub fn sliders_aimed_at(&self, square: Square) -> Bitboard {
+        attacks::bishop_attacks(square, Bitboard::EMPTY) & self.diagonal_sliders()
+            | attacks::rook_attacks(square, Bitboard::EMPTY) & self.straight_sliders()
+    }
+
     /// The men of both sides that attack `square` if only `occupied` blocks them.
     #[inline]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
@@ -59,15 +73,6 @@ impl Placement {
             | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
             | attacks::rook_attacks(square, occupied) & self.straight_sliders()
     }
-}
-
-/// The squares that the opponent attacks, seen through the mover's king. Each map includes those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Threats {
-    pub by_pawns: Bitboard,
-    pub by_minors: Bitboard,
-    pub by_rooks: Bitboard,
-    pub all: Bitboard,
 }
 
 /// Zobrist keys of the whole position and of parts of it.
@@ -96,7 +101,8 @@ pub struct Board {
     /// White's listed material less Black's.
     pub balance: i32,
     pub keys: Keys,
-    pub threats: Threats,
+    /// What the side that is not to move attacks.
+    pub threats: Reach,
     pub checkers: Bitboard,
     /// The mover's men that shield their king from a slider.
     pub pinned: Bitboard,
@@ -146,7 +152,7 @@ impl From<&Chess> for Board {
             head_count: 0,
             balance: 0,
             keys: Keys::default(),
-            threats: Threats::default(),
+            threats: Reach::default(),
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
         };
@@ -257,8 +263,7 @@ impl Board {
 
     #[inline]
     fn toggle(&mut self, piece: Piece, square: Square) {
-        self.men.by_role[piece.role as usize - 1].toggle(square);
-        self.men.by_color[piece.color as usize].toggle(square);
+        self.men.toggle(piece, square);
         let key = piece_key(piece, square);
         let key_if = |condition: bool| std::hint::select_unpredictable(condition, key, 0);
         self.keys.full ^= key;
@@ -292,24 +297,11 @@ impl Board {
         let (men, them) = (&self.men, !self.turn);
         let king = men.king(self.turn);
         let occupied = men.occupied().without(king);
-        let diagonally = |seen: Bitboard, from: Square| seen | attacks::bishop_attacks(from, occupied);
-        let straight = |seen: Bitboard, from: Square| seen | attacks::rook_attacks(from, occupied);
-        let each = |role: Role| men.pieces(them, role).into_iter();
-
-        let by_pawns = pawn_attacks(men.pieces(them, Role::Pawn), them);
-        let by_knights = each(Role::Knight).fold(by_pawns, |seen, from| seen | attacks::knight_attacks(from));
-        let by_minors = each(Role::Bishop).fold(by_knights, diagonally);
-        let by_rooks = each(Role::Rook).fold(by_minors, straight);
-        let by_queens = each(Role::Queen).fold(by_rooks, |seen, from| straight(diagonally(seen, from), from));
-        let all = by_queens | attacks::king_attacks(men.king(them));
-        self.threats = Threats { by_pawns, by_minors, by_rooks, all };
-
+        self.threats = Reach::of(men, them);
         self.checkers = attacks::pawn_attacks(self.turn, king) & men.pieces(them, Role::Pawn)
             | attacks::knight_attacks(king) & men.pieces(them, Role::Knight);
         self.pinned = Bitboard::EMPTY;
-        let aimed = attacks::bishop_attacks(king, Bitboard::EMPTY) & men.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & men.straight_sliders();
-        for slider in aimed & men.side(them) {
+        for slider in men.sliders_aimed_at(king) & men.side(them) {
             let shields = attacks::between(king, slider) & occupied;
             if shields.is_empty() {
                 self.checkers.add(slider);

@@ -7,9 +7,10 @@ use shakmaty::{Color, Role};
 
 use super::board::{Placement, castled};
 use super::features::View;
+use super::relations::relations;
 use super::{Board, Move};
 use crate::game::output_bucket;
-use crate::nnue::{Accumulators, Network};
+use crate::nnue::{Accumulators, Block, Network};
 
 /// A position on the line.
 #[derive(Clone, Copy)]
@@ -29,6 +30,22 @@ pub struct Evaluation {
     last_seen: Vec<Placement>,
 }
 
+/// The sum of the weights of the relations that hold. A move changes too many of them to keep it up to date.
+#[inline(always)]
+fn related(weights: &[Block], board: &Board) -> Block {
+    let mut sum = Block::ZERO;
+    if !weights.is_empty() {
+        relations(
+            &board.men,
+            board.turn,
+            &board.threats,
+            #[inline(always)]
+            |number| sum = sum.saturating_add(&weights[number]),
+        );
+    }
+    sum
+}
+
 impl Evaluation {
     pub fn new(network: Arc<Network>) -> Self {
         let views = View::count(network.shape());
@@ -45,7 +62,12 @@ impl Evaluation {
         let Board { turn, head_count, .. } = line[line.len() - 1].board;
         self.accumulators.reserve(&self.network, self.slot(line.len(), Color::White));
         let slots = [turn, !turn].map(|side| self.catch_up(line, side));
-        self.accumulators.output(&self.network, slots, output_bucket(head_count.into(), self.network.shape()))
+        let (network, board) = (&*self.network, &line[line.len() - 1].board);
+        let output = output_bucket(head_count.into(), network.shape());
+        network.kernel().run(
+            #[inline(always)]
+            || self.accumulators.output(network, slots, related(network.relations(), board), output),
+        )
     }
 
     #[inline]

@@ -5,16 +5,27 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use shakmaty::{ByColor, Color, File, Piece, Position, Role, Square};
 
+use super::board::Placement;
+use super::reach::Reach;
+use super::relations::{RELATIONS, relations};
 use super::{Chess, value};
-use crate::game::{Features, Reading, Rules, Snapshot};
+use crate::game::{Features, Reading, Relations, Rules, Snapshot};
 use crate::nnue::Shape;
 
 /// One input for each colour, role and square.
 pub const PIECE_SQUARES: usize = 768;
 
 /// The king chooses the bucket.
-pub const FEATURES: Features =
-    Features { game: Chess::NAME, bucket_inputs: PIECE_SQUARES, buckets: &[1, 4, 8], read };
+pub const FEATURES: Features = Features {
+    game: Chess::NAME,
+    bucket_inputs: PIECE_SQUARES,
+    buckets: &[1, 4, 8],
+    read,
+    coarser_bucket,
+    relations: RELATIONS,
+    relate,
+    centipawns_per_logit: 135.0,
+};
 
 /// The king's bucket on files a to d, from its own first rank up. The last row holds for all further ranks.
 const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 4] {
@@ -23,6 +34,11 @@ const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 4] {
         8 => &[[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 6, 6], [7, 7, 7, 7]],
         _ => &[[0; 4]; 4],
     }
+}
+
+fn coarser_bucket(bucket: usize, fine: Shape, coarse: Shape) -> usize {
+    let [fine, coarse] = [fine, coarse].map(|shape| layout(shape.inputs / PIECE_SQUARES).as_flattened());
+    fine.iter().position(|&there| usize::from(there) == bucket).map_or(0, |square| coarse[square].into())
 }
 
 /// Keeps the fifty-move count and the files of the castling rooks too, which today's inputs do not use.
@@ -42,6 +58,14 @@ fn read(snapshot: &Snapshot, shape: Shape) -> Reading {
     let views =
         views.map(|view| men.iter().map(|&(square, piece)| view.input(piece, square) as u16).collect());
     Reading { views, material, head_count: men.len() }
+}
+
+fn relate(snapshot: &Snapshot) -> Relations {
+    let mut men = Placement::default();
+    snapshot.men().for_each(|(square, piece)| men.toggle(piece, square));
+    let (turn, mut numbers) = (snapshot.turn(), Relations::new());
+    relations(&men, turn, &Reach::of(&men, !turn), |number| numbers.push(number as u16));
+    numbers
 }
 
 /// How one side sees the board: from its own first rank, mirrored so that its king is on files a to d,

@@ -181,7 +181,7 @@ impl Game for ChessGame {
         let (pawn, knight) = (attacks::pawn_attacks(!board.turn, king), attacks::knight_attacks(king));
         let checks = [none, pawn, knight, diagonal, straight, diagonal | straight, none];
         let perils =
-            [none, none, threats.by_pawns, threats.by_pawns, threats.by_minors, threats.by_rooks, none];
+            [none, none, threats.pawns, threats.pawns, threats.below_rook(), threats.below_queen(), none];
         board.generate::<false, true>(
             Bitboard::FULL,
             #[inline(always)]

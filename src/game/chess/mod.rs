@@ -13,6 +13,8 @@ mod finishing;
 mod line;
 mod movegen;
 mod moves;
+mod reach;
+mod relations;
 mod rules;
 mod scene;
 mod syzygy;

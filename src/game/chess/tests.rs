@@ -7,13 +7,14 @@ use rand::{RngExt, SeedableRng};
 use shakmaty::Position;
 
 use super::features::{PIECE_SQUARES, View};
+use super::relations::RELATIONS;
 use super::testing::{position, random_game};
 use super::{Board, Chess, ChessGame, Move};
 use crate::game::output_bucket;
 use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Variant, Verdict, perft};
 use crate::nnue::{Kernel, MAX_INPUT_WEIGHT, Network, Shape, Weights};
 
-const SHAPE: Shape = Shape { inputs: 8 * PIECE_SQUARES, width: 128, outputs: 8 };
+const SHAPE: Shape = Shape { inputs: 8 * PIECE_SQUARES, width: 128, outputs: 8, relations: RELATIONS };
 const QUEENS: &str = "QQQQ1Q1k/QQQQQ1pp/QQQQQ3/8/8/8/8/K7 b";
 
 fn line_at(chess: &Chess, evaluator: Evaluator) -> ChessGame {
@@ -47,12 +48,19 @@ fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
     let board = chess.as_shakmaty().board();
     let weight = |row: usize, neuron: usize| i64::from(network.rows()[row * SHAPE.width + neuron]);
     let output = output_bucket(board.occupied().count(), SHAPE);
+    let relations = (ChessGame::FEATURES.relate)(&ChessGame::snapshot(chess));
+    let related = |neuron: usize| -> i64 {
+        let weights =
+            relations.iter().filter_map(|&number| network.relations()[usize::from(number)].0.get(neuron));
+        weights.map(|&weight| i64::from(weight)).sum()
+    };
     let mut sum = 0;
     for (side, row) in [chess.turn(), !chess.turn()].into_iter().zip(SHAPE.output_rows(output)) {
         let view = View::new(side, board.king_of(side).unwrap(), SHAPE);
         for neuron in 0..SHAPE.width {
             let inputs: i64 =
                 board.iter().map(|(square, piece)| weight(view.input(piece, square), neuron)).sum();
+            let inputs = inputs + if side == chess.turn() { related(neuron) } else { 0 };
             sum += (inputs + weight(SHAPE.inputs, neuron)).clamp(0, 255).pow(2) * weight(row, neuron);
         }
     }

@@ -9,12 +9,10 @@ use crate::game::{Features, Inputs, Reading, Rules, Snapshot};
 const MEN_INPUTS: usize = 12 * Spot::COUNT;
 
 /// An input for each colour, role and spot, and for each owner and berth of an attack board.
-pub const FEATURES: Features = Features {
-    game: TriD::NAME,
-    bucket_inputs: MEN_INPUTS + 2 * Berth::COUNT as usize,
-    buckets: &[1],
-    read: |snapshot, _| TriD::from_snapshot(snapshot).reading(),
-};
+pub const FEATURES: Features =
+    Features::plain(TriD::NAME, MEN_INPUTS + 2 * Berth::COUNT as usize, |snapshot, _| {
+        TriD::from_snapshot(snapshot).reading()
+    });
 
 impl TriD {
     /// The 64 squares that exist are numbered in the order of their spots.

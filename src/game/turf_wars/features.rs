@@ -9,14 +9,9 @@ use crate::game::{Features, Inputs, Reading, Rules, Snapshot};
 const KINDS: u16 = 12;
 
 /// An input for each kind on each square, and another for its having the ball there.
-pub const FEATURES: Features = Features {
-    game: TurfWars::NAME,
-    bucket_inputs: 2 * KINDS as usize * 64,
-    buckets: &[1],
-    read: |snapshot, _| {
-        TurfWars::new(snapshot.men(), Square::try_from(snapshot.state[0]).ok(), snapshot.turn()).reading()
-    },
-};
+pub const FEATURES: Features = Features::plain(TurfWars::NAME, 2 * KINDS as usize * 64, |snapshot, _| {
+    TurfWars::new(snapshot.men(), Square::try_from(snapshot.state[0]).ok(), snapshot.turn()).reading()
+});
 
 impl TurfWars {
     pub(super) fn snapshot(&self) -> Snapshot {

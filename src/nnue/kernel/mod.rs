@@ -74,8 +74,8 @@ impl Kernel {
     }
 
     /// The sum over all neurons of the clipped value, squared, times its weight.
-    #[inline]
-    pub(super) fn activate(self, values: &[Block], weights: &[Block]) -> i64 {
+    #[inline(always)]
+    pub fn activate(self, values: &[Block], weights: &[Block]) -> i64 {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.

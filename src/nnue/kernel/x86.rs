@@ -7,23 +7,28 @@ use bytemuck::cast;
 use super::{Block, FULL_ACTIVATION, total};
 
 pub fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
+        && is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
 }
 
 pub fn has_avx512() -> bool {
-    is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+    has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
 }
 
-#[target_feature(enable = "avx2,fma")]
+#[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2")]
 pub fn run_avx2<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-#[target_feature(enable = "avx512f,avx512bw")]
+#[target_feature(enable = "avx512f,avx512bw,popcnt,bmi1,bmi2")]
 pub fn run_avx512<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+#[inline]
 #[target_feature(enable = "avx2")]
 pub fn activate_avx2(values: &[Block], weights: &[Block]) -> i64 {
     let (zero, full) = (_mm256_setzero_si256(), _mm256_set1_epi16(FULL_ACTIVATION));
@@ -39,6 +44,7 @@ pub fn activate_avx2(values: &[Block], weights: &[Block]) -> i64 {
     total::<8>(cast(sums))
 }
 
+#[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
 pub fn activate_avx512(values: &[Block], weights: &[Block]) -> i64 {
     let (zero, full) = (_mm512_setzero_si512(), _mm512_set1_epi16(FULL_ACTIVATION));

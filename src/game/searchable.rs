@@ -130,6 +130,11 @@ pub trait Game: Sized + Send + 'static {
     /// How many more reversible plies the rules allow before they declare a draw.
     fn plies_until_draw(&self) -> i32;
 
+    /// Whether one move brings back a position that lies below the root. A game need not find out.
+    fn can_repeat(&self) -> bool {
+        false
+    }
+
     /// The result, if the game is over by any rule but repetition. While it is not, there is a legal move.
     fn verdict(&self) -> Option<Verdict>;
     /// A threat to end the game is open, such as a check or a shot at a goal, so no evaluation holds.

@@ -59,6 +59,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         {
             return Ok(score);
         }
+        if let Some(score) = pruning::table_probcut(&node, self.params()) {
+            return Ok(score);
+        }
         node.depth -= super::depth::internal_iterative_reduction(&node);
         let extension = match self.singularity(&node)? {
             Singularity::MultiCut(score) => return Ok(score),
@@ -83,15 +86,18 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             self.frames[self.ply].line.clear();
             self.root.selective_depth = self.root.selective_depth.max(self.ply);
         }
+        let draw = if self.ply.is_multiple_of(2) { self.draw } else { -self.draw };
         match self.game.verdict() {
             None if !self.trail.is_repetition(self.ply) => {}
-            None | Some(Verdict::Drawn) => {
-                return Ok(Some(if self.ply.is_multiple_of(2) { self.draw } else { -self.draw }));
-            }
+            None | Some(Verdict::Drawn) => return Ok(Some(draw)),
             Some(verdict) => return Ok(Some(Score::of(verdict, self.ply))),
         }
         if self.ply >= MAX_PLY - 1 {
             return Ok(Some(Score::from_centipawns(self.game.evaluate())));
+        }
+        // A side that can repeat need not settle for less. The principal variation must show the move.
+        if !PV && window.beta <= draw && self.game.can_repeat() {
+            return Ok(Some(draw));
         }
         Ok(pruning::mate_distance(window, self.ply))
     }
@@ -195,12 +201,17 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         match best {
             // The move that was missed might have saved the game, so no mate is claimed.
             _ if overlooked && best_score.is_loss() => return Ok((node.worth.eval, None)),
-            Some(best) => self.learn_from_best(best, &failures, node.depth),
+            Some(best) => {
+                // A move that was best where the evaluation had given up teaches more.
+                let surprise = !node.in_danger && node.worth.eval < node.alpha;
+                self.learn_from_best(best, &failures, node.depth + i32::from(surprise));
+            }
             // The excluded move was the only one.
             None if number == 0 => return Ok((node.alpha, None)),
             None => self.learn_from_failure(node, best_score),
         }
-        Ok((best_score, best))
+        let overshot = !is_root && best_score >= node.beta;
+        Ok((if overshot { best_score.tempered(node.beta, node.depth) } else { best_score }, best))
     }
 
     /// Principal variation search: a later move only has to be shown no better than the best so far, which a
@@ -230,6 +241,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 depth += self.second_look(score - best_score, depth);
                 if depth > reduced {
                     score = -self.search::<false>(null_window, depth, !node.expects_cut)?;
+                    self.learn_from_second_look(score > node.alpha, depth);
                 }
             }
         } else if !PV || !is_first {
@@ -327,6 +339,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         self.ply += 1;
         self.frames[self.ply].reduction = 0;
         self.nodes.add_one();
+        self.prefetch_corrections();
     }
 
     #[inline]

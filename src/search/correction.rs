@@ -4,11 +4,14 @@ use super::history::nudge;
 use super::node::{Assessment, Node, Recalled};
 use super::{Bound, Score, Search, Sight};
 use crate::game::{CORRECTION_KEYS, Game};
+use crate::memory::prefetch;
 
 /// One table for each of the game's keys, and one for the last two moves.
 const TABLES: usize = CORRECTION_KEYS + 1;
 const SLOTS: usize = 1 << 14;
 const LIMIT: i32 = 1024;
+/// Only so many centipawns of a lead fade. Else a ply would cost more than a step toward the mate gains.
+const MOST_FADED: i32 = 500;
 
 /// By table, slot and side to move.
 pub struct Corrections(Box<[[[i16; 2]; SLOTS]; TABLES]>);
@@ -37,7 +40,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let correction = counters.map(i32::from).sum::<i32>() * self.params().correction_weight / LIMIT;
         let raw = recalled.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
         // An advantage is worth less the longer it has gone without progress.
-        let faded = raw.get() * (self.game.plies_until_draw().min(100) + 156) / 256;
+        let faded = raw.get()
+            - raw.get().clamp(-MOST_FADED, MOST_FADED) * (100 - self.game.plies_until_draw().min(100)) / 256;
         let eval = Score::from_centipawns(faded + correction + self.sight.misjudgement(self.game.key()));
         let table_knows_better = recalled.decides(eval) && !recalled.score.is_decisive();
         let estimate = if table_knows_better { recalled.score } else { eval };
@@ -65,6 +69,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         for (table, slot) in self.corrections.0.iter_mut().zip(slots) {
             nudge(&mut table[slot][side], change, LIMIT);
         }
+    }
+
+    #[inline]
+    pub(super) fn prefetch_corrections(&self) {
+        self.corrections
+            .0
+            .iter()
+            .zip(self.correction_slots())
+            .for_each(|(table, slot)| prefetch(&table[slot]));
     }
 
     #[inline]

@@ -5,6 +5,9 @@ use super::pruning::Candidate;
 use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
+/// The least depth at which a search without the table's move is worth its cost.
+const SINGULAR_DEPTH: i32 = 6;
+
 /// Base-two logarithms in 64ths. Integers, so that a search is the same on every machine.
 static LOG2: [i32; 64] = {
     let mut table = [0; 64];
@@ -33,6 +36,13 @@ pub fn internal_iterative_reduction<M>(node: &Node<M>) -> i32 {
     (node.depth >= 4 && expects_a_move && node.recalled.best.is_none() && node.excluded.is_none()).into()
 }
 
+/// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
+#[inline]
+fn shallow_singularity<M>(node: &Node<M>, params: &Params) -> bool {
+    let looks_bad = !node.in_danger && node.worth.eval + params.shallow_singular_margin < node.alpha;
+    node.depth < SINGULAR_DEPTH && node.expects_cut && looks_bad && node.recalled.bound == Bound::Lower
+}
+
 /// What came of searching a node without the table's move.
 pub enum Singularity {
     /// Plies to add to that move's search, or to take from it.
@@ -51,9 +61,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             && matches!(recalled.bound, Bound::Lower | Bound::Exact)
             && !recalled.score.is_decisive();
         // The bound on the ply keeps extensions from feeding on each other.
-        let worthwhile = node.depth >= 6 && (1..2 * self.root.depth as usize).contains(&self.ply);
+        let worthwhile =
+            node.depth >= SINGULAR_DEPTH && (1..2 * self.root.depth as usize).contains(&self.ply);
         let Some(mv) = recalled.best.filter(|&mv| worthwhile && trusted && self.game.is_legal(mv)) else {
-            return Ok(Singularity::Extend(0));
+            return Ok(Singularity::Extend(shallow_singularity(node, self.params()).into()));
         };
 
         let margin =
@@ -90,7 +101,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     ) -> i32 {
         let params = self.params();
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let more = when(node.expects_cut, params.reduction_expected_cut)
+        let fallen = node.was_pv && node.recalled.bound != Bound::None && node.recalled.score <= node.alpha;
+        let more = when(fallen, params.reduction_fallen)
+            + when(node.expects_cut, params.reduction_expected_cut)
             + when(!node.improving, params.reduction_not_improving)
             + when(noisy_best && !candidate.noisy, params.reduction_noisy_best)
             + when(self.frames[self.ply].cutoffs > 2, params.reduction_refuted);
@@ -137,6 +150,16 @@ mod tests {
     fn later_moves_and_deeper_searches_are_reduced_more() {
         let reduction = |depth, number| lateness(depth, number, &Params::DEFAULT);
         assert!(reduction(4, 3) < reduction(4, 20) && reduction(4, 20) < reduction(200, 20));
+    }
+
+    #[test]
+    fn a_shallow_node_is_extended_if_the_table_saves_it_against_its_looks() {
+        let extended = |depth, eval| {
+            let mut node = Node { expects_cut: true, ..node(depth, eval) };
+            node.recalled.bound = Bound::Lower;
+            shallow_singularity(&node, &Params::DEFAULT)
+        };
+        assert_eq!([extended(3, -200), extended(3, 0), extended(9, -200)], [true, false, false]);
     }
 
     #[test]

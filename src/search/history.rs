@@ -128,6 +128,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     #[inline]
     fn teach_quiet(&mut self, ply: usize, path: usize, arrival: usize, change: i32) {
         self.histories.change(Histories::<G>::main(path), change);
+        self.teach_continuations(ply, arrival, change);
+    }
+
+    #[inline]
+    fn teach_continuations(&mut self, ply: usize, arrival: usize, change: i32) {
         for context in self.contexts(ply).into_iter().filter(|&context| context != Context::NONE) {
             self.histories.change(Histories::<G>::continuation(context, arrival), change);
         }
@@ -159,6 +164,21 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             path,
             played.context.0 - 1,
             self.history_bonus(node.depth) * surprises / 2,
+        );
+    }
+
+    /// Judges the quiet move that led here by its second search, after it had passed a reduced one.
+    #[inline]
+    pub(super) fn learn_from_second_look(&mut self, held: bool, depth: i32) {
+        let Some(played) = self.frames.above(self.ply, 1).played.filter(|played| played.quiet_path.is_some())
+        else {
+            return;
+        };
+        let change = if held { self.history_bonus(depth) } else { -self.history_malus(depth) };
+        self.teach_continuations(
+            self.ply - 1,
+            played.context.0 - 1,
+            change * self.params().history_second_look / 100,
         );
     }
 

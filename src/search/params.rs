@@ -47,11 +47,18 @@ tunables! {
     null_move_margin = 90, 0..=250;
     /// Centipawns taken off that per remaining ply.
     null_move_margin_per_ply = 8, 0..=25;
+    /// Sixteenths of a ply that the search after a pass is cut by, before the terms for depth and lead.
+    null_move_reduction = 69, 40..=110;
     /// Centipawns of lead for each further ply that the search after a pass is cut by.
     null_move_lead_per_ply = 120, 50..=300;
     /// Centipawns above beta that a capture must reach in a shallow search to cut the node.
     probcut_margin = 120, 50..=300;
 
+    /// Centipawns above beta at which the table's score from a somewhat shallower search cuts the node.
+    table_probcut_margin = 220, 80..=500;
+
+    /// Sixteenths of a quiet move per remaining ply squared that an improving node tries.
+    late_moves_per_ply_squared = 16, 6..=32;
     /// Centipawns that a quiet move is assumed to gain at most, before the term for depth.
     futility_base = 70, 20..=200;
     /// Centipawns added to that per ply of reduced depth.
@@ -80,6 +87,9 @@ tunables! {
     /// Centipawns beyond that margin which earn a quiet move a third.
     triple_extension_margin = 50, 15..=150;
 
+    /// Centipawns below alpha at which a shallow node's refutation in the table earns a ply.
+    shallow_singular_margin = 20, 0..=150;
+
     /// 1024ths of a ply that every late move is reduced by.
     reduction_base = 900, 0..=2000;
     /// 1024ths of a ply per unit of log2(depth) times log2(moves tried).
@@ -100,6 +110,8 @@ tunables! {
     reduction_noisy_best = 900, 0..=2000;
     /// 1024ths of a ply added once several replies at the next ply have caused cutoffs.
     reduction_refuted = 800, 0..=2000;
+    /// 1024ths of a ply added where a principal variation once ran, but the table's score is now below alpha.
+    reduction_fallen = 700, 0..=2000;
     /// 1024ths of a ply given back per centipawn that the evaluation had to be corrected by.
     reduction_uncertainty = 10, 0..=40;
     /// History that is worth one ply of reduction.
@@ -113,6 +125,8 @@ tunables! {
     history_malus_per_ply = 300, 80..=600;
     /// The most history that one node gives or takes.
     history_max_change = 2400, 1000..=4000;
+    /// Percent of the usual change in history for a reduced move, by how its second search turns out.
+    history_second_look = 50, 0..=150;
     /// History earned by a quiet move per centipawn that it raised the evaluation.
     history_per_centipawn = 16, 0..=50;
     /// Centipawns that one correction table can shift an evaluation by.

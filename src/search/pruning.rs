@@ -47,6 +47,14 @@ fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
     (holds && !node.beta.is_decisive()).then(|| node.worth.estimate.softened(node.beta))
 }
 
+/// A search not much shallower ended so far above beta that this one would hardly end below it.
+#[inline]
+pub fn table_probcut<M>(node: &Node<M>, params: &Params) -> Option<Score> {
+    let (recalled, raised) = (&node.recalled, node.beta + params.table_probcut_margin);
+    let holds = recalled.score >= raised && recalled.decides(raised) && recalled.depth >= node.depth - 3;
+    (holds && !node.is_pv && !recalled.score.is_decisive() && !node.beta.is_decisive()).then_some(raised)
+}
+
 /// So far below alpha that only winning material could help. Wrong when a quiet move mates.
 #[inline]
 fn is_razor_thin<M>(node: &Node<M>, params: &Params) -> bool {
@@ -56,8 +64,10 @@ fn is_razor_thin<M>(node: &Node<M>, params: &Params) -> bool {
 
 /// With good ordering, a quiet move this far down the list almost never turns out best.
 #[inline]
-fn is_too_late<M>(node: &Node<M>, number: i32) -> bool {
-    number > (4 + node.depth * node.depth) / if node.improving { 1 } else { 2 }
+fn is_too_late<M>(node: &Node<M>, number: i32, params: &Params) -> bool {
+    number
+        > (4 + params.late_moves_per_ply_squared * node.depth * node.depth / 16)
+            / if node.improving { 1 } else { 2 }
 }
 
 /// Even after winning `gain`, and as much again as a search this deep usually finds, alpha is out of reach.
@@ -99,7 +109,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if !(promising && allowed && self.game.passing_is_safe()) || node.beta.is_decisive() {
             return Ok(None);
         }
-        let depth = node.depth - 4 - node.depth / 3 - (lead / params.null_move_lead_per_ply).min(3);
+        let depth = node.depth
+            - (params.null_move_reduction + 5 * node.depth) / 16
+            - (lead / params.null_move_lead_per_ply).min(3);
         self.pass();
         let score = -self.search::<false>(Window::test(node.beta).flipped(), depth, false)?;
         self.unmake();
@@ -176,7 +188,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let stake = params.noisy_exchange_per_ply * node.depth + history / 128;
             return (futile || !self.game.exchange_reaches(mv, -stake.max(0))).then_some(Skip::ThisMove);
         }
-        if is_too_late(node, candidate.number) {
+        if is_too_late(node, candidate.number, params) {
             return Some(Skip::AllQuiet);
         }
         let depth = (depth + history / params.history_per_pruning_ply).max(0);
@@ -193,6 +205,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::node::Recalled;
     use crate::search::tests::node;
 
     const PARAMS: &Params = &Params::DEFAULT;
@@ -205,6 +218,17 @@ mod tests {
     }
 
     #[test]
+    fn a_shallower_entry_cuts_only_if_it_is_a_lower_bound_far_above_beta() {
+        let cuts = |depth, centipawns, bound| {
+            let recalled =
+                Recalled { depth, score: Score::from_centipawns(centipawns), bound, ..Recalled::NOTHING };
+            table_probcut(&Node { recalled, ..node(8, 0) }, PARAMS).is_some()
+        };
+        assert!(cuts(6, 600, Bound::Lower));
+        assert!(!cuts(2, 600, Bound::Lower) && !cuts(6, 50, Bound::Lower) && !cuts(6, 600, Bound::Upper));
+    }
+
+    #[test]
     fn razoring_gives_up_only_when_far_behind_and_not_in_a_hunt_for_mate() {
         assert!(is_razor_thin(&node(1, -600), PARAMS));
         assert!(!is_razor_thin(&node(3, -600), PARAMS));
@@ -213,8 +237,8 @@ mod tests {
 
     #[test]
     fn an_improving_node_tries_more_quiet_moves() {
-        assert!(is_too_late(&node(3, 0), 10));
-        assert!(!is_too_late(&Node { improving: true, ..node(3, 0) }, 10));
+        assert!(is_too_late(&node(3, 0), 10, PARAMS));
+        assert!(!is_too_late(&Node { improving: true, ..node(3, 0) }, 10, PARAMS));
     }
 
     #[test]

@@ -39,6 +39,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             }
             tried += 1;
             if !best_score.is_loss() && self.is_idle(mv, tried, worth.eval, window.alpha) {
+                // The bound must leave room for what the move might have won.
+                if !in_danger {
+                    best_score =
+                        best_score.max(window.alpha.min(worth.eval + self.params().quiescence_futility));
+                }
                 continue;
             }
             self.make(mv);

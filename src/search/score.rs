@@ -89,10 +89,21 @@ impl Score {
         if self.is_decisive() { self + self.0.signum() * plies } else { self }
     }
 
-    /// Halfway to `other`, unless either is decisive: a mate that is claimed must be the one that was proved.
+    /// Halfway to `other`.
     #[inline]
     pub fn softened(self, other: Self) -> Self {
-        if self.is_decisive() || other.is_decisive() { self } else { Self((self.0 + other.0) / 2) }
+        self.tempered(other, 1)
+    }
+
+    /// The mean of `other` and `weight` times this score, unless either is decisive: a mate that is claimed
+    /// must be the one that was proved.
+    #[inline]
+    pub fn tempered(self, other: Self, weight: i32) -> Self {
+        if self.is_decisive() || other.is_decisive() {
+            self
+        } else {
+            Self((self.0 * weight + other.0) / (weight + 1))
+        }
     }
 }
 

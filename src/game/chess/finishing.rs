@@ -21,7 +21,7 @@ impl Board {
             10 * off_centre(king)
         } else if bishops.any() && self.men.role(Role::Knight).any() {
             // Only a corner of the bishop's shade will do.
-            4 * off_centre(king) + 60 * toward_dark_corner(if dark { king } else { king.flip_horizontal() })
+            4 * off_centre(king) + 120 * toward_dark_corner(if dark { king } else { king.flip_horizontal() })
         } else {
             return None;
         };

@@ -132,6 +132,25 @@ impl Game for ChessGame {
     }
 
     #[inline]
+    fn can_repeat(&self) -> bool {
+        let now = self.board();
+        let reach = (now.reversible_plies as usize).min(self.ply.saturating_sub(1));
+        let returns_to = |then: &Board| {
+            let moved = now.men.occupied() ^ then.men.occupied();
+            let (from, to) = (
+                (moved & now.men.side(now.turn)).single_square()?,
+                (moved & then.men.occupied()).single_square()?,
+            );
+            Some(Move::new(from, to, false))
+                .filter(|&mv| now.key_after(mv) == then.keys.full && now.is_legal(mv))
+        };
+        (3..reach + 1).step_by(2).any(|back| {
+            returns_to(&self.line[self.ply - back].board).is_some()
+                && self.line[self.ply - back + 1..=self.ply].iter().all(|ply| ply.reached_by.is_some())
+        })
+    }
+
+    #[inline]
     fn verdict(&self) -> Option<Verdict> {
         let board = self.board();
         if !board.has_legal_move() {

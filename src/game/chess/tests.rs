@@ -67,6 +67,27 @@ fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
     (sum * 200 / (255 * 255 * 64)) as i32 + i32::from(network.output_biases()[output])
 }
 
+#[test]
+fn a_repetition_is_seen_one_move_ahead_but_not_at_the_root_or_across_a_pass() {
+    let can_repeat = |moves: &str| {
+        let (mut chess, mut game) = (position("startpos"), ChessGame::new(Evaluator::Material));
+        for text in moves.split(' ') {
+            if let Some(mv) = chess.parse_move(text) {
+                game.make(mv);
+                chess.play(mv);
+            } else {
+                game.pass();
+                chess = chess.passed().unwrap();
+            }
+        }
+        game.can_repeat()
+    };
+    assert!(can_repeat("e2e3 g8f6 g1f3 f6g8"));
+    assert!(!can_repeat("g1f3 g8f6 f3g1"));
+    assert!(!can_repeat("e2e3 g8f6 g1f3 b8c6"));
+    assert!(!can_repeat("e2e3 0000 g1f3 0000"));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(150))]
 

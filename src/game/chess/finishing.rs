@@ -19,15 +19,21 @@ impl Board {
         let (king, hunter) = (self.men.king(loser), self.men.king(!loser));
         let cornering = if self.men.straight_sliders().any() || dark && light {
             10 * off_centre(king)
-        } else if bishops.any() && self.men.role(Role::Knight).any() {
-            // Only a corner of the bishop's shade will do.
-            4 * off_centre(king) + 120 * toward_dark_corner(if dark { king } else { king.flip_horizontal() })
+        } else if let Some(knight) = self.men.role(Role::Knight).first().filter(|_| bishops.any()) {
+            // Only a corner of the bishop's shade will do, and all the short-stepping men must be near.
+            let corner = toward_dark_corner(if dark { king } else { king.flip_horizontal() });
+            12 * off_centre(king) + 120 * corner - 20 * steps(king, hunter) - 4 * steps(king, knight)
         } else {
             return None;
         };
         let term = CERTAIN_WIN + cornering - 15 * king.distance(hunter) as i32;
         Some(if self.turn == loser { -term } else { term })
     }
+}
+
+/// The distance along files and ranks.
+fn steps(from: Square, to: Square) -> i32 {
+    (from.file().distance(to.file()) + from.rank().distance(to.rank())) as i32
 }
 
 /// From 2 in the centre to 14 in a corner.
@@ -54,6 +60,12 @@ mod tests {
         assert!(term("k7/8/8/8/8/8/8/4K1R1 w") > term("8/8/8/3k4/8/8/8/4K1R1 w").map(|term| term + 30));
         assert!(term("7k/8/8/8/3K4/8/8/1NB5 w") > term("k7/8/8/8/4K3/8/8/1NB5 w"));
         assert!(term("7k/8/8/8/3K4/8/8/1BN5 b").unwrap() > term("k7/8/8/8/4K3/8/8/1BN5 b").unwrap());
+    }
+
+    #[test]
+    fn king_and_knight_come_close_for_the_mate_with_a_bishop() {
+        let far = term("7k/8/8/4K3/8/8/8/1NB5 w");
+        assert!(term("7k/8/8/7K/8/8/8/1NB5 w") > far && term("7k/8/8/4K3/6N1/8/8/2B5 w") > far);
     }
 
     #[test]

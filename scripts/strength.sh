@@ -42,7 +42,10 @@ ladder() {
 
 speed() { python scripts/speed.py "$engine" ethereal-chess stockfish "$engine@2"; }
 
-threads() { play --engine option.Threads=2 --engine --tc 2+0.02 --games 300 "${balanced[@]}"; }
+threads() {
+    play --engine option.Threads=2 --engine --tc 2+0.02 --games 300 "${balanced[@]}" \
+        --resign movecount=3 score=500 --draw movenumber=40 movecount=8 score=10
+}
 
 tactics() {
     for suite in wac ecmgcp; do

@@ -1,13 +1,14 @@
 //! Worker threads that live as long as the engine, each with its own searcher.
 
 use std::io;
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Sender};
 use crossbeam::sync::WaitGroup;
 
 use crate::game::{Evaluator, Game};
-use crate::search::{STACK_BYTES, Searcher};
+use crate::search::{Corrections, STACK_BYTES, Searcher};
 
 type Job<G> = Box<dyn FnOnce(&mut Searcher<G>) + Send>;
 
@@ -17,9 +18,9 @@ struct Worker<G: Game> {
 }
 
 impl<G: Game> Worker<G> {
-    fn spawn(evaluator: &Evaluator) -> io::Result<Self> {
-        let ((jobs, inbox), mut searcher) =
-            (channel::unbounded::<Job<G>>(), Searcher::new(evaluator.clone())?);
+    fn spawn(evaluator: &Evaluator, corrections: &Arc<Corrections>) -> io::Result<Self> {
+        let mut searcher = Searcher::sharing(evaluator.clone(), corrections.clone())?;
+        let (jobs, inbox) = channel::unbounded::<Job<G>>();
         let work = move || inbox.into_iter().for_each(|job| job(&mut searcher));
         Ok(Self {
             jobs,
@@ -30,11 +31,12 @@ impl<G: Game> Worker<G> {
 
 pub struct Pool<G: Game> {
     workers: Vec<Worker<G>>,
+    corrections: Arc<Corrections>,
 }
 
 impl<G: Game> Pool<G> {
     pub fn new() -> Self {
-        Self { workers: Vec::new() }
+        Self { workers: Vec::new(), corrections: Corrections::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -45,7 +47,7 @@ impl<G: Game> Pool<G> {
     pub fn resize(&mut self, threads: usize, evaluator: &Evaluator) -> io::Result<()> {
         let old = self.len();
         while self.len() < threads {
-            let worker = Worker::spawn(evaluator).inspect_err(|_| self.shrink(old))?;
+            let worker = Worker::spawn(evaluator, &self.corrections).inspect_err(|_| self.shrink(old))?;
             self.workers.push(worker);
         }
         self.shrink(threads);

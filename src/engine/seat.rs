@@ -16,7 +16,7 @@ use super::{Error, Limits, Search};
 use crate::files::FileError;
 use crate::game::{Evaluator, Game, History, Parsed, Rules, Tablebase, Terms, Variant, perft_by_move};
 use crate::nnue::{Network, NetworkError};
-use crate::search::{Control, Table};
+use crate::search::{Control, Table, Team};
 use crate::text::quote;
 
 /// A book move is searched this deep, since clients want a score and a move to ponder on.
@@ -144,7 +144,7 @@ impl<G: Game> AnySeat for Seat<G> {
         let (table, workers) = (table.clone(), self.pool.len());
         self.pool.run_on_all(move |worker, searcher| {
             table.clear_part(worker, workers);
-            searcher.clear();
+            searcher.clear(worker, workers);
         });
     }
 
@@ -206,6 +206,7 @@ impl<G: Game> AnySeat for Seat<G> {
             params: settings.params,
             table: table.clone(),
             control: control.clone(),
+            team: Team::new(),
             reports,
         };
         task.start(&self.pool);

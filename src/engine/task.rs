@@ -1,4 +1,4 @@
-//! One search on the pool: Lazy SMP, and the reports that it sends.
+//! One search on the pool, and the reports that it sends.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
 use crate::game::{Game, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase, Verdict};
 use crate::search::{
-    self, Blur, Budget, Control, Event, Params, Progress, Request, Searcher, Table, Variation,
+    self, Blur, Budget, Control, Event, Member, Params, Progress, Request, Searcher, Table, Team, Variation,
 };
 
 /// Everything that the threads of one search share.
@@ -33,54 +33,46 @@ pub struct Task<G: Game> {
     /// The result, if the tablebases chose the root moves. The search then only looks for a mate among them.
     pub verdict: Option<Verdict>,
     pub control: Arc<Control>,
+    pub team: Team<G::Move>,
     pub reports: Sender<Report>,
 }
 
 impl<G: Game> Task<G> {
-    /// All workers search the same position and meet only in the table, where each finds results that the
-    /// others left. The first worker alone reports, and stops the rest when it is done.
+    /// All workers search the same position, as a [`Team`]. The first one decides when they have done enough.
     pub fn start(self, pool: &Pool<G>) {
         self.table.grow_older();
         let (task, helpers) = (Arc::new(self), WaitGroup::new());
         for worker in (1..pool.len()).filter(|_| !task.moves.is_empty() && task.blur.is_none()) {
-            let (task, member) = (task.clone(), helpers.clone());
+            let (task, running) = (task.clone(), helpers.clone());
             pool.start(worker, move |searcher| {
-                // Helpers mind the clock too, since with more threads than cores the leader may not be running.
-                let budget = Budget {
-                    nodes: task.budget.nodes,
-                    move_time: task.budget.deadline(),
-                    ..Budget::UNLIMITED
-                };
-                task.search(searcher, budget, &mut |_| ());
-                drop(member);
+                // Helpers mind the deadline too, since with more threads than cores the leader may not be running.
+                let Budget { depth, nodes, .. } = task.budget;
+                let budget = Budget { depth, nodes, move_time: task.budget.deadline(), ..Budget::UNLIMITED };
+                task.search(searcher, worker, budget);
+                drop(running);
             });
         }
         pool.start(0, move |searcher| task.lead(searcher, helpers));
     }
 
     fn lead(&self, searcher: &mut Searcher<G>, helpers: WaitGroup) {
-        let mut moves = if self.moves.is_empty() {
+        if self.moves.is_empty() {
             self.send(Report::Line(self.game_over()));
-            Vec::new().into_iter()
         } else {
-            let best = self.search(searcher, self.budget, &mut |event| self.announce(event));
-            self.texts(&self.with_reply(best.moves)).into_iter()
-        };
+            self.search(searcher, 0, self.budget);
+        }
         self.control.wait_until(|| !self.endless && !self.control.is_pondering());
         self.control.stop();
         helpers.wait();
         if let Some(complaint) = self.tablebase.as_ref().and_then(|(tables, _)| tables.take_complaint()) {
             self.send(Report::Warning(complaint));
         }
+        let best = self.team.best().map(|line| self.with_reply(line.moves));
+        let mut moves = self.texts(&best.unwrap_or_default()).into_iter();
         self.send(Report::Best { best: moves.next(), ponder: moves.next() });
     }
 
-    fn search(
-        &self,
-        searcher: &mut Searcher<G>,
-        budget: Budget,
-        report: &mut dyn FnMut(Event<'_, G::Move>),
-    ) -> Variation<G::Move> {
+    fn search(&self, searcher: &mut Searcher<G>, number: usize, budget: Budget) {
         let Self { history, moves, table, control, .. } = self;
         let tablebase = self
             .tablebase
@@ -89,10 +81,11 @@ impl<G: Game> Task<G> {
             .map(|(tables, rules)| (&**tables, *rules));
         searcher.set_params(self.params);
         let &Self { lines, contempt, blur, .. } = self;
+        let member = Some(Member { team: &self.team, number });
         searcher.search(
-            &Request { history, moves, lines, budget, contempt, blur, table, tablebase, control },
-            report,
-        )
+            &Request { history, moves, lines, budget, contempt, blur, table, tablebase, control, member },
+            &mut |event| self.announce(event),
+        );
     }
 
     fn announce(&self, event: Event<'_, G::Move>) {

@@ -1,6 +1,12 @@
 //! Correction history: how far the evaluation has been from the search's verdict in similar positions.
 
-use super::history::nudge;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::Zeroable;
+
+use super::history::nudged;
 use super::node::{Assessment, Node, Recalled};
 use super::{Bound, Score, Search, Sight};
 use crate::game::{CORRECTION_KEYS, Game};
@@ -13,16 +19,21 @@ const LIMIT: i32 = 1024;
 /// Only so many centipawns of a lead fade. Else a ply would cost more than a step toward the mate gains.
 const MOST_FADED: i32 = 500;
 
-/// By table, slot and side to move.
-pub struct Corrections(Box<[[[i16; 2]; SLOTS]; TABLES]>);
+/// By table, slot and side to move. All threads share them, and a lesson lost to a race does no harm.
+#[derive(Zeroable)]
+pub struct Corrections([[[AtomicI16; 2]; SLOTS]; TABLES]);
 
 impl Corrections {
-    pub fn new() -> Self {
-        Self(bytemuck::zeroed_box())
+    pub fn new() -> Arc<Self> {
+        bytemuck::zeroed_box::<Self>().into()
     }
 
-    pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.0[..]);
+    /// Empties one of `parts` equal parts, so that several threads can share the work.
+    pub(super) fn clear_part(&self, part: usize, parts: usize) {
+        let counters = self.0.as_flattened().as_flattened();
+        for counter in counters.chunks(counters.len().div_ceil(parts)).nth(part).unwrap_or_default() {
+            counter.store(0, Relaxed);
+        }
     }
 }
 
@@ -35,8 +46,12 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Assessment { raw: Score::DRAW, eval: loss, estimate: loss, uncertainty: 0 };
         }
         let side = self.game.turn() as usize;
-        let counters =
-            self.corrections.0.iter().zip(self.correction_slots()).map(|(table, slot)| table[slot][side]);
+        let counters = self
+            .corrections
+            .0
+            .iter()
+            .zip(self.correction_slots())
+            .map(|(table, slot)| table[slot][side].load(Relaxed));
         let correction = counters.map(i32::from).sum::<i32>() * self.params().correction_weight / LIMIT;
         let raw = recalled.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
         // An advantage is worth less the longer it has gone without progress.
@@ -66,8 +81,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
         let change = ((score - node.worth.eval) * node.depth / 3).clamp(-LIMIT / 4, LIMIT / 4);
         let (side, slots) = (self.game.turn() as usize, self.correction_slots());
-        for (table, slot) in self.corrections.0.iter_mut().zip(slots) {
-            nudge(&mut table[slot][side], change, LIMIT);
+        for (table, slot) in self.corrections.0.iter().zip(slots) {
+            let counter = &table[slot][side];
+            counter.store(nudged(counter.load(Relaxed), change, LIMIT), Relaxed);
         }
     }
 

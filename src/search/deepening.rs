@@ -8,8 +8,8 @@ use super::node::Window;
 use super::root::{NodeCount, Root};
 use super::sight::Clear;
 use super::{
-    Blur, Bound, Budget, Control, MAX_PLY, Progress, Score, Search, Searcher, Sight, Stopped, Table,
-    Variation,
+    Blur, Bound, Budget, Control, MAX_PLY, Member, Progress, Score, Search, Searcher, Sight, Stopped, Table,
+    Team, Variation,
 };
 use crate::game::{Game, History, ProbeRules, Tablebase};
 
@@ -31,10 +31,12 @@ pub struct Request<'a, G: Game> {
     pub table: &'a Table,
     pub tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
     pub control: &'a Control,
+    /// `None` for a thread that searches alone.
+    pub member: Option<Member<'a, G::Move>>,
 }
 
 impl<'a, G: Game> Request<'a, G> {
-    /// For the one best line, at full strength and with no tablebases.
+    /// For the one best line, on one thread, at full strength and with no tablebases.
     pub fn plain(
         history: &'a History<G::Rules>,
         moves: &'a [G::Move],
@@ -42,7 +44,18 @@ impl<'a, G: Game> Request<'a, G> {
         table: &'a Table,
         control: &'a Control,
     ) -> Self {
-        Self { history, moves, lines: 1, budget, contempt: 0, blur: None, table, tablebase: None, control }
+        Self {
+            history,
+            moves,
+            lines: 1,
+            budget,
+            contempt: 0,
+            blur: None,
+            table,
+            tablebase: None,
+            control,
+            member: None,
+        }
     }
 }
 
@@ -55,8 +68,8 @@ pub enum Event<'a, M> {
 }
 
 impl<G: Game> Searcher<G> {
-    /// Searches until the budget is spent or the control says stop. Returns the best line, which is also the
-    /// first of the last lines reported.
+    /// Searches until the budget is spent or the control says stop. Returns this thread's best line. Unless
+    /// another thread has a better one, that is also the first of the last lines reported.
     pub fn search(
         &mut self,
         request: &Request<'_, G>,
@@ -80,18 +93,20 @@ impl<G: Game> Searcher<G> {
         let mut legal = 0;
         self.game.all_moves(|_| legal += 1);
         let guess = Score::from_centipawns(self.game.evaluate());
+        let alone = Team::new();
         let search = Search {
             sight,
             draw: Score::from_centipawns(-request.contempt),
             game: &mut self.game,
             histories: &mut self.histories,
-            corrections: &mut self.corrections,
+            corrections: &self.corrections,
             frames: &mut self.frames,
             trail: &mut self.trail,
             tuned: &self.params,
             table: request.table,
             tablebase: request.tablebase,
             control: request.control,
+            member: request.member.unwrap_or(Member { team: &alone, number: 0 }),
             budget: request.budget,
             report,
             root: Root::new(request.moves, request.moves.len() < legal, request.lines, guess),
@@ -107,7 +122,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     fn deepen(mut self) -> Variation<G::Move> {
         let mut finished = self.root.lines.clone();
         let (mut stable_iterations, mut average) = (0, finished[0].score);
-        for depth in 1..=self.budget.depth.max(1) {
+        let mut next = Some(1);
+        while let Some(depth) = next {
             self.root.depth = depth;
             if self.iterate().is_err() {
                 self.salvage(&mut finished);
@@ -124,6 +140,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             if self.has_seen_enough(confidence) {
                 break;
             }
+            next = self.member.next_depth(self.budget.depth);
         }
         finished.swap_remove(0)
     }
@@ -203,7 +220,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let progress = self.progress();
         let nodes_left = self.budget.nodes.saturating_sub(progress.nodes);
         self.nodes.next_poll = self.nodes.own() + nodes_left.min(POLL_INTERVAL);
-        if progress.elapsed >= self.root.next_heartbeat {
+        if self.member.is_leader() && progress.elapsed >= self.root.next_heartbeat {
             self.root.next_heartbeat = progress.elapsed + Duration::from_secs(1);
             let (current, number) = self.root.current;
             (self.report)(Event::Heartbeat { depth: self.root.depth, current, number, progress });
@@ -228,7 +245,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     fn report_lines(&mut self, lines: &[Variation<G::Move>]) {
-        let progress = self.progress();
-        (self.report)(Event::Lines(lines, progress));
+        let member = self.member;
+        member.offer(&lines[0], || {
+            let progress = self.progress();
+            (self.report)(Event::Lines(lines, progress));
+        });
     }
 }

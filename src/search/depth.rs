@@ -113,7 +113,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             + when(self.game.in_danger(), params.reduction_threat)
             + node.worth.uncertainty * params.reduction_uncertainty
             + candidate.history * 1024 / params.history_per_reduction_ply;
-        (candidate.lateness + more - less) / 1024
+        let jitter = self.member.jitter(self.nodes.own(), params.reduction_jitter);
+        (candidate.lateness + more - less + jitter) / 1024
     }
 
     /// Plies to add when a reduced move that beat the best score by `surplus` is searched again.

@@ -36,11 +36,11 @@ pub struct Histories<G> {
     game: PhantomData<fn(G)>,
 }
 
-/// Moves a counter by `change`, and by less as it nears `limit`, so that old lessons fade.
+/// A counter moved by `change`, and by less as it nears `limit`, so that old lessons fade.
 #[inline]
-pub fn nudge(counter: &mut i16, change: i32, limit: i32) {
-    let value = i32::from(*counter);
-    *counter = (value + change - value * change.abs() / limit) as i16;
+pub fn nudged(counter: i16, change: i32, limit: i32) -> i16 {
+    let value = i32::from(counter);
+    (value + change - value * change.abs() / limit) as i16
 }
 
 impl<G: Game> Histories<G> {
@@ -74,7 +74,8 @@ impl<G: Game> Histories<G> {
 
     #[inline]
     fn change(&mut self, place: usize, change: i32) {
-        nudge(&mut self.counters[place], change, LIMIT);
+        let counter = &mut self.counters[place];
+        *counter = nudged(*counter, change, LIMIT);
     }
 
     /// The main history files a quiet move by its path.
@@ -203,10 +204,8 @@ mod tests {
 
     #[test]
     fn a_counter_saturates_at_the_limit_and_recovers() {
-        let mut counter = 0;
-        (0..1000).for_each(|_| nudge(&mut counter, 6000, LIMIT));
+        let counter = (0..1000).fold(0, |counter, _| nudged(counter, 6000, LIMIT));
         assert!((LIMIT - 10..=LIMIT).contains(&counter.into()));
-        (0..3).for_each(|_| nudge(&mut counter, -6000, LIMIT));
-        assert!(counter < 0);
+        assert!((0..3).fold(counter, |counter, _| nudged(counter, -6000, LIMIT)) < 0);
     }
 }

@@ -19,22 +19,25 @@ mod root;
 mod score;
 mod sight;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 
 use std::io;
+use std::sync::Arc;
 
 pub use budget::{Allowance, Budget};
 pub use control::Control;
+pub use correction::Corrections;
 pub use deepening::{Event, Request};
 pub use params::Params;
 pub use root::{Progress, Variation};
 pub use score::{Bound, Score};
 pub use sight::Blur;
 pub use table::{Entry, Table};
+pub use team::{Member, Team};
 
 use crate::game::{Evaluator, Game, ProbeRules, Tablebase, Trail};
-use correction::Corrections;
 use history::Histories;
 use node::Frames;
 use sight::Sight;
@@ -50,7 +53,7 @@ pub const STACK_BYTES: usize = 8 << 20;
 pub struct Searcher<G: Game> {
     game: G,
     histories: Histories<G>,
-    corrections: Corrections,
+    corrections: Arc<Corrections>,
     frames: Frames<G::Move>,
     trail: Trail,
     params: Params,
@@ -67,13 +70,14 @@ struct Search<'a, G: Game, S> {
     draw: Score,
     game: &'a mut G,
     histories: &'a mut Histories<G>,
-    corrections: &'a mut Corrections,
+    corrections: &'a Corrections,
     frames: &'a mut Frames<G::Move>,
     trail: &'a mut Trail,
     tuned: &'a Params,
     table: &'a Table,
     tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
     control: &'a Control,
+    member: Member<'a, G::Move>,
     budget: Budget,
     report: &'a mut dyn FnMut(Event<'_, G::Move>),
     root: root::Root<G::Move>,
@@ -86,10 +90,15 @@ struct Search<'a, G: Game, S> {
 
 impl<G: Game> Searcher<G> {
     pub fn new(evaluator: Evaluator) -> io::Result<Self> {
+        Self::sharing(evaluator, Corrections::new())
+    }
+
+    /// A searcher that learns its corrections together with others.
+    pub fn sharing(evaluator: Evaluator, corrections: Arc<Corrections>) -> io::Result<Self> {
         Ok(Self {
             game: G::new(evaluator),
             histories: Histories::new()?,
-            corrections: Corrections::new(),
+            corrections,
             frames: Frames::new(),
             trail: Trail::default(),
             params: Params::DEFAULT,
@@ -100,10 +109,10 @@ impl<G: Game> Searcher<G> {
         self.game = G::new(evaluator);
     }
 
-    /// Forgets what earlier searches taught.
-    pub fn clear(&mut self) {
+    /// Forgets what earlier searches taught. Of the corrections, which `parts` searchers share, it clears one part.
+    pub fn clear(&mut self, part: usize, parts: usize) {
         self.histories.clear();
-        self.corrections.clear();
+        self.corrections.clear_part(part, parts);
     }
 
     /// Has an effect only in a build with the `tune` feature.

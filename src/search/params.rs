@@ -114,6 +114,8 @@ tunables! {
     reduction_fallen = 700, 0..=2000;
     /// 1024ths of a ply given back per centipawn that the evaluation had to be corrected by.
     reduction_uncertainty = 10, 0..=40;
+    /// 1024ths of a ply that a helper thread adds or gives back at random, at most.
+    reduction_jitter = 600, 0..=1500;
     /// History that is worth one ply of reduction.
     history_per_reduction_ply = 10000, 4000..=24000;
     /// Centipawns above the best score at which a reduced move is searched again one ply deeper.

@@ -135,7 +135,7 @@ fn a_search_by_depth_or_nodes_is_repeatable() {
     for budget in [Budget { depth: 9, ..Budget::UNLIMITED }, Budget { nodes: 20_000, ..Budget::UNLIMITED }] {
         let mut bench = Bench::new();
         let [first, second] = [(); 2].map(|()| {
-            bench.searcher.clear();
+            bench.searcher.clear(0, 1);
             bench.table.clear_part(0, 1);
             (bench.run(&history("startpos", "e2e4 d7d5"), budget).moves, bench.nodes)
         });

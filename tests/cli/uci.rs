@@ -144,6 +144,24 @@ fn a_long_analysis_shows_signs_of_life_and_ends_in_a_whole_set_of_lines() {
 }
 
 #[test]
+fn several_threads_keep_to_the_depth_and_play_the_line_that_was_shown_last() {
+    let mut client = Client::new();
+    client.ask("setoption name Threads value 4\nisready", "readyok");
+    for depth in 1..=12 {
+        for (limit, is_reached) in [("", true), ("nodes 3000", false)] {
+            let lines = client.ask(&format!("ucinewgame\ngo depth {depth} {limit}"), "bestmove");
+            let (best, infos) = lines.split_last().unwrap();
+            let depths: Vec<u32> =
+                infos.iter().map(|line| line.split(' ').nth(2).unwrap().parse().unwrap()).collect();
+            assert!(depths.is_sorted() && depths.last() <= Some(&depth), "{lines:?}");
+            assert!(!is_reached || depths.last() == Some(&depth), "{lines:?}");
+            let shown = infos.iter().rfind(|line| line.contains(" pv ")).unwrap();
+            assert!(shown.contains(&format!(" pv {}", best.split(' ').nth(1).unwrap())), "{lines:?}");
+        }
+    }
+}
+
+#[test]
 fn genfens_starts_from_a_book_and_names_one_that_is_missing() {
     let folder = Folder::new();
     folder.write("book.epd", "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -\n");

@@ -26,9 +26,9 @@ mod game;
 mod memory;
 #[doc(hidden)]
 mod nnue;
-mod play;
 mod protocol;
 mod record;
+mod referee;
 mod review;
 #[doc(hidden)]
 mod search;

@@ -10,8 +10,8 @@ use super::journal::{EVENT, MATCH_RESULT_TAG, SETTINGS_TAG};
 use super::schedule::Fixture;
 use super::standings::Settlement;
 use crate::game::{ByColor, History, Outcome, Rules};
-use crate::play::{Conclusion, Fault, Half, Referee, Scoreboard, UciPlayer};
 use crate::record::Tags;
+use crate::referee::{Conclusion, Fault, Half, Referee, Scoreboard, UciPlayer};
 
 /// A fixture that was played to its end.
 pub struct Finished {

@@ -13,7 +13,7 @@ use super::board::Board;
 use super::{Finished, Journal, Schedule, Sprt, Standings};
 use crate::files::FileError;
 use crate::game::{History, Random, Rules, Variant};
-use crate::play::{Adjudication, Book, EngineSpec, Fault, Half, Log, Pace, UciPlayer, random_opening};
+use crate::referee::{Adjudication, Book, EngineSpec, Fault, Half, Log, Pace, UciPlayer, random_opening};
 use crate::text::quote;
 
 #[derive(Debug, thiserror::Error)]

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use super::Contestant;
 use crate::engine::{Bound, Line, Score};
 use crate::game::{History, Rules};
-use crate::play::{Fault, Log, UciPlayer};
 use crate::protocol::Setup;
 use crate::record::epd::Epd;
+use crate::referee::{Fault, Log, UciPlayer};
 use crate::text::{one_line, quote};
 
 /// A position, and what counts as solving it. All that is given must hold.

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::arena::Contestant;
-use crate::play::{EngineSpec, Pace, parse_seconds};
+use crate::referee::{EngineSpec, Pace, parse_seconds};
 use crate::text::{one_line, quote};
 
 const MAX_ENGINES: usize = 100;

@@ -19,7 +19,7 @@ use crate::arena::{
     Contestant, EloModel, Journal, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines,
 };
 use crate::game::{Game, Random, Rules, Variant, with_game};
-use crate::play::{Adjudication, Book, DrawRule, Half, Log, Pace, ResignRule, TimeControl, parse_seconds};
+use crate::referee::{Adjudication, Book, DrawRule, Half, Log, Pace, ResignRule, TimeControl, parse_seconds};
 use crate::text::quote;
 
 /// The status that shells give a program ended by Ctrl-C.

@@ -17,8 +17,8 @@ use crate::arena::{Contestant, check_engines};
 use crate::engine::Score;
 use crate::files::{FileError, InFile};
 use crate::game::{Game, Rules, Variant, with_game};
-use crate::play::{Log, Pace};
 use crate::record::epd::{self, Item};
+use crate::referee::{Log, Pace};
 use crate::text::file_lines;
 
 /// Nothing is at stake in overstepping `--movetime`, so only an engine that hangs is cut off.

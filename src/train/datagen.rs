@@ -12,12 +12,12 @@ use super::{DataWriter, Sample, Sampler};
 use crate::engine::{Bound, Limits, Line, Score, WinModel};
 use crate::files::FileError;
 use crate::game::{ByColor, Evaluator, Game, History, Random, Rules, Variant};
-use crate::play::{
+use crate::protocol::Setup;
+use crate::record::{Annotation, Note, Record};
+use crate::referee::{
     Adjudication, Book, EngineSpec, Fault, LocalPlayer, Pace, Patience, Program, Referee, ResignRule,
     UciPlayer, random_opening,
 };
-use crate::protocol::Setup;
-use crate::record::{Annotation, Note, Record};
 use crate::search::STACK_BYTES;
 
 /// Random moves at the start of a game: from a book's position, and from a starting position.

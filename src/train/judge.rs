@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::game::Rules;
-use crate::play::{Child, Fault, Program};
+use crate::referee::{Child, Fault, Program};
 use crate::text::quote;
 
 /// Positions in one question. Their scores must fit in a line that a [`Child`] keeps.

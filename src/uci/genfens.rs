@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng};
 use super::answers::Answers;
 use crate::game::chess::Chess;
 use crate::game::{History, Random, Rules, Variant};
-use crate::play::{Book, random_opening};
 use crate::protocol::GenFens;
+use crate::referee::{Book, random_opening};
 
 /// Random moves after a book's position, and after the starting position.
 const PLIES_AFTER_BOOK: std::ops::Range<usize> = 2..4;

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::game::verdict;
 use super::{Answer, Refusal};
 use crate::game::{ByColor, Color, Outcome};
-use crate::play::{Half, Scoreboard};
+use crate::referee::{Half, Scoreboard};
 
 /// Times are in milliseconds.
 #[derive(Deserialize)]

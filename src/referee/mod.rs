@@ -3,10 +3,10 @@
 mod adjudication;
 mod child;
 mod clock;
+mod game;
 mod halves;
 mod local;
 mod openings;
-mod referee;
 mod tether;
 mod uci_player;
 
@@ -15,10 +15,10 @@ use std::time::Duration;
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
 pub use child::{Child, Log, Program};
 pub use clock::{Pace, TimeControl, parse_seconds};
+pub use game::{Conclusion, Referee};
 pub use halves::{Half, Scoreboard};
 pub use local::LocalPlayer;
 pub use openings::{Book, random_opening};
-pub use referee::{Conclusion, Referee};
 pub use uci_player::{EngineSpec, UciPlayer};
 
 use crate::engine::{Limits, Score};

@@ -13,7 +13,9 @@ use super::board::Board;
 use super::{Finished, Journal, Schedule, Sprt, Standings};
 use crate::files::FileError;
 use crate::game::{History, Random, Rules, Variant};
-use crate::referee::{Adjudication, Book, EngineSpec, Fault, Half, Log, Pace, UciPlayer, random_opening};
+use crate::referee::{
+    Adjudication, EngineSpec, Fault, Half, Log, OpeningSet, Pace, UciPlayer, random_opening,
+};
 use crate::text::quote;
 
 #[derive(Debug, thiserror::Error)]
@@ -55,14 +57,14 @@ pub fn check_engines(contestants: &mut [Contestant], variant: Variant) -> Result
 }
 
 pub enum Openings {
-    Book(Book),
+    File(OpeningSet),
     Random { seed: u64, plies: usize },
 }
 
 impl Openings {
     pub(super) fn get<R: Rules>(&self, number: u64, variant: Variant) -> History<R> {
         match self {
-            Self::Book(book) => book.opening(number),
+            Self::File(openings) => openings.opening(number),
             Self::Random { seed, plies } => {
                 let mut random = Random::seed_from_u64(seed.rotate_left(32) ^ number);
                 random_opening(History::new(R::random_start(variant, &mut random)), *plies, &mut random)

@@ -11,7 +11,7 @@ use crate::engine::{Limits, load_network};
 use crate::files::InFile;
 use crate::game::{Evaluator, Game, Rules, Variant, with_game};
 use crate::record::pgn_games;
-use crate::referee::{Book, EngineSpec, Pace, Program};
+use crate::referee::{EngineSpec, OpeningSet, Pace, Program};
 use crate::text::file_lines;
 use crate::train::DataWriter;
 use crate::train::datagen::{self, Lessons, Plan};
@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 fn play<G: Game>(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let variant = arguments.variant;
     let read_book = |path: &PathBuf| {
-        Book::read::<G::Rules>(path, variant.widest(), usize::MAX).inspect(|book| warn(&book.warnings))
+        OpeningSet::read::<G::Rules>(path, variant.widest(), usize::MAX).inspect(|book| warn(&book.warnings))
     };
     let books = arguments.openings.iter().map(read_book).collect::<Result<_, _>>()?;
     let net = arguments.net.as_deref();

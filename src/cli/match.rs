@@ -19,7 +19,9 @@ use crate::arena::{
     Contestant, EloModel, Journal, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines,
 };
 use crate::game::{Game, Random, Rules, Variant, with_game};
-use crate::referee::{Adjudication, Book, DrawRule, Half, Log, Pace, ResignRule, TimeControl, parse_seconds};
+use crate::referee::{
+    Adjudication, DrawRule, Half, Log, OpeningSet, Pace, ResignRule, TimeControl, parse_seconds,
+};
 use crate::text::quote;
 
 /// The status that shells give a program ended by Ctrl-C.
@@ -196,12 +198,12 @@ fn openings<R: Rules>(arguments: &Arguments) -> anyhow::Result<Openings> {
             plies: plies.unwrap_or(R::OPENING_PLIES),
         });
     };
-    let mut book = Book::read::<R>(path, arguments.variant, plies.unwrap_or(usize::MAX))?;
+    let mut book = OpeningSet::read::<R>(path, arguments.variant, plies.unwrap_or(usize::MAX))?;
     warn(&book.warnings);
     if let Some(seed) = arguments.seed {
         book.shuffle(&mut Random::seed_from_u64(seed));
     }
-    Ok(Openings::Book(book))
+    Ok(Openings::File(book))
 }
 
 fn adjudication(arguments: &Arguments) -> anyhow::Result<Adjudication> {

@@ -18,7 +18,7 @@ pub use clock::{Pace, TimeControl, parse_seconds};
 pub use game::{Conclusion, Referee};
 pub use halves::{Half, Scoreboard};
 pub use local::LocalPlayer;
-pub use openings::{Book, random_opening};
+pub use openings::{OpeningSet, random_opening};
 pub use uci_player::{EngineSpec, UciPlayer};
 
 use crate::engine::{Limits, Score};

@@ -12,7 +12,7 @@ use crate::record::{epd, pgn_games};
 use crate::text::file_lines;
 
 /// The openings of one file, none of them a finished game.
-pub struct Book {
+pub struct OpeningSet {
     variant: Variant,
     /// Kept as text, which is several times smaller than a position: books run to millions of lines.
     openings: Vec<Setup>,
@@ -20,7 +20,7 @@ pub struct Book {
     pub warnings: Vec<FileError>,
 }
 
-impl Book {
+impl OpeningSet {
     /// Reads PGN, with games cut after `plies`, or else EPD.
     pub fn read<R: Rules>(path: &Path, variant: Variant, plies: usize) -> Result<Self, FileError> {
         let mut book = Self { variant, openings: Vec::new(), warnings: Vec::new() };

@@ -15,7 +15,7 @@ use crate::game::{ByColor, Evaluator, Game, History, Random, Rules, Variant};
 use crate::protocol::Setup;
 use crate::record::{Annotation, Note, Record};
 use crate::referee::{
-    Adjudication, Book, EngineSpec, Fault, LocalPlayer, Pace, Patience, Program, Referee, ResignRule,
+    Adjudication, EngineSpec, Fault, LocalPlayer, OpeningSet, Pace, Patience, Program, Referee, ResignRule,
     UciPlayer, random_opening,
 };
 use crate::search::STACK_BYTES;
@@ -53,7 +53,7 @@ pub struct Plan {
     pub variant: Variant,
     pub seed: u64,
     /// Each is drawn from as often as the usual start is, and as the variant's other ones.
-    pub books: Vec<Book>,
+    pub books: Vec<OpeningSet>,
     pub evaluator: Evaluator,
     /// The limits of tabiya's own moves.
     pub pace: Pace,

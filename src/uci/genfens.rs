@@ -9,7 +9,7 @@ use super::answers::Answers;
 use crate::game::chess::Chess;
 use crate::game::{History, Random, Rules, Variant};
 use crate::protocol::GenFens;
-use crate::referee::{Book, random_opening};
+use crate::referee::{OpeningSet, random_opening};
 
 /// Random moves after a book's position, and after the starting position.
 const PLIES_AFTER_BOOK: std::ops::Range<usize> = 2..4;
@@ -17,8 +17,10 @@ const PLIES_FROM_START: std::ops::Range<usize> = 8..10;
 
 pub fn answer(request: &GenFens, answers: &mut Answers<impl Write>) -> io::Result<()> {
     // Read as Chess960, an ordinary position keeps its rights and its FEN.
-    let book =
-        request.book.as_ref().map(|path| Book::read::<Chess>(Path::new(path), Variant::Chess960, usize::MAX));
+    let book = request
+        .book
+        .as_ref()
+        .map(|path| OpeningSet::read::<Chess>(Path::new(path), Variant::Chess960, usize::MAX));
     let book = match book.transpose() {
         Ok(book) => book,
         Err(cause) => return answers.error(cause),

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::depth::Singularity;
 use super::history::Context;
-use super::node::{Node, Played, Recalled, Window};
+use super::node::{Node, Played, Probe, Window};
 use super::ordering::MovePicker;
 use super::pruning::{self, Candidate, Skip};
 use super::{Bound, Entry, MAX_PLY, Score, Search, Sight, Stopped};
@@ -43,16 +43,16 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if !is_root && let Some(score) = self.enter::<PV>(&mut window)? {
             return Ok(score);
         }
-        let recalled = if excluded.is_some() { Recalled::NOTHING } else { self.recall() };
-        if !PV && let Some(score) = self.table_cutoff(&recalled, window.beta, depth) {
+        let probe = if excluded.is_some() { Probe::NOTHING } else { self.probe() };
+        if !PV && let Some(score) = self.table_cutoff(&probe, window.beta, depth) {
             return Ok(score);
         }
 
-        if !is_root && let Some(score) = self.look_up() {
+        if !is_root && let Some(score) = self.probe_tablebase() {
             return Ok(score);
         }
 
-        let mut node = self.open::<PV>(excluded, recalled, window, depth, expects_cut);
+        let mut node = self.open::<PV>(excluded, probe, window, depth, expects_cut);
         node.depth += self.hindsight(&node);
         if node.may_prune()
             && let Some(score) = self.prune_node(&node)?
@@ -71,7 +71,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let (score, best) = self.search_moves::<PV>(&mut node, extension)?;
         if excluded.is_none() && !(is_root && self.root.is_restricted()) {
             let bound = Bound::of(score, window.alpha, window.beta);
-            self.remember(best, score, node.worth.raw, node.depth, bound, node.was_pv);
+            self.store(best, score, node.worth.raw, node.depth, bound, node.was_pv);
             self.learn_correction(&node, best, score, bound);
         }
         Ok(score)
@@ -107,20 +107,20 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     fn open<const PV: bool>(
         &mut self,
         excluded: Option<G::Move>,
-        mut recalled: Recalled<G::Move>,
+        mut probe: Probe<G::Move>,
         Window { alpha, beta }: Window,
         depth: i32,
         expects_cut: bool,
     ) -> Node<G::Move> {
         let (ply, in_danger) = (self.ply, self.game.in_danger());
         if PV && ply == 0 {
-            recalled.best = Some(self.root.favourite());
+            probe.best = Some(self.root.favourite());
         }
-        let (worth, was_pv) = (self.assess(&recalled), PV || recalled.was_pv);
+        let (worth, was_pv) = (self.assess(&probe), PV || probe.was_pv);
         if !in_danger && excluded.is_none() {
             self.learn_from_evaluation(worth.eval);
-            if recalled.eval.is_none() {
-                self.remember(None, Score::DRAW, worth.raw, 0, Bound::None, was_pv);
+            if probe.eval.is_none() {
+                self.store(None, Score::DRAW, worth.raw, 0, Bound::None, was_pv);
             }
         }
         self.frames[ply].eval = (!in_danger).then_some(worth.eval);
@@ -137,7 +137,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             in_danger,
             improving,
             excluded,
-            recalled,
+            probe,
             worth,
         }
     }
@@ -152,7 +152,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let (is_root, contexts) = (PV && self.ply == 0, self.contexts(self.ply));
         let (mut best_score, mut best, mut number) = (-Score::INFINITE, None, 0);
         let mut failures = ArrayVec::<G::Move, MAX_FAILURES>::new();
-        let mut picker = MovePicker::<G>::all(node.recalled.best);
+        let mut picker = MovePicker::<G>::all(node.probe.best);
         let mut overlooked = false;
 
         while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
@@ -176,7 +176,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 continue;
             }
 
-            let extension = if Some(mv) == node.recalled.best { table_move_extension } else { 0 };
+            let extension = if Some(mv) == node.probe.best { table_move_extension } else { 0 };
             if is_root {
                 self.root.begin(mv, number, self.nodes.own());
             }
@@ -225,7 +225,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         best_score: Score,
     ) -> Result<Score, Stopped> {
         let (ply, is_first) = (self.ply, candidate.number == 1);
-        let table_move_is_noisy = node.recalled.best.is_some_and(|mv| self.game.is_noisy(mv));
+        let table_move_is_noisy = node.probe.best.is_some_and(|mv| self.game.is_noisy(mv));
         let null_window = Window::test(-node.alpha);
         self.frames[ply].moves_tried = candidate.number;
         self.make(candidate.mv);
@@ -262,24 +262,23 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// A stored score from a search at least as deep answers the question. Close to a draw by the move
     /// count it does not, since the key leaves that count out.
     #[inline]
-    fn table_cutoff(&mut self, recalled: &Recalled<G::Move>, beta: Score, depth: i32) -> Option<Score> {
-        let fails_high = recalled.score >= beta;
-        if recalled.depth < depth || !recalled.decides(beta) || self.game.plies_until_draw() <= depth.max(10)
-        {
+    fn table_cutoff(&mut self, probe: &Probe<G::Move>, beta: Score, depth: i32) -> Option<Score> {
+        let fails_high = probe.score >= beta;
+        if probe.depth < depth || !probe.decides(beta) || self.game.plies_until_draw() <= depth.max(10) {
             return None;
         }
         if fails_high
-            && let Some(mv) = recalled.best.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv))
+            && let Some(mv) = probe.best.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv))
         {
             self.teach(mv, self.history_bonus(depth) / 2);
         }
-        Some(recalled.score)
+        Some(probe.score)
     }
 
     /// The tablebases' result. It assumes a fresh move count, so it holds only right after a move that
     /// restarts the count, and every ending is entered by such a move.
     #[inline]
-    fn look_up(&mut self) -> Option<Score> {
+    fn probe_tablebase(&mut self) -> Option<Score> {
         let (tablebase, rules) = self.tablebase.filter(|_| self.game.reversible_plies() == 0)?;
         let score = Score::known(tablebase.probe(self.game, rules)?, self.ply);
         self.control.count_tablebase_hits(1);
@@ -288,10 +287,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// What the table holds on the current position. A mate that the move count might forestall is dropped.
     #[inline]
-    pub(super) fn recall(&self) -> Recalled<G::Move> {
-        let Some(entry) = self.table.probe(self.game.key()) else { return Recalled::NOTHING };
+    pub(super) fn probe(&self) -> Probe<G::Move> {
+        let Some(entry) = self.table.probe(self.game.key()) else { return Probe::NOTHING };
         let too_slow = entry.score.plies_to_end().is_some_and(|plies| plies > self.game.plies_until_draw());
-        Recalled {
+        Probe {
             best: entry.best.map(|bits| G::Move::unpack(bits.get())),
             score: entry.score.counted_from(-(self.ply as i32)),
             eval: Some(entry.eval),
@@ -302,7 +301,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     #[inline]
-    pub(super) fn remember(
+    pub(super) fn store(
         &self,
         best: Option<G::Move>,
         score: Score,

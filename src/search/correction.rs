@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::Zeroable;
 
 use super::history::nudged;
-use super::node::{Assessment, Node, Recalled};
+use super::node::{Assessment, Node, Probe};
 use super::{Bound, Score, Search, Sight};
 use crate::game::{CORRECTION_KEYS, Game};
 use crate::memory::prefetch;
@@ -40,7 +40,7 @@ impl Corrections {
 impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Judges the current position without searching it.
     #[inline]
-    pub(super) fn assess(&mut self, recalled: &Recalled<G::Move>) -> Assessment {
+    pub(super) fn assess(&mut self, probe: &Probe<G::Move>) -> Assessment {
         if self.game.in_danger() {
             let loss = -Score::INFINITE;
             return Assessment { raw: Score::DRAW, eval: loss, estimate: loss, uncertainty: 0 };
@@ -53,13 +53,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             .zip(self.correction_slots())
             .map(|(table, slot)| table[slot][side].load(Relaxed));
         let correction = counters.map(i32::from).sum::<i32>() * self.params().correction_weight / LIMIT;
-        let raw = recalled.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
+        let raw = probe.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
             - raw.get().clamp(-MOST_FADED, MOST_FADED) * (100 - self.game.plies_until_draw().min(100)) / 256;
         let eval = Score::from_centipawns(faded + correction + self.sight.misjudgement(self.game.key()));
-        let table_knows_better = recalled.decides(eval) && !recalled.score.is_decisive();
-        let estimate = if table_knows_better { recalled.score } else { eval };
+        let table_knows_better = probe.decides(eval) && !probe.score.is_decisive();
+        let estimate = if table_knows_better { probe.score } else { eval };
         Assessment { raw, eval, estimate, uncertainty: correction.abs() }
     }
 

@@ -33,14 +33,14 @@ pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
 #[inline]
 pub fn internal_iterative_reduction<M>(node: &Node<M>) -> i32 {
     let expects_a_move = node.is_pv || node.expects_cut;
-    (node.depth >= 4 && expects_a_move && node.recalled.best.is_none() && node.excluded.is_none()).into()
+    (node.depth >= 4 && expects_a_move && node.probe.best.is_none() && node.excluded.is_none()).into()
 }
 
 /// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
 #[inline]
 fn shallow_singularity<M>(node: &Node<M>, params: &Params) -> bool {
     let looks_bad = !node.in_danger && node.worth.eval + params.shallow_singular_margin < node.alpha;
-    node.depth < SINGULAR_DEPTH && node.expects_cut && looks_bad && node.recalled.bound == Bound::Lower
+    node.depth < SINGULAR_DEPTH && node.expects_cut && looks_bad && node.probe.bound == Bound::Lower
 }
 
 /// What came of searching a node without the table's move.
@@ -56,20 +56,20 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// deeper look. If others do as well, it earns less.
     #[inline]
     pub(super) fn singularity(&mut self, node: &Node<G::Move>) -> Result<Singularity, Stopped> {
-        let recalled = &node.recalled;
-        let trusted = recalled.depth >= node.depth - 3
-            && matches!(recalled.bound, Bound::Lower | Bound::Exact)
-            && !recalled.score.is_decisive();
+        let probe = &node.probe;
+        let trusted = probe.depth >= node.depth - 3
+            && matches!(probe.bound, Bound::Lower | Bound::Exact)
+            && !probe.score.is_decisive();
         // The bound on the ply keeps extensions from feeding on each other.
         let worthwhile =
             node.depth >= SINGULAR_DEPTH && (1..2 * self.root.depth as usize).contains(&self.ply);
-        let Some(mv) = recalled.best.filter(|&mv| worthwhile && trusted && self.game.is_legal(mv)) else {
+        let Some(mv) = probe.best.filter(|&mv| worthwhile && trusted && self.game.is_legal(mv)) else {
             return Ok(Singularity::Extend(shallow_singularity(node, self.params()).into()));
         };
 
         let margin =
             self.params().singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv)) / 16;
-        let bar = recalled.score - margin;
+        let bar = probe.score - margin;
         let rival = self.search_without::<false>(
             Some(mv),
             Window::test(bar),
@@ -84,7 +84,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let triple =
                 double && !self.game.is_noisy(mv) && bar - rival > self.params().triple_extension_margin;
             1 + i32::from(double) + i32::from(triple)
-        } else if recalled.score >= node.beta || node.expects_cut {
+        } else if probe.score >= node.beta || node.expects_cut {
             -2
         } else {
             0
@@ -101,7 +101,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     ) -> i32 {
         let params = self.params();
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let fallen = node.was_pv && node.recalled.bound != Bound::None && node.recalled.score <= node.alpha;
+        let fallen = node.was_pv && node.probe.bound != Bound::None && node.probe.score <= node.alpha;
         let more = when(fallen, params.reduction_fallen)
             + when(node.expects_cut, params.reduction_expected_cut)
             + when(!node.improving, params.reduction_not_improving)
@@ -157,7 +157,7 @@ mod tests {
     fn a_shallow_node_is_extended_if_the_table_saves_it_against_its_looks() {
         let extended = |depth, eval| {
             let mut node = Node { expects_cut: true, ..node(depth, eval) };
-            node.recalled.bound = Bound::Lower;
+            node.probe.bound = Bound::Lower;
             shallow_singularity(&node, &Params::DEFAULT)
         };
         assert_eq!([extended(3, -200), extended(3, 0), extended(9, -200)], [true, false, false]);
@@ -167,7 +167,7 @@ mod tests {
     fn only_a_node_that_expects_a_good_move_and_lacks_one_is_reduced() {
         let mut cut = Node { expects_cut: true, ..node(8, 0) };
         assert_eq!([cut, node(8, 0)].map(|node| internal_iterative_reduction(&node)), [1, 0]);
-        cut.recalled.best = Some(());
+        cut.probe.best = Some(());
         assert_eq!(internal_iterative_reduction(&cut), 0);
     }
 }

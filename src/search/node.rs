@@ -30,7 +30,7 @@ impl Window {
 
 /// The table's entry for a node, made safe to use there.
 #[derive(Clone, Copy, Debug)]
-pub struct Recalled<M> {
+pub struct Probe<M> {
     /// Not yet known to be legal.
     pub best: Option<M>,
     pub score: Score,
@@ -40,7 +40,7 @@ pub struct Recalled<M> {
     pub was_pv: bool,
 }
 
-impl<M> Recalled<M> {
+impl<M> Probe<M> {
     pub const NOTHING: Self =
         Self { best: None, score: Score::DRAW, eval: None, depth: -1, bound: Bound::None, was_pv: false };
 
@@ -80,7 +80,7 @@ pub struct Node<M> {
     pub improving: bool,
     /// A move left out, to see how the others fare.
     pub excluded: Option<M>,
-    pub recalled: Recalled<M>,
+    pub probe: Probe<M>,
     pub worth: Assessment,
 }
 

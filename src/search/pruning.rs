@@ -50,9 +50,9 @@ fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
 /// A search not much shallower ended so far above beta that this one would hardly end below it.
 #[inline]
 pub fn table_probcut<M>(node: &Node<M>, params: &Params) -> Option<Score> {
-    let (recalled, raised) = (&node.recalled, node.beta + params.table_probcut_margin);
-    let holds = recalled.score >= raised && recalled.decides(raised) && recalled.depth >= node.depth - 3;
-    (holds && !node.is_pv && !recalled.score.is_decisive() && !node.beta.is_decisive()).then_some(raised)
+    let (probe, raised) = (&node.probe, node.beta + params.table_probcut_margin);
+    let holds = probe.score >= raised && probe.decides(raised) && probe.depth >= node.depth - 3;
+    (holds && !node.is_pv && !probe.score.is_decisive() && !node.beta.is_decisive()).then_some(raised)
 }
 
 /// So far below alpha that only winning material could help. Wrong when a quiet move mates.
@@ -134,13 +134,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     #[inline]
     fn probcut(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
         let raised = node.beta + self.params().probcut_margin - 25 * i32::from(node.improving);
-        let refuted = node.recalled.bound != Bound::None && node.recalled.score < raised;
+        let refuted = node.probe.bound != Bound::None && node.probe.score < raised;
         if node.depth < 5 || node.beta.is_decisive() || refuted {
             return Ok(None);
         }
         let (window, depth, contexts) =
             (Window::test(raised).flipped(), node.depth - 4, self.contexts(self.ply));
-        let mut picker = MovePicker::<G>::all(node.recalled.best.filter(|&mv| self.game.is_noisy(mv)));
+        let mut picker = MovePicker::<G>::all(node.probe.best.filter(|&mv| self.game.is_noisy(mv)));
         picker.only_winning(raised - node.worth.eval);
         while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
             self.make(mv);
@@ -150,7 +150,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             }
             self.unmake();
             if score >= raised {
-                self.remember(Some(mv), score, node.worth.raw, depth + 1, Bound::Lower, node.was_pv);
+                self.store(Some(mv), score, node.worth.raw, depth + 1, Bound::Lower, node.was_pv);
                 return Ok(Some(if score.is_win() { score } else { score - (raised - node.beta) }));
             }
         }
@@ -205,7 +205,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::node::Recalled;
+    use crate::search::node::Probe;
     use crate::search::tests::node;
 
     const PARAMS: &Params = &Params::DEFAULT;
@@ -220,9 +220,8 @@ mod tests {
     #[test]
     fn a_shallower_entry_cuts_only_if_it_is_a_lower_bound_far_above_beta() {
         let cuts = |depth, centipawns, bound| {
-            let recalled =
-                Recalled { depth, score: Score::from_centipawns(centipawns), bound, ..Recalled::NOTHING };
-            table_probcut(&Node { recalled, ..node(8, 0) }, PARAMS).is_some()
+            let probe = Probe { depth, score: Score::from_centipawns(centipawns), bound, ..Probe::NOTHING };
+            table_probcut(&Node { probe, ..node(8, 0) }, PARAMS).is_some()
         };
         assert!(cuts(6, 600, Bound::Lower));
         assert!(!cuts(2, 600, Bound::Lower) && !cuts(6, 50, Bound::Lower) && !cuts(6, 600, Bound::Upper));

@@ -11,24 +11,23 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if let Some(score) = self.enter::<PV>(&mut window)? {
             return Ok(score);
         }
-        let recalled = self.recall();
-        if !PV && recalled.decides(window.beta) {
-            return Ok(recalled.score);
+        let probe = self.probe();
+        if !PV && probe.decides(window.beta) {
+            return Ok(probe.score);
         }
 
-        let (worth, in_danger) = (self.assess(&recalled), self.game.in_danger());
+        let (worth, in_danger) = (self.assess(&probe), self.game.in_danger());
         let (mut best_score, mut best) = (worth.estimate, None);
         if best_score >= window.beta {
-            if recalled.eval.is_none() {
-                self.remember(None, Score::DRAW, worth.raw, 0, Bound::None, false);
+            if probe.eval.is_none() {
+                self.store(None, Score::DRAW, worth.raw, 0, Bound::None, false);
             }
             return Ok(best_score.softened(window.beta));
         }
         window.alpha = window.alpha.max(best_score);
 
         let contexts = self.contexts(self.ply);
-        let mut picker =
-            MovePicker::<G>::all(recalled.best.filter(|&mv| in_danger || self.game.is_noisy(mv)));
+        let mut picker = MovePicker::<G>::all(probe.best.filter(|&mv| in_danger || self.game.is_noisy(mv)));
         if !in_danger {
             picker.only_winning(-self.params().quiescence_exchange);
         }
@@ -68,7 +67,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
 
         let bound = if best_score >= window.beta { Bound::Lower } else { Bound::Upper };
-        self.remember(best, best_score, worth.raw, 0, bound, recalled.was_pv);
+        self.store(best, best_score, worth.raw, 0, bound, probe.was_pv);
         Ok(best_score)
     }
 

@@ -1,6 +1,6 @@
 //! Whole searches, on material alone so that no network's opinion is involved.
 
-use super::node::{Assessment, Node, Recalled};
+use super::node::{Assessment, Node, Probe};
 use super::*;
 use crate::game::chess::testing::{history, random_game};
 use crate::game::chess::{Chess, ChessGame, Move};
@@ -19,7 +19,7 @@ pub fn node(depth: i32, eval: i32) -> Node<()> {
         in_danger: false,
         improving: false,
         excluded: None,
-        recalled: Recalled::NOTHING,
+        probe: Probe::NOTHING,
         worth: Assessment { raw: eval, eval, estimate: eval, uncertainty: 0 },
     }
 }

@@ -10,7 +10,7 @@ mod exchange;
 mod features;
 mod fen;
 mod finishing;
-mod line;
+mod game;
 mod movegen;
 mod moves;
 mod reach;
@@ -24,7 +24,7 @@ pub mod testing;
 mod tests;
 
 use board::Board;
-pub use line::ChessGame;
+pub use game::ChessGame;
 pub use moves::Move;
 pub use rules::{Chess, FIFTY_MOVES};
 use shakmaty::Role;

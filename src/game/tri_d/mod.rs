@@ -5,8 +5,8 @@
 
 mod features;
 mod fen;
+mod game;
 mod geometry;
-mod line;
 mod moves;
 mod position;
 mod rules;
@@ -15,8 +15,8 @@ mod spot;
 #[cfg(test)]
 mod tests;
 
+pub use game::TriDGame;
 use geometry::GEOMETRY;
-pub use line::TriDGame;
 use moves::Move;
 pub use position::TriD;
 use spot::{Berth, Spot, Spots};

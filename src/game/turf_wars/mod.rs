@@ -1,7 +1,7 @@
 //! Turf Wars: soccer with chess pieces. `docs/turf-wars.md` has the rules.
 
 mod features;
-mod line;
+mod game;
 mod moves;
 mod position;
 mod rules;
@@ -9,7 +9,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 
-pub use line::TurfWarsGame;
+pub use game::TurfWarsGame;
 use moves::Move;
 pub use position::TurfWars;
 use shakmaty::{Bitboard, Color, Role};

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::progress::{Progress, say, warn};
 use crate::engine::{Limits, load_network};
 use crate::files::InFile;
-use crate::game::{Evaluator, Game, Rules, Variant, with_game};
+use crate::game::{Evaluator, Rules, Trainable, Variant, with_game};
 use crate::record::pgn_games;
 use crate::referee::{EngineSpec, OpeningSet, Pace, Program};
 use crate::text::file_lines;
@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     with_game!(arguments.variant, G => if arguments.from_pgn.is_empty() { play::<G>(arguments) } else { import::<G>(&arguments) })
 }
 
-fn play<G: Game>(arguments: Arguments) -> anyhow::Result<ExitCode> {
+fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let variant = arguments.variant;
     let read_book = |path: &PathBuf| {
         OpeningSet::read::<G::Rules>(path, variant.widest(), usize::MAX).inspect(|book| warn(&book.warnings))
@@ -107,7 +107,7 @@ fn play<G: Game>(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// A game that cannot be read is reported and skipped, and fails the command at the end.
-fn import<G: Game>(
+fn import<G: Trainable>(
     Arguments { from_pgn: paths, output, variant, .. }: &Arguments,
 ) -> anyhow::Result<ExitCode> {
     let files: Vec<File> =

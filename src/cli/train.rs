@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::progress::{Progress, say};
 use crate::engine::load_network;
 use crate::files::{self, InFile};
-use crate::game::{Features, Game, Variant, with_game};
+use crate::game::{Features, Trainable, Variant, with_game};
 use crate::nnue::Shape;
 use crate::train::trainer::{Event, Schedule, Trainer};
 use crate::train::{Dataset, Model, seedling};
@@ -66,7 +66,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     with_game!(arguments.variant, G => make_network::<G>(&arguments))
 }
 
-fn make_network<G: Game>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { output, epochs, learning_rate, result_weight, .. } = arguments;
     let checkpoint = output.with_added_extension("checkpoint");
     let (there, shown) = (checkpoint.exists(), checkpoint.display());
@@ -105,7 +105,7 @@ fn make_network<G: Game>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn first_model<G: Game>(arguments: &Arguments) -> anyhow::Result<Model> {
+fn first_model<G: Trainable>(arguments: &Arguments) -> anyhow::Result<Model> {
     let parent =
         arguments.from.as_ref().map(|path| load_network::<G>(Some(path)).in_file(path)).transpose()?;
     let Features { buckets, bucket_inputs, relations, .. } = G::FEATURES;

@@ -14,7 +14,7 @@ use super::pool::Pool;
 use super::task::Task;
 use super::{Error, Limits, Search};
 use crate::files::FileError;
-use crate::game::{Evaluator, Game, History, Parsed, Rules, Tablebase, Terms, Variant, perft_by_move};
+use crate::game::{Evaluator, History, Parsed, Rules, Tablebase, Terms, Trainable, Variant, perft_by_move};
 use crate::nnue::{Network, NetworkError};
 use crate::search::{Control, Table, Team};
 use crate::text::quote;
@@ -25,7 +25,7 @@ const BOOK_MOVE_DEPTH: i32 = 6;
 const PERFT_GRACE: Duration = Duration::from_secs(3);
 
 /// Loads a network for `G` from a file, or the one that is built in.
-pub fn load_network<G: Game>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
+pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
     let network = path.map_or_else(|| Network::from_bytes(G::NETWORK), Network::load)?;
     if network.game() != G::Rules::NAME {
         return Err(NetworkError::Game(network.game().into()));
@@ -64,7 +64,7 @@ pub trait AnySeat: Send {
 }
 
 /// A position of one game, and the workers that can search it.
-pub struct Seat<G: Game> {
+pub struct Seat<G: Trainable> {
     history: Option<History<G::Rules>>,
     network: Arc<Network>,
     uses_network: bool,
@@ -73,7 +73,7 @@ pub struct Seat<G: Game> {
     pool: Pool<G>,
 }
 
-impl<G: Game> Seat<G> {
+impl<G: Trainable> Seat<G> {
     pub fn new(variant: Variant) -> Result<Self, Error> {
         let network =
             load_network::<G>(None).map_err(|cause| Error::new(format!("bad built-in network: {cause}")))?;
@@ -114,7 +114,7 @@ impl<G: Game> Seat<G> {
     }
 }
 
-impl<G: Game> AnySeat for Seat<G> {
+impl<G: Trainable> AnySeat for Seat<G> {
     fn set_threads(&mut self, threads: usize) -> io::Result<()> {
         self.pool.resize(threads, &self.evaluator())
     }

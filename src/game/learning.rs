@@ -6,13 +6,25 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use super::{Color, Evaluator, Terms};
+use super::{Color, Evaluator, Game, Terms};
 use crate::nnue::{MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, Shape};
 
 /// By the low three bits of a man's code, of which 1 to 6 are written.
 static ROLES: [Role; 8] =
     [Role::Rook, Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King, Role::Pawn];
 const WHITE: u8 = 8;
+
+/// A game that networks can be trained for and loaded into. The search needs none of this.
+pub trait Trainable: Game {
+    /// The file of the network that ships with the game.
+    const NETWORK: &'static [u8];
+    const FEATURES: Features;
+
+    /// The position at the end of the line. Its move number may be wrong.
+    fn position(&self) -> Self::Rules;
+    /// A position as training data holds it.
+    fn snapshot(position: &Self::Rules) -> Snapshot;
+}
 
 /// A position of any game with 64 squares at a time and at most 32 men. `docs/formats.md` gives the layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

@@ -19,7 +19,7 @@ mod variant;
 
 pub use history::{History, Trail};
 use learning::FreshEvaluation;
-pub use learning::{Features, Inputs, Reading, Relations, Snapshot, output_bucket};
+pub use learning::{Features, Inputs, Reading, Relations, Snapshot, Trainable, output_bucket};
 pub use perft::{perft, perft_by_move};
 pub use random::{Random, scramble, unseeded};
 pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};

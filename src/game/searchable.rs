@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::{Color, Features, Rules, Snapshot, Tablebase};
+use super::{Color, Rules, Tablebase};
 use crate::files::FileError;
 use crate::nnue::Network;
 
@@ -93,19 +93,14 @@ pub trait Game: Sized + Send + 'static {
     const PATHS: usize;
     const ARRIVALS: usize;
     const VICTIMS: usize;
-    /// The file of the network that ships with the game.
-    const NETWORK: &'static [u8];
-    const FEATURES: Features;
     /// The varied positions that `bench` searches, one a line.
     const BENCH: &'static str;
 
-    /// The position as training data holds it.
-    fn snapshot(position: &Self::Rules) -> Snapshot;
     /// The tablebases in a list of folders, if any are usable, and what is wrong with the others.
     fn open_tablebase(_folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {
         (None, Vec::new())
     }
-    /// A line at the starting position. A network must [fit](Features::fits).
+    /// A line at the starting position. A network must [fit](super::Features::fits).
     fn new(evaluator: Evaluator) -> Self;
     /// Abandons the line, and starts another at `position`.
     fn set_root(&mut self, position: &Self::Rules);

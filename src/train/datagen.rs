@@ -11,7 +11,7 @@ use super::playout::Playouts;
 use super::{DataWriter, Sample, Sampler};
 use crate::engine::{Bound, Limits, Line, Score, WinModel};
 use crate::files::FileError;
-use crate::game::{ByColor, Evaluator, Game, History, Random, Rules, Variant};
+use crate::game::{ByColor, Evaluator, History, Random, Rules, Trainable, Variant};
 use crate::protocol::Setup;
 use crate::record::{Annotation, Note, Record};
 use crate::referee::{
@@ -72,7 +72,7 @@ pub struct Lessons {
 
 /// Appends games until the plan is met, and tells `progress` how many positions the file holds. Returns
 /// the last such count.
-pub fn generate<G: Game>(
+pub fn generate<G: Trainable>(
     plan: &Plan,
     writer: DataWriter,
     progress: &(dyn Fn(u64) + Sync),
@@ -112,7 +112,7 @@ pub fn generate<G: Game>(
 }
 
 /// The positions of a game whose moves carry Cute Chess's comments, with those scores and its result.
-pub fn annotated_samples<G: Game>(record: &Record<G::Rules>) -> Vec<Sample> {
+pub fn annotated_samples<G: Trainable>(record: &Record<G::Rules>) -> Vec<Sample> {
     let (steps, mut sampler) = (record.history.steps().zip(&record.notes), Sampler::<G>::new());
     let samples = steps.filter_map(|((position, mv), notes)| {
         let reported = Note::comments(notes).find_map(Annotation::score_in)?;
@@ -121,7 +121,7 @@ pub fn annotated_samples<G: Game>(record: &Record<G::Rules>) -> Vec<Sample> {
     samples.map(|sample| sample.with_outcome(record.outcome)).collect()
 }
 
-struct GameMaker<'a, G: Game> {
+struct GameMaker<'a, G: Trainable> {
     plan: &'a Plan,
     random: Random,
     player: LocalPlayer<G>,
@@ -132,7 +132,7 @@ struct GameMaker<'a, G: Game> {
     variant: Variant,
 }
 
-impl<'a, G: Game> GameMaker<'a, G> {
+impl<'a, G: Trainable> GameMaker<'a, G> {
     fn new(plan: &'a Plan, random: Random) -> Result<Self, Error> {
         let player = LocalPlayer::new(plan.evaluator.clone(), 2)?;
         let judge = plan.judge.as_ref().map(Judge::start).transpose()?;
@@ -223,7 +223,7 @@ impl<'a, G: Game> GameMaker<'a, G> {
 
 /// The position at the end of each of the teacher's lines. Its quiescence search came to rest there, so the
 /// position is quiet, and the line's score is that position's own.
-fn leaf_samples<G: Game>(
+fn leaf_samples<G: Trainable>(
     teacher: &mut UciPlayer,
     limits: &Limits,
     position: &G::Rules,

@@ -117,7 +117,7 @@ impl Model {
 }
 
 #[cfg(test)]
-pub fn untrained<G: crate::game::Game>(buckets: usize, width: usize, seed: u64) -> Model {
+pub fn untrained<G: crate::game::Trainable>(buckets: usize, width: usize, seed: u64) -> Model {
     let Features { bucket_inputs, relations, .. } = G::FEATURES;
     let shape = Shape { inputs: buckets * bucket_inputs, width, outputs: 8, relations };
     Model::new(G::FEATURES, &super::seedling(G::FEATURES, shape, None, seed).unwrap())
@@ -133,15 +133,15 @@ mod tests {
     use crate::game::testing::random_positions;
     use crate::game::tri_d::TriDGame;
     use crate::game::turf_wars::TurfWarsGame;
-    use crate::game::{Evaluator, Game, Rules, Variant};
+    use crate::game::{Evaluator, Game, Rules, Trainable, Variant};
     use crate::train::Sampler;
 
-    fn untrained<G: Game>() -> Model {
+    fn untrained<G: Trainable>() -> Model {
         super::untrained::<G>(*G::FEATURES.buckets.get(1).unwrap_or(&1), 128, 1)
     }
 
     /// Positions scored by their mobility, which a network can learn and material does not explain.
-    fn lesson<G: Game>(variant: Variant) -> (Vec<G::Rules>, Batch) {
+    fn lesson<G: Trainable>(variant: Variant) -> (Vec<G::Rules>, Batch) {
         let mut sampler = Sampler::<G>::new();
         let scored = |position: G::Rules| {
             let sample = sampler.sample(
@@ -155,7 +155,7 @@ mod tests {
         (positions, Batch::new(&samples, G::FEATURES, untrained::<G>().shape, 0.0))
     }
 
-    fn check_agreement<G: Game>(variant: Variant) {
+    fn check_agreement<G: Trainable>(variant: Variant) {
         let ((positions, batch), mut model) = (lesson::<G>(variant), untrained::<G>());
         let losses: Vec<f64> = (0..150).map(|_| model.learn(&batch, 0.002)).collect();
         assert!(losses[149] < losses[0] / 3.0, "{variant}: {} to {}", losses[0], losses[149]);

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::Score;
-use crate::game::{Evaluator, Game, Outcome, Snapshot};
+use crate::game::{Evaluator, Outcome, Snapshot, Trainable};
 
 /// Scores beyond this come from tablebases or from mates that the engine did not call so.
 const MAX_SCORE: i32 = 10_000;
@@ -19,7 +19,7 @@ pub struct Sample {
 
 impl Sample {
     /// `None` for a mate score.
-    pub fn new<G: Game>(position: &G::Rules, score: Score) -> Option<Self> {
+    pub fn new<G: Trainable>(position: &G::Rules, score: Score) -> Option<Self> {
         let score = score.as_centipawns();
         (score.abs() <= MAX_SCORE).then(|| Self {
             position: G::snapshot(position),
@@ -48,7 +48,7 @@ impl Sample {
 /// Makes samples of the positions that a static evaluation can learn from.
 pub struct Sampler<G>(G);
 
-impl<G: Game> Sampler<G> {
+impl<G: Trainable> Sampler<G> {
     pub fn new() -> Self {
         Self(G::new(Evaluator::Material))
     }

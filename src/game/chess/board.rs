@@ -1,10 +1,13 @@
 //! The position that the search plays on.
 
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
-use shakmaty::{Bitboard, CastlingSide, Color, Piece, Position, Rank, Role, Square, attacks};
+use shakmaty::{
+    Bitboard, ByColor, ByRole, CastlingMode, CastlingSide, Color, Piece, Position, PositionErrorKinds, Rank,
+    Role, Setup, Square, attacks,
+};
 
 use super::reach::Reach;
-use super::{Chess, Move, value};
+use super::{Chess, Move, fen, value};
 use crate::game::Rules;
 
 /// Where the men stand.
@@ -169,6 +172,22 @@ impl From<&Chess> for Board {
 }
 
 impl Board {
+    /// The same position, as Chess960 and at move 1.
+    pub fn to_chess(self) -> Chess {
+        let (by_role, by_color) =
+            (ByRole::new_with(|role| self.men.role(role)), ByColor::new_with(|color| self.men.side(color)));
+        let setup = Setup {
+            board: shakmaty::Board::try_from_bitboards(by_role, by_color).expect("a square holds one man"),
+            turn: self.turn,
+            castling_rights: self.castling,
+            ep_square: self.en_passant,
+            halfmoves: self.reversible_plies,
+            ..Setup::empty()
+        };
+        fen::validate(setup, CastlingMode::Chess960, PositionErrorKinds::IMPOSSIBLE_CHECK)
+            .expect("legal moves lead to legal positions")
+    }
+
     #[inline]
     pub fn role_at(&self, square: Square) -> Option<Role> {
         self.roles[square as usize]

@@ -13,7 +13,7 @@ use super::{Board, Chess, Move, features};
 use crate::files::FileError;
 use crate::game::{
     CORRECTION_KEYS, Evaluator, Features, Game, MoveIndex, Ranked, Rules, Snapshot, Tablebase, Terms,
-    Variant, Verdict,
+    Trainable, Variant, Verdict,
 };
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
@@ -52,6 +52,19 @@ fn root(position: &Chess) -> Ply {
     Ply { board: position.into(), reached_by: None, slots: [None; 2] }
 }
 
+impl Trainable for ChessGame {
+    const NETWORK: &'static [u8] = include_bytes!(env!("TABIYA_CHESS_NETWORK"));
+    const FEATURES: Features = features::FEATURES;
+
+    fn position(&self) -> Chess {
+        self.board().to_chess()
+    }
+
+    fn snapshot(position: &Chess) -> Snapshot {
+        features::snapshot(position)
+    }
+}
+
 impl Game for ChessGame {
     type Rules = Chess;
     type Move = Move;
@@ -60,13 +73,7 @@ impl Game for ChessGame {
     const PATHS: usize = 2 * 4 * 64 * 64;
     const ARRIVALS: usize = 2 * 6 * 64;
     const VICTIMS: usize = 2 * 6;
-    const NETWORK: &'static [u8] = include_bytes!(env!("TABIYA_CHESS_NETWORK"));
-    const FEATURES: Features = features::FEATURES;
     const BENCH: &'static str = include_str!("bench.epd");
-
-    fn snapshot(position: &Chess) -> Snapshot {
-        features::snapshot(position)
-    }
 
     fn open_tablebase(folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {
         let (tables, flaws) = Syzygy::open(folders);

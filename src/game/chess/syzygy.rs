@@ -7,11 +7,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use shakmaty::{CastlingMode, Position, PositionErrorKinds as Faults, Setup, Square};
+use shakmaty::Position;
 use shakmaty_syzygy::{Dtz, Metric, Syzygy as _, SyzygyError, Wdl};
 
 use super::rules::FIFTY_MOVES;
-use super::{Chess, ChessGame, Move, fen};
+use super::{Chess, ChessGame, Move};
 use crate::files::{FileError, InFile};
 use crate::game::{History, Outcome, ProbeRules, Rules, Tablebase, Verdict};
 
@@ -110,17 +110,7 @@ impl Tablebase<ChessGame> for Syzygy {
         if !self.covers(board.head_count.into(), rules) || board.castling.any() {
             return None;
         }
-        let piece = |square: Square| {
-            Some((
-                square,
-                board
-                    .role_at(square)?
-                    .of(shakmaty::Color::from_white(board.men.side(shakmaty::Color::White).contains(square))),
-            ))
-        };
-        let men = board.men.occupied().into_iter().filter_map(piece).collect();
-        let setup = Setup { board: men, turn: board.turn, ep_square: board.en_passant, ..Setup::empty() };
-        let chess = fen::validate(setup, CastlingMode::Standard, Faults::empty()).ok()?;
+        let chess = board.to_chess();
         let wdl = self
             .tables
             .probe_wdl_after_zeroing(chess.as_shakmaty())

@@ -11,7 +11,7 @@ use super::relations::RELATIONS;
 use super::testing::{position, random_game};
 use super::{Board, Chess, ChessGame, Move};
 use crate::game::output_bucket;
-use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Variant, Verdict, perft};
+use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Trainable, Variant, Verdict, perft};
 use crate::nnue::{Kernel, MAX_INPUT_WEIGHT, Network, Shape, Weights};
 
 const SHAPE: Shape = Shape { inputs: 8 * PIECE_SQUARES, width: 128, outputs: 8, relations: RELATIONS };

@@ -8,7 +8,7 @@ use super::{Move, Spot, TriD, features};
 use crate::game::chess::{FIFTY_MOVES, value};
 use crate::game::{
     CORRECTION_KEYS, Evaluator, Features, FreshEvaluation, Game, MoveIndex, Ranked, Rules, Snapshot, Terms,
-    Variant, Verdict, exchange,
+    Trainable, Variant, Verdict, exchange,
 };
 
 /// Attack boards have dozens of moves, and few of them matter.
@@ -61,6 +61,19 @@ fn worth(role: Role) -> i32 {
     if role == Role::King { KING_WORTH } else { value(role) }
 }
 
+impl Trainable for TriDGame {
+    const NETWORK: &'static [u8] = include_bytes!("../../../nets/trid.nnue");
+    const FEATURES: Features = features::FEATURES;
+
+    fn position(&self) -> TriD {
+        self.now().clone()
+    }
+
+    fn snapshot(position: &TriD) -> Snapshot {
+        position.snapshot()
+    }
+}
+
 impl Game for TriDGame {
     type Rules = TriD;
     type Move = Move;
@@ -69,13 +82,7 @@ impl Game for TriDGame {
     const PATHS: usize = 2 * Spot::COUNT * Spot::COUNT;
     const ARRIVALS: usize = 2 * 4 * CELLS;
     const VICTIMS: usize = 6;
-    const NETWORK: &'static [u8] = include_bytes!("../../../nets/trid.nnue");
-    const FEATURES: Features = features::FEATURES;
     const BENCH: &'static str = include_str!("bench.epd");
-
-    fn snapshot(position: &TriD) -> Snapshot {
-        position.snapshot()
-    }
 
     fn new(evaluator: Evaluator) -> Self {
         Self { line: vec![TriD::start(Variant::TriD)], ply: 0, evaluation: FreshEvaluation::new(evaluator) }

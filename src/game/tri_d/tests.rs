@@ -9,7 +9,7 @@ use crate::game::notation::write_board;
 use crate::game::testing::{
     self, check_notation, check_perft, check_search_view, moves_from, random_positions,
 };
-use crate::game::{Game, History, Outcome, Random, Rules, Variant};
+use crate::game::{History, Outcome, Random, Rules, Trainable, Variant};
 use crate::testing::seeded;
 
 const HOME: &str = "c2u,f2u,c17u,f17u";

@@ -7,7 +7,7 @@ use super::moves::MOST_MOVES;
 use super::{GOALS, Move, TurfWars, features, goal_of, value};
 use crate::game::{
     CORRECTION_KEYS, Evaluator, Features, FreshEvaluation, Game, MoveIndex, Ranked, Rules, Snapshot, Terms,
-    Variant, Verdict, exchange, scramble,
+    Trainable, Variant, Verdict, exchange, scramble,
 };
 
 /// The centipawns that a goal is ordered by: more than any capture.
@@ -39,6 +39,19 @@ impl TurfWarsGame {
     }
 }
 
+impl Trainable for TurfWarsGame {
+    const NETWORK: &'static [u8] = include_bytes!("../../../nets/turfwars.nnue");
+    const FEATURES: Features = features::FEATURES;
+
+    fn position(&self) -> TurfWars {
+        self.now.clone()
+    }
+
+    fn snapshot(position: &TurfWars) -> Snapshot {
+        position.snapshot()
+    }
+}
+
 impl Game for TurfWarsGame {
     type Rules = TurfWars;
     type Move = Move;
@@ -47,13 +60,7 @@ impl Game for TurfWarsGame {
     const PATHS: usize = 2 * 2 * 64 * 64;
     const ARRIVALS: usize = 2 * 6 * 64;
     const VICTIMS: usize = 7;
-    const NETWORK: &'static [u8] = include_bytes!("../../../nets/turfwars.nnue");
-    const FEATURES: Features = features::FEATURES;
     const BENCH: &'static str = include_str!("bench.epd");
-
-    fn snapshot(position: &TurfWars) -> Snapshot {
-        position.snapshot()
-    }
 
     fn new(evaluator: Evaluator) -> Self {
         Self {

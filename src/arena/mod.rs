@@ -1,6 +1,5 @@
 //! Matches and test suites: scheduling, resuming and statistics.
 
-mod board;
 mod elo;
 mod journal;
 mod ratings;
@@ -9,8 +8,8 @@ mod schedule;
 mod sprt;
 mod standings;
 pub mod suite;
+mod worker;
 
-pub use board::Finished;
 pub use elo::Tally;
 pub use journal::Journal;
 pub use ratings::ratings;
@@ -18,3 +17,4 @@ pub use runner::{Contestant, Match, Openings, Stop, check_engines};
 pub use schedule::Schedule;
 pub use sprt::{Decision, EloModel, Sprt};
 pub use standings::Standings;
+pub use worker::Finished;

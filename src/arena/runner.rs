@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use crossbeam::channel::{self, Receiver, select_biased};
 use rand::SeedableRng;
 
-use super::board::Board;
+use super::worker::Worker;
 use super::{Finished, Journal, Schedule, Sprt, Standings};
 use crate::files::FileError;
 use crate::game::{History, Random, Rules, Variant};
@@ -137,13 +137,13 @@ impl Match {
             self.schedule.clone().fixtures().filter(move |fixture| !saved.contains(&fixture.number));
         thread::Builder::new().spawn(move || to_play.try_for_each(|fixture| offers.send(fixture)))?;
         let spawn = |_| {
-            let mut board = Board::new(self.clone(), called_off.clone());
+            let mut worker = Worker::new(self.clone(), called_off.clone());
             let (fixtures, finishes) = (fixtures.clone(), finishes.clone());
             thread::Builder::new().spawn(move || {
-                fixtures.iter().try_for_each(|fixture| finishes.send(board.play::<R>(fixture)?).ok())
+                fixtures.iter().try_for_each(|fixture| finishes.send(worker.play::<R>(fixture)?).ok())
             })
         };
-        let boards: Vec<JoinHandle<_>> = (0..self.concurrency).map(spawn).collect::<Result<_, _>>()?;
+        let workers: Vec<JoinHandle<_>> = (0..self.concurrency).map(spawn).collect::<Result<_, _>>()?;
         drop(finishes);
 
         let mut collect = || {
@@ -161,7 +161,7 @@ impl Match {
         let stop = collect();
         called_off.store(true, Relaxed);
         if matches!(stop, Ok(Stop::Complete)) {
-            boards.into_iter().for_each(|board| drop(board.join()));
+            workers.into_iter().for_each(|worker| drop(worker.join()));
         }
         stop
     }

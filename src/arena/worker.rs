@@ -23,28 +23,28 @@ pub struct Finished {
 }
 
 /// Keeps the engines running between games.
-pub struct Board {
+pub struct Worker {
     contest: Arc<Match>,
     called_off: Arc<AtomicBool>,
     /// The engines of the last game that are still sound, each with its place among the contestants.
     players: Vec<(usize, UciPlayer)>,
 }
 
-impl Board {
+impl Worker {
     pub fn new(contest: Arc<Match>, called_off: Arc<AtomicBool>) -> Self {
         Self { contest, called_off, players: Vec::new() }
     }
 
     /// `None` if the match is called off first.
     pub fn play<R: Rules>(&mut self, fixture: Fixture) -> Option<Finished> {
-        let seats = ByColor { white: fixture.white, black: fixture.black };
+        let places = ByColor { white: fixture.white, black: fixture.black };
         if let Some(half) = self.contest.halves {
-            return self.play_halves::<R>(fixture, seats, half);
+            return self.play_halves::<R>(fixture, places, half);
         }
         let mut referee =
-            self.referee(self.contest.openings.get::<R>(fixture.opening, self.contest.variant), seats);
-        let conclusion = self.play_game(&mut referee, seats, None)?;
-        let pgn = referee.record(self.tags(&fixture.number.to_string(), seats, &conclusion)).to_string();
+            self.referee(self.contest.openings.get::<R>(fixture.opening, self.contest.variant), places);
+        let conclusion = self.play_game(&mut referee, places, None)?;
+        let pgn = referee.record(self.tags(&fixture.number.to_string(), places, &conclusion)).to_string();
         let settlement = Settlement {
             outcome: conclusion.outcome,
             at_fault: conclusion.at_fault(),
@@ -57,21 +57,21 @@ impl Board {
     fn play_halves<R: Rules>(
         &mut self,
         fixture: Fixture,
-        mut seats: ByColor<usize>,
+        mut places: ByColor<usize>,
         half: Half,
     ) -> Option<Finished> {
         let (mut score, mut pgn, mut point) = (Scoreboard::new(half), String::new(), 0);
         loop {
             let mut referee =
-                self.referee(History::new(R::start(self.contest.variant)), seats).without_draws();
-            let conclusion = self.play_game(&mut referee, seats, Some(&mut score))?;
+                self.referee(History::new(R::start(self.contest.variant)), places).without_draws();
+            let conclusion = self.play_game(&mut referee, places, Some(&mut score))?;
             score.count_point(conclusion.outcome);
             point += 1;
             let broke_down = conclusion.at_fault().filter(|_| !conclusion.is_time_forfeit());
             let outcome =
                 broke_down.map(|side| Outcome::Win(!side)).or(score.is_over().then(|| score.outcome()));
 
-            let mut tags = self.tags(&format!("{}.{point}", fixture.number), seats, &conclusion);
+            let mut tags = self.tags(&format!("{}.{point}", fixture.number), places, &conclusion);
             tags.add("Half", 1 + u8::from(score.second_half));
             tags.add("WhiteGoals", score.goals.white);
             tags.add("BlackGoals", score.goals.black);
@@ -86,15 +86,15 @@ impl Board {
                 return Some(Finished { fixture, settlement, reason, pgn });
             }
             if score.take_half_time() {
-                seats.swap();
+                places.swap();
             }
         }
     }
 
-    fn referee<R: Rules>(&self, opening: History<R>, seats: ByColor<usize>) -> Referee<R> {
+    fn referee<R: Rules>(&self, opening: History<R>, places: ByColor<usize>) -> Referee<R> {
         Referee::new(
             opening,
-            seats.map(|seat| self.contest.contestants[seat].pace),
+            places.map(|place| self.contest.contestants[place].pace),
             self.contest.adjudication,
         )
     }
@@ -102,12 +102,12 @@ impl Board {
     fn play_game<R: Rules>(
         &mut self,
         referee: &mut Referee<R>,
-        seats: ByColor<usize>,
+        places: ByColor<usize>,
         mut score: Option<&mut Scoreboard>,
     ) -> Option<Conclusion> {
-        self.players.retain(|(seat, _)| seats.iter().any(|wanted| wanted == seat));
+        self.players.retain(|(place, _)| places.iter().any(|wanted| wanted == place));
         let mut players = ByColor::new_with(|side| {
-            self.prepare(seats[side], score.as_ref().map(|score| score.contempt(side)))
+            self.prepare(places[side], score.as_ref().map(|score| score.contempt(side)))
         });
         let conclusion = loop {
             if self.called_off.load(Relaxed) {
@@ -128,22 +128,22 @@ impl Board {
                 score.charge(1, started.elapsed());
             }
         };
-        for ((side, player), seat) in players.zip_color().into_iter().zip(seats) {
+        for ((side, player), place) in players.zip_color().into_iter().zip(places) {
             if let Ok(mut player) = player
                 && conclusion.at_fault() != Some(side)
                 && player.stop_pondering().is_ok()
             {
-                self.players.push((seat, player));
+                self.players.push((place, player));
             }
         }
         Some(conclusion)
     }
 
     /// An engine that has failed since its last game is started afresh, and loses nothing for it.
-    fn prepare(&mut self, seat: usize, contempt: Option<i32>) -> Result<UciPlayer, Fault> {
+    fn prepare(&mut self, place: usize, contempt: Option<i32>) -> Result<UciPlayer, Fault> {
         const CONTEMPT: &str = "Contempt";
         let Match { contestants, variant, log, .. } = &*self.contest;
-        let engine = &contestants[seat].engine;
+        let engine = &contestants[place].engine;
         let contempt =
             contempt.filter(|_| !engine.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(CONTEMPT)));
         let ready = |mut player: UciPlayer| {
@@ -154,20 +154,20 @@ impl Board {
         };
         let kept = self
             .players
-            .extract_if(.., |(place, _)| *place == seat)
+            .extract_if(.., |(kept, _)| *kept == place)
             .next()
             .and_then(|(_, player)| ready(player).ok());
         kept.map_or_else(|| ready(UciPlayer::start(engine, *variant, log.as_ref())?), Ok)
     }
 
-    fn tags(&self, round: &str, seats: ByColor<usize>, conclusion: &Conclusion) -> Tags {
+    fn tags(&self, round: &str, places: ByColor<usize>, conclusion: &Conclusion) -> Tags {
         let (mut tags, now) =
             (Tags::default(), humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
         tags.add("Event", EVENT);
         tags.add("Date", now[..10].replace('-', "."));
         tags.add("Round", round);
-        tags.add("White", self.contest.contestants[seats.white].name());
-        tags.add("Black", self.contest.contestants[seats.black].name());
+        tags.add("White", self.contest.contestants[places.white].name());
+        tags.add("Black", self.contest.contestants[places.black].name());
         tags.add(SETTINGS_TAG, self.contest.fingerprint());
         if let Some(side) = conclusion.at_fault() {
             tags.add("Forfeit", side.fold_wb("White", "Black"));

@@ -45,7 +45,7 @@ pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Searc
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::run;
-    pub use crate::engine::seat::load_network;
+    pub use crate::engine::driver::load_network;
     pub use crate::game::chess::{Chess, ChessGame};
     pub use crate::game::{Evaluator, Game, Rules, Variant, perft};
     pub use crate::search::{Bound, Entry, Score, Table};

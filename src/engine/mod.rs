@@ -2,13 +2,13 @@
 
 mod book;
 mod chances;
+#[doc(hidden)]
+pub(crate) mod driver;
 mod level;
 mod limits;
 pub(crate) mod options;
 mod pool;
 mod report;
-#[doc(hidden)]
-pub(crate) mod seat;
 mod task;
 
 use std::collections::BTreeMap;
@@ -20,12 +20,12 @@ use std::time::Duration;
 use book::Book;
 pub(crate) use chances::WinModel;
 use crossbeam::channel::Receiver;
+pub(crate) use driver::load_network;
+use driver::{AnyDriver, Driver};
 pub(crate) use level::Level;
 pub use limits::{Clock, Limits};
 use options::{DEFAULT_HASH, Declaration, Id, Settings, Value};
 pub use report::{Bound, Line, Report, Score};
-pub(crate) use seat::load_network;
-use seat::{AnySeat, Seat};
 
 use crate::game::{History, Rules, Terms, Variant, with_game};
 use crate::search::{Control, Params, Table};
@@ -46,9 +46,9 @@ impl Error {
 ///
 /// It runs one search at a time: every method that takes `&mut self` first stops the one that is running.
 pub struct Engine {
-    seat: Box<dyn AnySeat>,
-    /// The options that were last applied to it, for the seat at another game to take over.
-    seat_options: BTreeMap<&'static str, String>,
+    driver: Box<dyn AnyDriver>,
+    /// The options that were last applied to it, for the driver of another game to take over.
+    driver_options: BTreeMap<&'static str, String>,
     table: Arc<Table>,
     table_mebibytes: usize,
     settings: Settings,
@@ -63,8 +63,8 @@ impl Engine {
     pub fn new() -> Result<Self, Error> {
         let table = allocate(DEFAULT_HASH)?;
         Ok(Self {
-            seat: take_seat(Variant::default())?,
-            seat_options: BTreeMap::new(),
+            driver: new_driver(Variant::default())?,
+            driver_options: BTreeMap::new(),
             table,
             table_mebibytes: DEFAULT_HASH,
             settings: Settings::default(),
@@ -81,7 +81,7 @@ impl Engine {
         let (option, level) = (Declaration::find(name)?, self.settings.level());
         let warning = self.apply(&option, value)?;
         if matches!(option.id, Id::Threads | Id::Evaluation | Id::EvalFile | Id::BookFile | Id::SyzygyPath) {
-            self.seat_options.insert(option.name, value.into());
+            self.driver_options.insert(option.name, value.into());
         }
         // The table holds what the last level saw, and what it misjudged.
         if level != self.settings.level() {
@@ -101,7 +101,7 @@ impl Engine {
                 self.clear();
             }
             (Id::Threads, Value::Number(threads)) => {
-                self.seat.set_threads(threads as usize).map_err(|e| failed(&e))?
+                self.driver.set_threads(threads as usize).map_err(|e| failed(&e))?
             }
             (Id::MoveOverhead, Value::Number(ms)) => {
                 self.settings.move_overhead = Duration::from_millis(ms as u64)
@@ -109,11 +109,13 @@ impl Engine {
             (Id::MultiPv, Value::Number(lines)) => self.settings.lines = lines as usize,
             (Id::ClearHash, _) => self.clear(),
             (Id::Evaluation, Value::Text(choice)) => {
-                self.seat.use_network(choice == "network");
+                self.driver.use_network(choice == "network");
                 self.clear();
             }
             (Id::EvalFile, Value::Text(path)) => {
-                self.seat.set_network((!path.is_empty()).then(|| Path::new(path))).map_err(|e| failed(&e))?;
+                self.driver
+                    .set_network((!path.is_empty()).then(|| Path::new(path)))
+                    .map_err(|e| failed(&e))?;
                 self.clear();
             }
             (Id::Contempt, Value::Number(centipawns)) => self.settings.contempt = centipawns,
@@ -127,12 +129,12 @@ impl Engine {
                     .as_ref()
                     .err()
                     .map(|cause| format!("BookFile {} is not used: {cause}", quote(path)));
-                self.seat.set_book(opened.unwrap_or_default());
+                self.driver.set_book(opened.unwrap_or_default());
                 return Ok(warning);
             }
             (Id::BookDepth, Value::Number(moves)) => self.settings.book_depth = moves as u32,
             (Id::SyzygyPath, Value::Text(folders)) => {
-                let flaws = self.seat.set_tablebase(folders);
+                let flaws = self.driver.set_tablebase(folders);
                 let more =
                     if flaws.len() > 1 { format!(", and {} more", flaws.len() - 1) } else { String::new() };
                 return Ok(flaws
@@ -165,13 +167,13 @@ impl Engine {
     pub fn set_position(&mut self, fen: Option<&str>, moves: &[&str]) -> Result<Option<String>, Error> {
         self.stop();
         let Settings { game, chess960, .. } = self.settings;
-        self.seat.set_position(if chess960 { game.widest() } else { game }, fen, moves)
+        self.driver.set_position(if chess960 { game.widest() } else { game }, fen, moves)
     }
 
     /// Forgets all that earlier searches found, as before a new game. The position stays.
     pub fn clear(&mut self) {
         self.stop();
-        self.seat.clear(&self.table);
+        self.driver.clear(&self.table);
     }
 
     /// Starts a search on the worker threads, and returns at once.
@@ -180,7 +182,7 @@ impl Engine {
     /// If there is no position, or [`Limits::search_moves`] names only illegal moves.
     pub fn search(&mut self, limits: &Limits) -> Result<Search, Error> {
         self.stop();
-        let search = self.seat.search(limits, &mut self.settings, &self.table)?;
+        let search = self.driver.search(limits, &mut self.settings, &self.table)?;
         self.running = Arc::downgrade(&search.control);
         Ok(search)
     }
@@ -194,7 +196,7 @@ impl Engine {
         self.stop();
         let control = Arc::new(Control::new(false));
         self.running = Arc::downgrade(&control);
-        Ok(Perft { counts: self.seat.perft(depth as u32, control.clone())?, control })
+        Ok(Perft { counts: self.driver.perft(depth as u32, control.clone())?, control })
     }
 
     /// Sets the position that a game has reached, and the variant that it is played in.
@@ -209,8 +211,8 @@ impl Engine {
     fn set_game(&mut self, game: Variant) -> Result<(), Error> {
         if game != self.settings.game {
             self.stop();
-            (self.seat, self.settings.game) = (take_seat(game)?, game);
-            for (name, value) in self.seat_options.clone() {
+            (self.driver, self.settings.game) = (new_driver(game)?, game);
+            for (name, value) in self.driver_options.clone() {
                 // Only another game's network is refused here, and the built-in one then stands in for it.
                 let _ = self.set_option(name, &value);
             }
@@ -225,16 +227,16 @@ impl Engine {
     }
 
     pub(crate) fn drop_position(&mut self) {
-        self.seat.drop_position();
+        self.driver.drop_position();
     }
 
     /// The board as a diagram, and its FEN.
     pub(crate) fn picture(&self) -> Result<(Vec<String>, String), Error> {
-        self.seat.picture()
+        self.driver.picture()
     }
 
     pub(crate) fn terms(&self) -> Result<Terms, Error> {
-        self.seat.terms()
+        self.driver.terms()
     }
 
     fn stop(&self) {
@@ -250,11 +252,11 @@ impl Drop for Engine {
     }
 }
 
-/// A seat with one thread.
-fn take_seat(variant: Variant) -> Result<Box<dyn AnySeat>, Error> {
-    let mut seat: Box<dyn AnySeat> = with_game!(variant, G => Box::new(Seat::<G>::new(variant)?));
-    seat.set_threads(1).map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
-    Ok(seat)
+/// A driver with one thread.
+fn new_driver(variant: Variant) -> Result<Box<dyn AnyDriver>, Error> {
+    let mut driver: Box<dyn AnyDriver> = with_game!(variant, G => Box::new(Driver::<G>::new(variant)?));
+    driver.set_threads(1).map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
+    Ok(driver)
 }
 
 fn allocate(mebibytes: usize) -> Result<Arc<Table>, Error> {

@@ -20,7 +20,7 @@ const MOST_REQUEST_BYTES: usize = 16 << 20;
 const MOST_SEARCHES: usize = 8;
 
 pub fn routes() -> Router {
-    let seats = Arc::new(Semaphore::new(MOST_SEARCHES));
+    let permits = Arc::new(Semaphore::new(MOST_SEARCHES));
     let import = |Path((variant, number)): Path<(String, usize)>, file: Bytes| {
         reply(move || saving::import(&variant, number, &file))
     };
@@ -31,10 +31,10 @@ pub fn routes() -> Router {
         .route("/score", plain(halves::score))
         .route("/export", plain(saving::export))
         .route("/import/{variant}/{number}", post(import))
-        .route("/move", searching(&seats, thinking::choose))
-        .route("/draw", searching(&seats, thinking::answer_draw_offer))
-        .route("/lines", searching(&seats, thinking::lines))
-        .route("/review", searching(&seats, thinking::review))
+        .route("/move", searching(&permits, thinking::choose))
+        .route("/draw", searching(&permits, thinking::answer_draw_offer))
+        .route("/lines", searching(&permits, thinking::lines))
+        .route("/review", searching(&permits, thinking::review))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
 }
 
@@ -44,18 +44,18 @@ fn plain<Q: DeserializeOwned + Send + 'static>(answer: fn(Q) -> Answer) -> Metho
 
 /// The server drops this future when the connection closes, and that tells the [`Asker`].
 fn searching<Q: DeserializeOwned + Send + 'static>(
-    seats: &Arc<Semaphore>,
+    permits: &Arc<Semaphore>,
     answer: fn(Q, &Asker) -> Answer,
 ) -> MethodRouter {
-    let seats = seats.clone();
+    let permits = permits.clone();
     post(move |Json(question): Json<Q>| async move {
-        let Ok(seat) = seats.try_acquire_owned() else {
+        let Ok(permit) = permits.try_acquire_owned() else {
             let cause = format!("the engine is busy: the limit is {MOST_SEARCHES} searches at once");
             return (StatusCode::SERVICE_UNAVAILABLE, cause).into_response();
         };
         let (_waiting, asker) = Asker::new();
         reply(move || {
-            let _seat = seat;
+            let _permit = permit;
             answer(question, &asker)
         })
         .await

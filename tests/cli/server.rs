@@ -103,7 +103,7 @@ fn searches_are_limited_and_stop_when_their_asker_leaves() {
     });
     assert!(askers.len() >= 8 && server.ask("view", CHESS).contains("e2e4"));
     drop(askers);
-    // Left alone they would hold their seats for a minute, which is longer than these tries take.
+    // Left alone they would hold their permits for a minute, which is longer than these tries take.
     assert!((0..2000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(5));
         server.ask("move", &think(1)).contains(r#""move":"#)

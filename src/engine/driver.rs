@@ -37,8 +37,8 @@ pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, N
     }
 }
 
-/// A [`Seat`] at any game. Positions and moves cross this boundary as text.
-pub trait AnySeat: Send {
+/// A [`Driver`] of any game. Positions and moves cross this boundary as text.
+pub trait AnyDriver: Send {
     fn set_threads(&mut self, threads: usize) -> io::Result<()>;
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError>;
     fn use_network(&mut self, used: bool);
@@ -64,7 +64,7 @@ pub trait AnySeat: Send {
 }
 
 /// A position of one game, and the workers that can search it.
-pub struct Seat<G: Trainable> {
+pub struct Driver<G: Trainable> {
     history: Option<History<G::Rules>>,
     network: Arc<Network>,
     uses_network: bool,
@@ -73,7 +73,7 @@ pub struct Seat<G: Trainable> {
     pool: Pool<G>,
 }
 
-impl<G: Trainable> Seat<G> {
+impl<G: Trainable> Driver<G> {
     pub fn new(variant: Variant) -> Result<Self, Error> {
         let network =
             load_network::<G>(None).map_err(|cause| Error::new(format!("bad built-in network: {cause}")))?;
@@ -114,7 +114,7 @@ impl<G: Trainable> Seat<G> {
     }
 }
 
-impl<G: Trainable> AnySeat for Seat<G> {
+impl<G: Trainable> AnyDriver for Driver<G> {
     fn set_threads(&mut self, threads: usize) -> io::Result<()> {
         self.pool.resize(threads, &self.evaluator())
     }

@@ -10,7 +10,7 @@ pub const MAX_LINE: usize = 1 << 20;
 
 /// One line, without its ending or byte order mark.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct TextLine {
     /// Counted from 1.
     pub number: usize,
     /// The line, or its first [`MAX_LINE`] bytes.
@@ -71,13 +71,13 @@ impl<R: BufRead> Lines<R> {
 }
 
 impl<R: BufRead> Iterator for Lines<R> {
-    type Item = io::Result<Line>;
+    type Item = io::Result<TextLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.read_bytes().transpose()?.map(|bytes| {
             self.number += 1;
             let text = decode(&bytes[..bytes.len().min(MAX_LINE)]);
-            Line { number: self.number, text, too_long: bytes.len() > MAX_LINE }
+            TextLine { number: self.number, text, too_long: bytes.len() > MAX_LINE }
         }))
     }
 }
@@ -138,7 +138,7 @@ mod tests {
             let input = "x".repeat(length) + "\r\nnext";
             let lines: Vec<_> = file_lines(input.as_bytes()).map(Result::unwrap).collect();
             assert_eq!((lines[0].text.len(), lines[0].too_long), (MAX_LINE, too_long));
-            assert_eq!(lines[1..], [Line { number: 2, text: "next".into(), too_long: false }]);
+            assert_eq!(lines[1..], [TextLine { number: 2, text: "next".into(), too_long: false }]);
         }
     }
 

@@ -20,7 +20,7 @@ use crate::files::{Draft, FileError, InFile};
 use crate::game::Color;
 use crate::record::pgn_games;
 use crate::review::{
-    Counts, Done, Earlier, Ledger, Review, Summary, Verdict, annotated, exercises, html, review_all,
+    Counts, Done, Earlier, Judgement, Ledger, Review, Summary, annotated, exercises, html, review_all,
 };
 use crate::text::{file_lines, one_line, quote};
 
@@ -214,7 +214,7 @@ fn summary_json(summary: &Summary, player: &str) -> Value {
         counts
             .iter()
             .map(|(&name, &counts)| {
-                (name, Verdict::ALL.map(Verdict::name).into_iter().zip(counts).collect::<Value>())
+                (name, Judgement::ALL.map(Judgement::name).into_iter().zip(counts).collect::<Value>())
             })
             .collect()
     };

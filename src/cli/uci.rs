@@ -4,7 +4,7 @@ use std::io::{self, BufReader, IsTerminal, Write};
 use std::process::ExitCode;
 
 use crate::engine::Engine;
-use crate::text::{Line, Lines};
+use crate::text::{Lines, TextLine};
 use crate::uci::serve;
 
 const GREETING: &str = concat!(
@@ -23,7 +23,8 @@ pub fn run() -> anyhow::Result<ExitCode> {
 
 /// OpenBench passes its commands as arguments.
 pub fn run_commands(commands: Vec<String>) -> anyhow::Result<ExitCode> {
-    let lines = commands.into_iter().zip(1..).map(|(text, number)| Line { number, text, too_long: false });
+    let lines =
+        commands.into_iter().zip(1..).map(|(text, number)| TextLine { number, text, too_long: false });
     serve(Engine::new()?, lines, io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -23,7 +23,7 @@ pub use learning::{Features, Inputs, Reading, Relations, Snapshot, Trainable, ou
 pub use perft::{perft, perft_by_move};
 pub use random::{Random, scramble, unseeded};
 pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};
-pub use scene::{AttackBoard, Cell, ColorName, Placement, Scenic, Step};
+pub use scene::{AttackBoard, Cell, ColorName, Layout, Scenic, Step};
 pub use searchable::{
     CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
 };

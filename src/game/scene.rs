@@ -44,7 +44,7 @@ pub enum ColorName {
 
 /// What stands where. It need not be a legal position.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Placement {
+pub struct Layout {
     /// FEN's letters, by the names of their squares.
     pub men: BTreeMap<String, char>,
     #[serde(with = "ColorName")]
@@ -54,7 +54,7 @@ pub struct Placement {
     pub boards: Vec<AttackBoard>,
 }
 
-impl Placement {
+impl Layout {
     pub(super) fn flat(board: &Board, turn: Color) -> Self {
         let men = board.iter().map(|(square, piece)| (square.to_string(), piece.char())).collect();
         Self { men, turn, ball: None, boards: Vec::new() }
@@ -103,9 +103,9 @@ pub trait Scenic: Rules {
     fn worth(role: Role) -> Option<i32> {
         Some(super::chess::value(role))
     }
-    fn placement(&self) -> Placement;
-    /// A placement as the text of a position, in which men on their starting squares have their rights.
-    fn compose(placement: &Placement) -> String;
+    fn layout(&self) -> Layout;
+    /// A layout as the text of a position, in which men on their starting squares have their rights.
+    fn compose(layout: &Layout) -> String;
     /// The square of the mover's king, if it is in check.
     fn check(&self) -> Option<String>;
 
@@ -127,23 +127,23 @@ mod tests {
         let mut random = Random::seed_from_u64(7);
         for _ in 0..6 {
             let mut position = R::random_start(variant, &mut random);
-            let composed = R::parse(&R::compose(&position.placement()), variant).unwrap();
+            let composed = R::parse(&R::compose(&position.layout()), variant).unwrap();
             assert_eq!((composed.position.fen(), composed.repair), (position.fen(), None));
             for _ in 0..120 {
-                let (moves, before) = (position.legal_moves(), position.placement());
+                let (moves, before) = (position.legal_moves(), position.layout());
                 let routes: Vec<_> = moves.iter().flat_map(|&mv| position.routes(mv)).collect();
                 for route in &routes {
                     let longer = routes.iter().filter(|other| other.starts_with(route));
                     assert_eq!(longer.count(), 1, "{route:?} in {}", position.fen());
                 }
                 assert_eq!(
-                    R::parse_composed(&R::compose(&before), variant).unwrap().position.placement().men,
+                    R::parse_composed(&R::compose(&before), variant).unwrap().position.layout().men,
                     before.men
                 );
                 let Some(&mv) = moves.choose(&mut random) else { break };
                 let journeys = position.journeys(mv);
                 position.play(mv);
-                for (square, man) in position.placement().men {
+                for (square, man) in position.layout().men {
                     assert!(
                         before.men.get(&square) == Some(&man) || journeys.iter().any(|[_, to]| *to == square)
                     );
@@ -153,7 +153,7 @@ mod tests {
     }
 
     #[test]
-    fn steps_tell_all_moves_apart_journeys_explain_each_change_and_placements_read_back() {
+    fn steps_tell_all_moves_apart_journeys_explain_each_change_and_layouts_read_back() {
         for variant in [Variant::Chess, Variant::Chess960, Variant::TurfWars, Variant::TriD] {
             with_game!(variant, G => check_random_games::<<G as Game>::Rules>(variant));
         }

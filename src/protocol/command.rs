@@ -5,7 +5,7 @@ use std::fmt;
 use super::{go, number};
 use crate::engine::Limits;
 use crate::game::{History, Rules, Variant};
-use crate::text::{Line, one_line, quote};
+use crate::text::{TextLine, one_line, quote};
 
 /// A position as UCI gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn parse(line: &Line) -> Self {
+    pub fn parse(line: &TextLine) -> Self {
         let (word, rest) = first_word(&line.text);
         let refusal = match word {
             "position" => Self::RefusedPosition,
@@ -191,7 +191,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Command {
-        Command::parse(&Line { number: 1, text: text.into(), too_long: false })
+        Command::parse(&TextLine { number: 1, text: text.into(), too_long: false })
     }
 
     #[test]

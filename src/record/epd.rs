@@ -4,7 +4,7 @@ use std::io;
 
 use super::{Flaw, usable};
 use crate::game::{Parsed, Rules, Variant};
-use crate::text::Line;
+use crate::text::TextLine;
 
 /// A position and its operations.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl<R: Rules> Epd<R> {
         operations.flat_map(|(_, operands)| operands).map(String::as_str)
     }
 
-    fn parse(line: &Line, variant: Variant) -> Result<Parsed<Self>, Flaw> {
+    fn parse(line: &TextLine, variant: Variant) -> Result<Parsed<Self>, Flaw> {
         let mut statements =
             statements(&line.text, R::EPD_FIELDS).map_err(|cause| Flaw::new(line.number, cause))?;
         let words = &mut statements[0];
@@ -86,7 +86,7 @@ fn statements(text: &str, fields: usize) -> Result<Vec<Vec<String>>, &'static st
 
 /// Reads a file's positions. Blank lines and comments are skipped, and so is a title above the first.
 pub fn read<R: Rules>(
-    lines: impl Iterator<Item = io::Result<Line>>,
+    lines: impl Iterator<Item = io::Result<TextLine>>,
     variant: Variant,
 ) -> impl Iterator<Item = Item<R>> {
     let mut started = false;

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use crate::files::FileError;
 use crate::game::{History, Outcome, Rules};
-use crate::text::Line;
+use crate::text::TextLine;
 
 /// A game with what was said about it.
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ impl Flaw {
 }
 
 /// The lines of a file that can be read. After one that cannot, there is no telling where the next begins.
-fn usable(lines: impl Iterator<Item = io::Result<Line>>) -> impl Iterator<Item = Result<Line, Flaw>> {
+fn usable(lines: impl Iterator<Item = io::Result<TextLine>>) -> impl Iterator<Item = Result<TextLine, Flaw>> {
     lines.zip(1..).scan(false, |broken, (line, number)| {
         let line = match line {
             _ if *broken => return None,

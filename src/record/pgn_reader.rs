@@ -8,7 +8,7 @@ use std::io;
 
 use super::{Flaw, Note, Record, Tags, usable};
 use crate::game::{History, Outcome, Rules, Variant};
-use crate::text::{Line, quote};
+use crate::text::{TextLine, quote};
 
 /// The most text in one game.
 const MAX_GAME_BYTES: usize = 16 << 20;
@@ -80,14 +80,14 @@ impl RawGame {
 
 /// Plays moves that a person has typed, with or without their numbers.
 pub fn read_moves<R: Rules>(start: R, text: &str) -> Result<History<R>, Flaw> {
-    let line = Line { number: 1, text: format!("{{}} {}", text.replace(',', " ")), too_long: false };
+    let line = TextLine { number: 1, text: format!("{{}} {}", text.replace(',', " ")), too_long: false };
     let game = pgn_games([Ok(line)].into_iter()).next().transpose()?.unwrap_or_default();
     Ok(game.play_from(start, usize::MAX)?.history)
 }
 
 /// The games of a file. One with a flaw is an error, and those after it are still read.
 pub fn pgn_games(
-    lines: impl Iterator<Item = io::Result<Line>>,
+    lines: impl Iterator<Item = io::Result<TextLine>>,
 ) -> impl Iterator<Item = Result<RawGame, Flaw>> {
     let (mut lines, mut reader) = (usable(lines), Reader::default());
     std::iter::from_fn(move || {
@@ -117,7 +117,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn read_line(&mut self, line: &Line) {
+    fn read_line(&mut self, line: &TextLine) {
         let mut rest = line.text.trim_matches(is_blank);
         if self.open_comment.is_none() && (rest.starts_with('%') || self.game.is_none() && is_prose(rest)) {
             return;

@@ -1,7 +1,7 @@
 //! A review, written into the game's own record.
 
 use super::judgement::Judged;
-use super::{Review, Verdict};
+use super::{Judgement, Review};
 use crate::game::chess::Chess;
 use crate::record::{Note, Record};
 
@@ -29,12 +29,12 @@ fn annotate(notes: &mut Vec<Note>, judged: &Judged) {
     {
         notes.insert(own, Note::Comment(comment));
     }
-    let Some(verdict) = judged.verdict else { return };
+    let Some(judgement) = judged.judgement else { return };
     if !is_marked {
-        let glyph = match verdict {
-            Verdict::Inaccuracy => 6,
-            Verdict::Mistake => 2,
-            Verdict::Blunder => 4,
+        let glyph = match judgement {
+            Judgement::Inaccuracy => 6,
+            Judgement::Mistake => 2,
+            Judgement::Blunder => 4,
         };
         notes.insert(0, Note::Glyph(glyph));
     }

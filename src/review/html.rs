@@ -3,7 +3,7 @@
 use shakmaty::{File, Position, Rank, Square};
 
 use super::judgement::Judged;
-use super::{Review, Verdict};
+use super::{Judgement, Review};
 use crate::game::chess::Move;
 use crate::game::{Color, Rules};
 use crate::record::Note;
@@ -31,7 +31,7 @@ pub fn section(review: &Review) -> String {
     let details = ["Event", "Site", "Date"].iter().filter_map(|name| review.record.tags.get(name));
     let details = escape(&details.filter(|value| !value.starts_with('?')).collect::<Vec<_>>().join(", "));
     let turning =
-        review.moves.iter().enumerate().filter(|(_, judged)| judged.verdict >= Some(Verdict::Mistake));
+        review.moves.iter().enumerate().filter(|(_, judged)| judged.judgement >= Some(Judgement::Mistake));
     let figures: String = turning.map(|(ply, judged)| figure(review, ply, judged)).collect();
     format!(
         "<section>\n<h2>{}. {white} against {black}, {}</h2>\n<p class=\"faint\">{details}</p>\n\
@@ -52,8 +52,8 @@ fn graph(review: &Review) -> String {
     for (ply, judged) in review.moves.iter().enumerate() {
         let (x, y) = place(ply, judged);
         outline += &format!("{x:.1},{y:.1} ");
-        if let Some(verdict) = judged.verdict {
-            let (class, title) = (verdict.name(), judged.title());
+        if let Some(judgement) = judged.judgement {
+            let (class, title) = (judgement.name(), judged.title());
             dots += &format!(
                 "<circle class=\"{class}\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\"><title>{title}</title></circle>"
             );
@@ -72,7 +72,7 @@ fn figure(review: &Review, ply: usize, judged: &Judged) -> String {
     format!(
         "<figure>{}<figcaption><p><b class=\"{}\">{}</b> {}</p><p class=\"faint\">Better: {}</p>{own_words}</figcaption></figure>\n",
         diagram(judged),
-        judged.verdict.map_or("", Verdict::name),
+        judged.judgement.map_or("", Judgement::name),
         judged.title(),
         judged.remark().unwrap_or_default(),
         judged.better_line(),

@@ -13,13 +13,13 @@ use crate::record::Record;
 const LINE_SHOWN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum Judgement {
     Inaccuracy,
     Mistake,
     Blunder,
 }
 
-impl Verdict {
+impl Judgement {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// By the points of winning chances that a move lost.
@@ -28,7 +28,7 @@ impl Verdict {
             .into_iter()
             .zip([5.0, 10.0, 15.0])
             .rfind(|&(_, from)| loss >= from)
-            .map(|(verdict, _)| verdict)
+            .map(|(judgement, _)| judgement)
     }
 
     pub fn name(self) -> &'static str {
@@ -56,7 +56,7 @@ pub struct Judged {
     pub reply_score: Score,
     /// Points of winning chances.
     pub loss: f64,
-    pub verdict: Option<Verdict>,
+    pub judgement: Option<Judgement>,
     pub best_line: Vec<Move>,
     pub reason: Option<Reason>,
 }
@@ -68,7 +68,12 @@ impl Judged {
 
     /// The move with its number and its mark, such as `12... Nf6?`.
     pub fn title(&self) -> String {
-        format!("{} {}{}", self.position.move_label(), self.san(), self.verdict.map_or("", Verdict::symbol))
+        format!(
+            "{} {}{}",
+            self.position.move_label(),
+            self.san(),
+            self.judgement.map_or("", Judgement::symbol)
+        )
     }
 
     pub fn best(&self) -> Option<String> {
@@ -79,9 +84,9 @@ impl Judged {
         self.position.line_text(&self.best_line[..self.best_line.len().min(LINE_SHOWN)])
     }
 
-    /// The verdict, and the reason if there is one.
+    /// The judgement, and the reason if there is one.
     pub fn remark(&self) -> Option<String> {
-        let (first, rest) = self.verdict?.name().split_at(1);
+        let (first, rest) = self.judgement?.name().split_at(1);
         let reason = self.reason.as_ref().map(|reason| format!(" {}", reason.sentence));
         Some(format!("{}{rest}.{}", first.to_uppercase(), reason.unwrap_or_default()))
     }
@@ -115,12 +120,12 @@ impl Review {
             let loss = erred.map_or(0.0, |_| {
                 (winning_chances(before.score) + winning_chances(after.score) - 100.0).max(0.0)
             });
-            let verdict = Verdict::of(loss);
-            let reason = erred.filter(|_| verdict.is_some()).and_then(|mv| {
+            let judgement = Judgement::of(loss);
+            let reason = erred.filter(|_| judgement.is_some()).and_then(|mv| {
                 let line = [vec![mv], position.after(mv).read_line(&after.line)].concat();
                 explain(&position, (&line, after.score), (&best_line, before.score))
             });
-            Judged { position, played, reply_score: after.score, loss, verdict, best_line, reason }
+            Judged { position, played, reply_score: after.score, loss, judgement, best_line, reason }
         };
         Self {
             number,
@@ -141,8 +146,8 @@ impl Review {
         self.moves.iter().filter(move |judged| judged.position.turn() == side && judged.played.is_some())
     }
 
-    pub fn count(&self, side: Color, verdict: Verdict) -> usize {
-        self.moves_of(side).filter(|judged| judged.verdict == Some(verdict)).count()
+    pub fn count(&self, side: Color, judgement: Judgement) -> usize {
+        self.moves_of(side).filter(|judged| judged.judgement == Some(judgement)).count()
     }
 
     /// The average over a side's moves of a mark out of 100, which halves with each 15 points lost.
@@ -152,10 +157,10 @@ impl Review {
         (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
     }
 
-    /// A side's accuracy and its count of each verdict.
+    /// A side's accuracy and its count of each judgement.
     pub fn scorecard(&self, side: Color) -> String {
         let accuracy = self.accuracy(side).map_or("-".into(), |accuracy| format!("{accuracy:.0}%"));
-        let [inaccuracies, mistakes, blunders] = Verdict::ALL.map(|verdict| self.count(side, verdict));
+        let [inaccuracies, mistakes, blunders] = Judgement::ALL.map(|judgement| self.count(side, judgement));
         format!("accuracy {accuracy}; inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}")
     }
 
@@ -165,9 +170,9 @@ impl Review {
                 "ply": ply,
                 "san": judged.san(),
                 "score": judged.white_score().map(Score::to_json),
-                "judgement": judged.verdict.map(Verdict::name),
+                "judgement": judged.judgement.map(Judgement::name),
                 "best": judged.best(),
-                "line": judged.verdict.map(|_| judged.better_line()),
+                "line": judged.judgement.map(|_| judged.better_line()),
                 "reason": judged.reason.as_ref().map(|reason| &reason.sentence),
                 "motif": judged.reason.as_ref().map(|reason| reason.motif),
             })
@@ -188,10 +193,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn verdicts_start_at_5_10_and_15_points() {
-        let [small, medium, large] = Verdict::ALL.map(Some);
+    fn judgements_start_at_5_10_and_15_points() {
+        let [small, medium, large] = Judgement::ALL.map(Some);
         assert_eq!(
-            [4.9, 5.0, 9.9, 10.0, 15.0, 99.0].map(Verdict::of),
+            [4.9, 5.0, 9.9, 10.0, 15.0, 99.0].map(Judgement::of),
             [None, small, small, medium, large, large]
         );
     }
@@ -199,6 +204,6 @@ mod tests {
     #[test]
     fn a_knight_dropped_when_a_rook_up_is_a_blunder() {
         let loss = winning_chances(Score::Centipawns(500)) - winning_chances(Score::Centipawns(200));
-        assert_eq!(Verdict::of(loss), Some(Verdict::Blunder));
+        assert_eq!(Judgement::of(loss), Some(Judgement::Blunder));
     }
 }

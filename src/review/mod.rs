@@ -17,7 +17,7 @@ mod tactics;
 use analysis::Opinion;
 pub use analysis::analyse;
 pub use annotate::annotated;
-pub use judgement::{Judged, Review, Verdict, winning_chances};
+pub use judgement::{Judged, Judgement, Review, winning_chances};
 pub use ledger::{Earlier, Ledger};
 pub use pipeline::{Done, review_all};
 pub use summary::{Counts, Summary, exercises};

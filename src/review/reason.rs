@@ -2,7 +2,7 @@
 
 use shakmaty::{Board, Position, Role, Square};
 
-use super::tactics::Line;
+use super::tactics::Continuation;
 use crate::engine::Score;
 use crate::game::Rules;
 use crate::game::chess::{Chess, Move, value};
@@ -30,7 +30,7 @@ pub fn explain(
     (played, reply_score): (&[Move], Score),
     (best, score): (&[Move], Score),
 ) -> Option<Reason> {
-    let (played, best) = (Line::new(position, played), Line::new(position, best));
+    let (played, best) = (Continuation::new(position, played), Continuation::new(position, best));
     let ends_in_stalemate = played.positions.last().is_some_and(|end| end.as_shakmaty().is_stalemate());
     match (score, reply_score) {
         _ if ends_in_stalemate && score.as_centipawns() >= SERIOUS => reason(
@@ -49,7 +49,7 @@ pub fn explain(
 }
 
 /// Material that the move loses and the best line keeps.
-fn material_lost(played: &Line, best: &Line) -> Option<Reason> {
+fn material_lost(played: &Continuation, best: &Continuation) -> Option<Reason> {
     let loss = (-played.gain(HORIZON)).min(best.gain(HORIZON) - played.gain(HORIZON));
     let reply = *played.moves.get(1).filter(|_| loss >= value(Role::Pawn))?;
     let promotion =
@@ -88,21 +88,21 @@ fn material_lost(played: &Line, best: &Line) -> Option<Reason> {
 }
 
 /// Material that the best line wins and the move does not.
-fn material_missed(played: &Line, best: &Line) -> Option<Reason> {
+fn material_missed(played: &Continuation, best: &Continuation) -> Option<Reason> {
     let prize = best.gain(HORIZON).min(best.gain(HORIZON) - played.gain(HORIZON));
     let sentence = || format!("It misses winning {}: {}.", amount(prize), text(best, 0, last_capture(best)));
     (prize >= value(Role::Pawn)).then(sentence).and_then(|sentence| reason("missed material", sentence))
 }
 
 /// The plies up to the last change in material that counts.
-fn last_capture(line: &Line) -> usize {
+fn last_capture(line: &Continuation) -> usize {
     line.moves[..line.rest(HORIZON)]
         .iter()
         .rposition(|mv| mv.is_noisy())
         .map_or(line.moves.len(), |ply| ply + 1)
 }
 
-fn text(line: &Line, from: usize, to: usize) -> String {
+fn text(line: &Continuation, from: usize, to: usize) -> String {
     line.positions[from].line_text(&line.moves[from..to.max(from)])
 }
 

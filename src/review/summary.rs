@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::judgement::Judged;
-use super::{Review, Verdict};
+use super::{Judgement, Review};
 use crate::game::chess::Chess;
 use crate::game::{Color, Rules};
 use crate::text::one_line;
@@ -42,12 +42,12 @@ impl Summary {
         for side in sides(review, player) {
             let Some(accuracy) = review.accuracy(side) else { continue };
             (self.games, self.accuracy_sum) = (self.games + 1, self.accuracy_sum + accuracy);
-            for (judged, verdict) in
-                review.moves_of(side).filter_map(|judged| Some((judged, judged.verdict?)))
+            for (judged, judgement) in
+                review.moves_of(side).filter_map(|judged| Some((judged, judged.judgement?)))
             {
                 let motif = judged.reason.as_ref().map_or("other", |reason| reason.motif);
-                self.by_motif.entry(motif).or_default()[verdict as usize] += 1;
-                self.by_phase.entry(phase(&judged.position)).or_default()[verdict as usize] += 1;
+                self.by_motif.entry(motif).or_default()[judgement as usize] += 1;
+                self.by_phase.entry(phase(&judged.position)).or_default()[judgement as usize] += 1;
             }
         }
     }
@@ -71,5 +71,5 @@ pub fn exercises(review: &Review, player: &str) -> String {
         ))
     };
     let moves = sides(review, player).flat_map(|side| review.moves_of(side));
-    moves.filter(|judged| judged.verdict >= Some(Verdict::Mistake)).filter_map(exercise).collect()
+    moves.filter(|judged| judged.judgement >= Some(Judgement::Mistake)).filter_map(exercise).collect()
 }

@@ -6,7 +6,7 @@ use crate::game::Rules;
 use crate::game::chess::{Chess, Move, value};
 
 /// A line, played out. Its first move is the one under judgement, and its second is the reply.
-pub struct Line {
+pub struct Continuation {
     /// One more than there are moves.
     pub positions: Vec<Chess>,
     pub moves: Vec<Move>,
@@ -19,7 +19,7 @@ fn worth(role: Role) -> i32 {
     if role == Role::King { i32::MAX } else { value(role) }
 }
 
-impl Line {
+impl Continuation {
     pub fn new(position: &Chess, moves: &[Move]) -> Self {
         let later = position.walk(moves).map(|(before, mv)| before.after(mv));
         Self { positions: [position.clone()].into_iter().chain(later).collect(), moves: moves.into() }

@@ -11,14 +11,14 @@ use crossbeam::channel;
 
 use crate::engine::Engine;
 use crate::protocol::Command;
-use crate::text::Line;
+use crate::text::TextLine;
 
 /// Answers the lines of `input` until `quit` or their end. Fails when `output` does.
 ///
 /// The lines are read on a thread of their own, which may still be blocked on `input` when this returns.
 pub fn serve(
     engine: Engine,
-    input: impl Iterator<Item = Line> + Send + 'static,
+    input: impl Iterator<Item = TextLine> + Send + 'static,
     output: impl Write,
 ) -> io::Result<()> {
     let (commands, inbox) = channel::bounded(8);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use shakmaty::Role;
 
 use super::{Answer, Refusal};
-use crate::game::{Color, Ending, History, Outcome, Placement, Rules, Scenic, Variant, unseeded};
+use crate::game::{Color, Ending, History, Layout, Outcome, Rules, Scenic, Variant, unseeded};
 
 /// More than the fifty-move rule lets a game of chess have.
 pub const MOST_PLIES: usize = 12_000;
@@ -73,7 +73,7 @@ fn describe<R: Scenic>(history: &History<R>) -> Value {
             "number": before.move_number(),
             "san": mv.map_or("--".into(), |mv| before.san(mv)),
             "journeys": mv.map(|mv| before.journeys(mv)).unwrap_or_default(),
-            "taken": taken(&before.placement(), &after.placement()),
+            "taken": taken(&before.layout(), &after.layout()),
         });
         frames.push(frame(&after, arrival));
     }
@@ -96,11 +96,11 @@ fn describe<R: Scenic>(history: &History<R>) -> Value {
 }
 
 fn frame<R: Scenic>(position: &R, arrival: Value) -> Value {
-    json!({ "fen": position.fen(), "placement": position.placement(), "check": position.check(), "arrival": arrival })
+    json!({ "fen": position.fen(), "placement": position.layout(), "check": position.check(), "arrival": arrival })
 }
 
 /// The man that the side now to move has lost.
-fn taken(before: &Placement, after: &Placement) -> Option<char> {
+fn taken(before: &Layout, after: &Layout) -> Option<char> {
     let is_victims = |man: &char| man.is_uppercase() == after.turn.is_white();
     before
         .men
@@ -138,12 +138,12 @@ pub fn verdict(outcome: Outcome, reason: &str) -> Value {
 }
 
 #[derive(Deserialize)]
-pub struct Draft {
+pub struct Composition {
     variant: Variant,
-    placement: Placement,
+    placement: Layout,
 }
 
-pub fn compose(Draft { variant, placement }: Draft) -> Answer {
+pub fn compose(Composition { variant, placement }: Composition) -> Answer {
     with_rules!(variant, R => {
         let position = R::parse(&R::compose(&placement), variant).map_err(|error| Refusal(error.cause().into()))?.position;
         match position.ending() {

@@ -9,7 +9,7 @@ use super::game::{MOST_PLIES, Played, verdict, with_rules};
 use super::{Answer, Refusal};
 use crate::game::{Outcome, Rules, Variant};
 use crate::record::{Flaw, Note, RawGame, Record, Tags, epd, pgn_games};
-use crate::text::{Line, file_lines};
+use crate::text::{TextLine, file_lines};
 
 impl From<Flaw> for Refusal {
     fn from(Flaw { line, cause }: Flaw) -> Self {
@@ -21,9 +21,10 @@ impl From<Flaw> for Refusal {
 /// of several variants, and the one that is named is tried first.
 pub fn import(variant: &str, number: usize, file: &[u8]) -> Answer {
     let (variant, lines) = (variant.parse().map_err(Refusal)?, || file_lines(file));
-    let is_board =
-        |line: &Line| line.text.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 3);
-    let is_telling = |line: &Line| is_board(line) || line.text.trim_start().starts_with(['[', '{', '1']);
+    let is_board = |line: &TextLine| {
+        line.text.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 3)
+    };
+    let is_telling = |line: &TextLine| is_board(line) || line.text.trim_start().starts_with(['[', '{', '1']);
     let (titles, chosen): (Vec<String>, _) =
         if lines().flatten().find(is_telling).is_some_and(|line| is_board(&line)) {
             let boards = || lines().flatten().filter(is_board);
@@ -51,10 +52,10 @@ fn title(tags: &Tags) -> String {
     format!("{white} – {black}, {result}")
 }
 
-fn position(preferred: Variant, line: &Line) -> Answer {
+fn position(preferred: Variant, line: &TextLine) -> Answer {
     let read = |variant: Variant| {
         with_rules!(variant, R => {
-            let copy: io::Result<Line> = Ok(Line { text: line.text.clone(), ..*line });
+            let copy: io::Result<TextLine> = Ok(TextLine { text: line.text.clone(), ..*line });
             let mut items = epd::read::<R>([copy].into_iter(), variant).filter_map(|item| match item {
                 epd::Item::Position(epd) => Some(Ok(json!({ "variant": epd.position.variant().to_string(), "fen": epd.position.fen() }))),
                 epd::Item::Error(flaw) => Some(Err(Refusal::from(Flaw { line: line.number, ..flaw }))),

@@ -12,7 +12,7 @@ use crate::engine::{Clock, Engine, Limits, Line, Report};
 use crate::game::chess::Chess;
 use crate::game::{Color, ColorName, History, Rules, Scenic, Variant};
 use crate::record::Record;
-use crate::review::{Judged, Review, Verdict, analyse, winning_chances};
+use crate::review::{Judged, Judgement, Review, analyse, winning_chances};
 
 const LONGEST_THOUGHT: Duration = Duration::from_secs(60);
 /// Milliseconds of each move that are lost between the page's clock and the search.
@@ -153,12 +153,12 @@ pub fn review(game: Played, asker: &Asker) -> Answer {
     let opinions = analyse(&mut Engine::new()?, &history, &limits, &drop, &|| asker.is_waiting())?;
     let review = Review::new(1, Record::bare(history), &opinions);
     let one = |judged: &Judged| {
-        let better = judged.verdict.and(judged.best_line.first());
+        let better = judged.judgement.and(judged.best_line.first());
         json!({
             "chances": judged.white_chances(),
             "title": judged.title(),
-            "judgement": judged.verdict.map(Verdict::name),
-            "symbol": judged.verdict.map(Verdict::symbol),
+            "judgement": judged.judgement.map(Judgement::name),
+            "symbol": judged.judgement.map(Judgement::symbol),
             "remark": judged.remark(),
             "line": better.map(|_| judged.better_line()),
             "journeys": better.map(|&mv| judged.position.journeys(mv)).unwrap_or_default(),

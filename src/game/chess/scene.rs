@@ -3,20 +3,20 @@
 use shakmaty::{Color, Position, Square};
 
 use super::{Chess, Move};
-use crate::game::{Cell, Placement, Rules, Scenic, Step};
+use crate::game::{Cell, Layout, Rules, Scenic, Step};
 
 impl Scenic for Chess {
     fn cells() -> Vec<Cell> {
         Square::ALL.map(Cell::flat).into()
     }
 
-    fn placement(&self) -> Placement {
-        Placement::flat(self.0.board(), self.turn())
+    fn layout(&self) -> Layout {
+        Layout::flat(self.0.board(), self.turn())
     }
 
     /// A right is claimed on both sides, and reading the text as chess or Chess960 drops those that cannot hold.
-    fn compose(placement: &Placement) -> String {
-        format!("{} {} KQkq - 0 1", placement.chart(8, |_, _| false), placement.turn.char())
+    fn compose(layout: &Layout) -> String {
+        format!("{} {} KQkq - 0 1", layout.chart(8, |_, _| false), layout.turn.char())
     }
 
     fn check(&self) -> Option<String> {

@@ -4,7 +4,7 @@ use shakmaty::{Piece, Role};
 
 use super::fen::RANKS;
 use super::{Move, Spot, TriD};
-use crate::game::{AttackBoard, Cell, Placement, Scenic, Step};
+use crate::game::{AttackBoard, Cell, Layout, Scenic, Step};
 
 impl Scenic for TriD {
     /// The spots above and below a peg are one cell.
@@ -17,19 +17,19 @@ impl Scenic for TriD {
         Spot::all().filter(|spot| spot.berth().is_none_or(|berth| berth.is_above())).map(cell).collect()
     }
 
-    fn placement(&self) -> Placement {
+    fn layout(&self) -> Layout {
         let boards = self
             .boards
             .map(|berth| AttackBoard { peg: berth.peg_square().to_string(), above: berth.is_above() });
         let men = self.men(self.occupied()).map(|(spot, piece)| (spot.to_string(), piece.char())).collect();
-        Placement { men, turn: self.turn, ball: None, boards: boards.into() }
+        Layout { men, turn: self.turn, ball: None, boards: boards.into() }
     }
 
-    fn compose(placement: &Placement) -> String {
-        let start = Self::tossed(false).placement();
+    fn compose(layout: &Layout) -> String {
+        let start = Self::tossed(false).layout();
         let is_at_home = |name: &str, piece: Piece| start.piece_at(name) == Some(piece);
         let king_is_at_home = |piece: Piece| {
-            placement
+            layout
                 .men
                 .iter()
                 .any(|(name, &man)| man == piece.color.king().char() && is_at_home(name, piece.color.king()))
@@ -40,8 +40,8 @@ impl Scenic for TriD {
             _ => false,
         };
         let berth = |board: &AttackBoard| format!("{}{}", board.peg, if board.above { 'u' } else { 'd' });
-        let boards = placement.boards.iter().map(berth).collect::<Vec<_>>().join(",");
-        format!("{} {boards} {} - 0 1", placement.chart(RANKS, is_unmoved), placement.turn.char())
+        let boards = layout.boards.iter().map(berth).collect::<Vec<_>>().join(",");
+        format!("{} {boards} {} - 0 1", layout.chart(RANKS, is_unmoved), layout.turn.char())
     }
 
     fn check(&self) -> Option<String> {

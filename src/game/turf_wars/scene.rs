@@ -3,7 +3,7 @@
 use shakmaty::{Role, Square};
 
 use super::{GOALS, Move, TurfWars, goal_of, value};
-use crate::game::{Cell, Placement, Scenic, Step};
+use crate::game::{Cell, Layout, Scenic, Step};
 
 impl Scenic for TurfWars {
     fn cells() -> Vec<Cell> {
@@ -14,13 +14,13 @@ impl Scenic for TurfWars {
         (role != Role::Pawn).then(|| value(role))
     }
 
-    fn placement(&self) -> Placement {
-        Placement { ball: self.ball.map(|ball| ball.to_string()), ..Placement::flat(&self.board, self.turn) }
+    fn layout(&self) -> Layout {
+        Layout { ball: self.ball.map(|ball| ball.to_string()), ..Layout::flat(&self.board, self.turn) }
     }
 
-    fn compose(placement: &Placement) -> String {
-        let ball = placement.ball.as_deref().unwrap_or("-");
-        format!("{} {} {ball}", placement.chart(8, |_, _| false), placement.turn.char())
+    fn compose(layout: &Layout) -> String {
+        let ball = layout.ball.as_deref().unwrap_or("-");
+        format!("{} {} {ball}", layout.chart(8, |_, _| false), layout.turn.char())
     }
 
     fn check(&self) -> Option<String> {

@@ -1,6 +1,6 @@
 // A move being entered, step by step, along the routes that the server says are legal.
 
-/** @import { Journey, Placement, Route, Step } from "./types.js" */
+/** @import { Journey, Layout, Route, Step } from "./types.js" */
 
 export class Entry {
   /** @type {Step[]} */
@@ -63,8 +63,8 @@ export class Entry {
 
   /**
    * The board as it looks part of the way through the move.
-   * @param {Placement} placement
-   * @returns {Placement}
+   * @param {Layout} placement
+   * @returns {Layout}
    */
   preview(placement) {
     const [[from, to] = []] = this.journeys();

@@ -1,7 +1,7 @@
 // Set-up mode: putting anything anywhere. The server says whether the result can be played.
 
 /** @import { Table } from "./table.js" */
-/** @import { Picture, Placement, Step, View } from "./types.js" */
+/** @import { Picture, Layout, Step, View } from "./types.js" */
 import { ask, launch, Refusal } from "./api.js";
 import { button, capitalised, field, find, part } from "./dom.js";
 import { ball, icon, nameOf, piece } from "./pieces.js";
@@ -18,7 +18,7 @@ export class SetUp {
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
-    /** @type {Placement} */
+    /** @type {Layout} */
     this.placement = structuredClone(table.frame(table.ply).placement);
     const tool = (/** @type {string} */ name, /** @type {Node | string} */ face, label = name) =>
       button(face, () => this.#useTool(name), { "data-tool": name, "aria-label": capitalised(label) });
@@ -43,7 +43,7 @@ export class SetUp {
     }
   }
 
-  /** @param {Partial<Placement>} changes */
+  /** @param {Partial<Layout>} changes */
   change(changes) {
     this.placement = { ...this.placement, ...changes };
     field(`turn-${this.placement.turn}`).checked = true;

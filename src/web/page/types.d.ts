@@ -14,7 +14,7 @@ export interface Cell {
   goal: boolean;
 }
 
-export interface Placement {
+export interface Layout {
   men: Record<string, string>;
   turn: Side;
   ball: string | null;
@@ -38,7 +38,7 @@ export interface Ending {
 
 export interface Frame {
   fen: string;
-  placement: Placement;
+  placement: Layout;
   check: string | null;
   arrival: { number: number; san: string; journeys: Journey[]; taken: string | null } | null;
 }
@@ -135,7 +135,7 @@ export interface Review {
 /** All that the board draws, but arrows. */
 export interface Picture {
   cells: Cell[];
-  placement: Placement;
+  placement: Layout;
   flipped: boolean;
   stacked: boolean;
   check: string | null;

@@ -33,7 +33,7 @@ pub fn routes() -> Router {
         "set-up.js",
         "style.css",
         "board.css",
-        "table.js",
+        "controller.js",
         "turn.js",
     ];
     files.into_iter().chain([("/", include_str!("page/index.html"))]).fold(

@@ -1,6 +1,6 @@
 // The engine's advice on the position that is shown: a hint, or the evaluation bar with the best lines.
 
-/** @import { Table } from "./table.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Journey, Line } from "./types.js" */
 import { ask, launch } from "./api.js";
 import { field, html, part } from "./dom.js";
@@ -17,13 +17,13 @@ export class Analysis {
   #hinted = "";
   #waiting = new AbortController();
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {Controller} controller */
+  constructor(controller) {
+    this.controller = controller;
   }
 
   isAllowed() {
-    return !this.table.game.tournament || this.table.game.ending !== null;
+    return !this.controller.game.tournament || this.controller.game.ending !== null;
   }
 
   #isOn() {
@@ -31,12 +31,12 @@ export class Analysis {
   }
 
   #position() {
-    return played(this.table.game, this.table.ply);
+    return played(this.controller.game, this.controller.ply);
   }
 
   hint() {
     this.#hinted = JSON.stringify(this.#position());
-    this.table.draw();
+    this.controller.draw();
   }
 
   stop() {
@@ -66,7 +66,7 @@ export class Analysis {
     part("lines").replaceChildren(
       ...this.#lines.map(({ score, text }) => html("li", {}, html("b", {}, score), ` ${text}`)),
     );
-    const ending = this.table.isAtEnd() ? this.table.view.ending : null;
+    const ending = this.controller.isAtEnd() ? this.controller.view.ending : null;
     const chances = ending
       ? { white: 100, black: 0, none: 50 }[ending.winner ?? "none"]
       : this.#lines[0]?.chances;
@@ -83,7 +83,7 @@ export class Analysis {
   async #look(game, looks, signal) {
     for (const time of looks) {
       this.#lines = /** @type {{lines: Line[]}} */ (await ask("lines", { game, time }, signal)).lines;
-      this.table.draw();
+      this.controller.draw();
     }
   }
 }

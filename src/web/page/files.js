@@ -1,6 +1,6 @@
 // Loading and saving games and positions.
 
-/** @import { Table } from "./table.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Game, Imported } from "./types.js" */
 import { ask, launch, Refusal } from "./api.js";
 import { button, field, find, html, part } from "./dom.js";
@@ -12,12 +12,12 @@ const MOST_LISTED = 500;
 /** @param {string} id */
 const area = (id) => find(id, HTMLTextAreaElement);
 
-/** @param {Table} table */
-export async function openSaving(table) {
-  const { game, view } = table;
+/** @param {Controller} controller */
+export async function openSaving(controller) {
+  const { game, view } = controller;
   const sheets = [...(game.match?.points ?? []), sheet(game, game.match ? view.ending : game.ending)];
   const { pgn } = /** @type {{pgn: string}} */ (await ask("export", sheets));
-  for (const [kind, text] of Object.entries({ fen: table.frame(table.ply).fen, pgn })) {
+  for (const [kind, text] of Object.entries({ fen: controller.frame(controller.ply).fen, pgn })) {
     const link = find(`download-${kind}`, HTMLAnchorElement);
     URL.revokeObjectURL(link.href);
     link.href = URL.createObjectURL(new Blob([text]));
@@ -29,9 +29,9 @@ export async function openSaving(table) {
 export class Loader {
   #dialog = find("loading", HTMLDialogElement);
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {Controller} controller */
+  constructor(controller) {
+    this.controller = controller;
     part("load-text").addEventListener("click", () =>
       launch(this.#read(new Blob([area("pasted").value])), "load-flaw"),
     );
@@ -62,7 +62,7 @@ export class Loader {
     this.#list(
       "Earlier games",
       earlierGames()
-        .filter(({ id }) => id !== this.table.game.id)
+        .filter(({ id }) => id !== this.controller.game.id)
         .map(row),
     );
     this.#dialog.showModal();
@@ -79,7 +79,7 @@ export class Loader {
 
   /** @param {Game} game */
   async #take(game) {
-    await this.table.open(game);
+    await this.controller.open(game);
     this.#dialog.close();
   }
 
@@ -91,7 +91,7 @@ export class Loader {
   async #read(file, number) {
     if (file.size > MOST_BYTES) throw new Refusal("the file is too large: the limit is 16 MiB");
     const { titles, game, flaw } = /** @type {Imported} */ (
-      await ask(`import/${this.table.game.variant}/${number ?? 1}`, file)
+      await ask(`import/${this.controller.game.variant}/${number ?? 1}`, file)
     );
     part("load-flaw").textContent = "";
     if (titles.length > 1 && number === undefined) {

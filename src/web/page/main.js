@@ -12,17 +12,21 @@ import { NewGameForm, seating } from "./new-game.js";
 import { drawMoves, drawPlayers, drawState } from "./panel.js";
 import { Reviewer } from "./review.js";
 import { SetUp } from "./set-up.js";
-import { Table } from "./table.js";
+import { Controller } from "./controller.js";
 
 const FIRST_LEVEL = 1200;
 
 const first = restore() ?? newGame(seating("engine", false, FIRST_LEVEL));
-const table = new Table(first, /** @type {View} */ (await ask("view", played(first))), draw);
+const controller = new Controller(first, /** @type {View} */ (await ask("view", played(first))), draw);
 const board = new Board(find("board", SVGSVGElement));
-const [analysis, reviewer, loader] = [new Analysis(table), new Reviewer(table), new Loader(table)];
+const [analysis, reviewer, loader] = [
+  new Analysis(controller),
+  new Reviewer(controller),
+  new Loader(controller),
+];
 const form = new NewGameForm(async (game) => {
   setUp = null;
-  await table.open(game);
+  await controller.open(game);
 });
 /** @type {SetUp | null} */
 let setUp = null;
@@ -34,7 +38,7 @@ let drawn = null;
  * @returns {Journey[]}
  */
 function journeys() {
-  const [{ frames }, { ply, turn }] = [table.view, table];
+  const [{ frames }, { ply, turn }] = [controller.view, controller];
   if (frames[ply + 1]?.fen === drawn?.fen)
     return (drawn?.arrival?.journeys ?? []).map(([from, to]) => [to, from]);
   const isNext = frames[ply - 1]?.fen === drawn?.fen;
@@ -43,13 +47,13 @@ function journeys() {
 }
 
 function drawBoard() {
-  const [{ game, view, turn }, frame] = [table, table.frame(table.ply)];
+  const [{ game, view, turn }, frame] = [controller, controller.frame(controller.ply)];
   const common = { cells: view.cells, flipped: game.flipped, stacked: !field("flat").checked };
   if (setUp) {
     board.show({ ...common, ...setUp.picture() });
     return board.point([]);
   }
-  const entering = table.isAtEnd()
+  const entering = controller.isAtEnd()
     ? { placement: turn.entry.preview(frame.placement), chosen: turn.chosen(), offered: turn.entry.offered() }
     : { placement: frame.placement, chosen: [], offered: [] };
   board.show({ ...common, ...entering, check: frame.check, last: frame.arrival?.journeys ?? [] }, journeys());
@@ -58,15 +62,15 @@ function drawBoard() {
 }
 
 function drawControls() {
-  const { game, ply, interval } = table;
-  const isPlaying = !game.ending && !interval && table.personsSide() !== undefined;
+  const { game, ply, interval } = controller;
+  const isPlaying = !game.ending && !interval && controller.personsSide() !== undefined;
   const enabled = {
     first: ply > 0,
     back: ply > 0,
-    forward: !table.isAtEnd(),
-    last: !table.isAtEnd(),
-    hint: isPlaying && !game.tournament && !table.mover().engine,
-    "take-back": table.takeBackTo() !== null,
+    forward: !controller.isAtEnd(),
+    last: !controller.isAtEnd(),
+    hint: isPlaying && !game.tournament && !controller.mover().engine,
+    "take-back": controller.takeBackTo() !== null,
     "offer-draw": isPlaying && !game.match,
     resign: isPlaying,
     "open-set-up": !setUp,
@@ -75,57 +79,58 @@ function drawControls() {
   for (const [id, isOn] of Object.entries(enabled)) find(id, HTMLButtonElement).disabled = !isOn;
   field("evaluate").disabled = !analysis.isAllowed();
   part("start-review").hidden = !reviewer.canStart();
-  part("flat-option").hidden = table.frame().placement.boards.length === 0;
+  part("flat-option").hidden = controller.frame().placement.boards.length === 0;
   document.body.classList.toggle("setting-up", setUp !== null);
 }
 
 function draw() {
   // Between a move and the server's answer, the board stays as the player left it.
-  if (table.isBehind() && !setUp) return;
+  if (controller.isBehind() && !setUp) return;
   if (!setUp) analysis.draw();
   reviewer.draw();
   drawBoard();
-  table.turn.drawChoices();
-  table.clock.draw(table.game);
-  drawPlayers(table);
-  drawState(table);
-  drawMoves(table, reviewer.review);
+  controller.turn.drawChoices();
+  controller.clock.draw(controller.game);
+  drawPlayers(controller);
+  drawState(controller);
+  drawMoves(controller, reviewer.review);
   drawControls();
 }
 
 /** @type {Record<string, () => unknown>} */
 const actions = {
-  first: () => table.goTo(0),
-  back: () => table.goTo(table.ply - 1),
-  forward: () => table.goTo(table.ply + 1),
-  last: () => table.goTo(Infinity),
+  first: () => controller.goTo(0),
+  back: () => controller.goTo(controller.ply - 1),
+  forward: () => controller.goTo(controller.ply + 1),
+  last: () => controller.goTo(Infinity),
   flip: () => {
-    table.game.flipped = !table.game.flipped;
-    store(table.game);
+    controller.game.flipped = !controller.game.flipped;
+    store(controller.game);
     draw();
   },
   flat: draw,
   evaluate: draw,
   hint: () => analysis.hint(),
-  "take-back": () => table.takeBack(),
-  "offer-draw": () => launch(table.offerDraw()),
-  resign: () => launch(table.resign()),
+  "take-back": () => controller.takeBack(),
+  "offer-draw": () => launch(controller.offerDraw()),
+  resign: () => launch(controller.resign()),
   "start-review": () => launch(reviewer.start()),
-  "open-new-game": () => form.open({ variant: table.game.variant, fen: table.frame(table.ply).fen }, false),
+  "open-new-game": () =>
+    form.open({ variant: controller.game.variant, fen: controller.frame(controller.ply).fen }, false),
   "open-loading": () => loader.open(),
-  "open-saving": () => launch(openSaving(table)),
+  "open-saving": () => launch(openSaving(controller)),
   "open-set-up": () => {
-    table.halt();
+    controller.halt();
     analysis.stop();
-    setUp = new SetUp(table);
+    setUp = new SetUp(controller);
     draw();
   },
   "set-up-clear": () => setUp?.change({ men: {} }),
   "set-up-reset": () => setUp && launch(setUp.reset()),
-  "set-up-play": () => setUp?.fen && form.open({ variant: table.game.variant, fen: setUp.fen }, true),
+  "set-up-play": () => setUp?.fen && form.open({ variant: controller.game.variant, fen: setUp.fen }, true),
   "set-up-cancel": () => {
     setUp = null;
-    launch(table.open(table.game));
+    launch(controller.open(controller.game));
   },
   ...Object.fromEntries(SIDES.map((turn) => [`turn-${turn}`, () => setUp?.change({ turn })])),
 };
@@ -136,15 +141,15 @@ const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "la
 addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey || setUp)
     return;
-  if (event.key === "Escape") table.turn.choose(null);
+  if (event.key === "Escape") controller.turn.choose(null);
   if (!(event.key in KEYS)) return;
   event.preventDefault();
   actions[KEYS[event.key]]();
 });
 addEventListener("pagehide", () => {
-  table.clock.charge();
-  store(table.game);
+  controller.clock.charge();
+  store(controller.game);
 });
-listen(board, () => setUp ?? table.turn);
-table.ply = table.view.frames.length - 1;
-launch(table.open(first));
+listen(board, () => setUp ?? controller.turn);
+controller.ply = controller.view.frames.length - 1;
+launch(controller.open(first));

@@ -1,6 +1,6 @@
 // The review of a game of chess: the graph of winning chances, and the reason for each bad move.
 
-/** @import { Table } from "./table.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Journey, Review } from "./types.js" */
 import { ask } from "./api.js";
 import { button, html, part, svg } from "./dom.js";
@@ -15,13 +15,13 @@ export class Reviewer {
   #subject = "";
   #waiting = new AbortController();
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {Controller} controller */
+  constructor(controller) {
+    this.controller = controller;
   }
 
   canStart() {
-    const { variant, moves, ending, source } = this.table.game;
+    const { variant, moves, ending, source } = this.controller.game;
     return (
       variant.startsWith("chess") &&
       moves.length > 0 &&
@@ -31,13 +31,13 @@ export class Reviewer {
   }
 
   async start() {
-    const { table } = this;
-    this.#subject = JSON.stringify(played(table.game));
+    const { controller } = this;
+    this.#subject = JSON.stringify(played(controller.game));
     part("review").replaceChildren("Reviewing the game…");
-    table.draw();
-    const review = /** @type {Review} */ (await ask("review", played(table.game), this.#waiting.signal));
+    controller.draw();
+    const review = /** @type {Review} */ (await ask("review", played(controller.game), this.#waiting.signal));
     const cards = SIDES.map((side, place) =>
-      html("p", {}, html("b", {}, table.game.players[side].name), `: ${review.scorecards[place]}`),
+      html("p", {}, html("b", {}, controller.game.players[side].name), `: ${review.scorecards[place]}`),
     );
     const faults = review.moves.flatMap(({ judgement, title, remark, line }, ply) => {
       const words = html(
@@ -47,7 +47,7 @@ export class Reviewer {
         ` ${remark} `,
         html("i", {}, `Better: ${line}`),
       );
-      return judgement ? [button(words, () => table.goTo(ply + 1), { "data-ply": ply + 1 })] : [];
+      return judgement ? [button(words, () => controller.goTo(ply + 1), { "data-ply": ply + 1 })] : [];
     });
     this.review = review;
     part("review").replaceChildren(
@@ -55,7 +55,7 @@ export class Reviewer {
       ...cards,
       html("div", { class: "faults" }, ...faults),
     );
-    table.draw();
+    controller.draw();
   }
 
   /** @param {Review} review */
@@ -74,19 +74,22 @@ export class Reviewer {
     );
     graph.addEventListener("click", ({ clientX }) => {
       const { left, width } = graph.getBoundingClientRect();
-      this.table.goTo(Math.round(((clientX - left) / width) * moves.length));
+      this.controller.goTo(Math.round(((clientX - left) / width) * moves.length));
     });
     return graph;
   }
 
   /** The move that was better than the one shown. @returns {[Journey, string][]} */
   arrows() {
-    return (this.review?.moves[this.table.ply - 1]?.journeys ?? []).map((journey) => [journey, "better"]);
+    return (this.review?.moves[this.controller.ply - 1]?.journeys ?? []).map((journey) => [
+      journey,
+      "better",
+    ]);
   }
 
   /** Drops a review that is of some other game, and marks the move that is shown. */
   draw() {
-    const [{ game, ply }, panel] = [this.table, part("review")];
+    const [{ game, ply }, panel] = [this.controller, part("review")];
     if (this.#subject && this.#subject !== JSON.stringify(played(game))) {
       this.#waiting.abort();
       [this.#waiting, this.#subject, this.review] = [new AbortController(), "", null];

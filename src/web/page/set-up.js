@@ -1,6 +1,6 @@
 // Set-up mode: putting anything anywhere. The server says whether the result can be played.
 
-/** @import { Table } from "./table.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Picture, Layout, Step, View } from "./types.js" */
 import { ask, launch, Refusal } from "./api.js";
 import { button, capitalised, field, find, part } from "./dom.js";
@@ -15,15 +15,15 @@ export class SetUp {
   fen = null;
   #waiting = new AbortController();
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {Controller} controller */
+  constructor(controller) {
+    this.controller = controller;
     /** @type {Layout} */
-    this.placement = structuredClone(table.frame(table.ply).placement);
+    this.placement = structuredClone(controller.frame(controller.ply).placement);
     const tool = (/** @type {string} */ name, /** @type {Node | string} */ face, label = name) =>
       button(face, () => this.#useTool(name), { "data-tool": name, "aria-label": capitalised(label) });
-    const men = [..."KQRBNPkqrbnp"].filter((man) => man.toLowerCase() in table.view.worths);
-    const hasBall = table.view.cells.some(({ goal }) => goal);
+    const men = [..."KQRBNPkqrbnp"].filter((man) => man.toLowerCase() in controller.view.worths);
+    const hasBall = controller.view.cells.some(({ goal }) => goal);
     part("palette").style.setProperty("--columns", String(men.length / 2));
     part("palette").replaceChildren(...men.map((man) => tool(man, icon(piece(man)), nameOf(man))));
     part("tools").replaceChildren(
@@ -53,13 +53,13 @@ export class SetUp {
   }
 
   async reset() {
-    const { frames } = /** @type {View} */ (await ask("view", { variant: this.table.game.variant }));
+    const { frames } = /** @type {View} */ (await ask("view", { variant: this.controller.game.variant }));
     this.change(frames[0].placement);
   }
 
   /** @param {AbortSignal} signal */
   async #judge(signal) {
-    const question = { variant: this.table.game.variant, placement: this.placement };
+    const question = { variant: this.controller.game.variant, placement: this.placement };
     const play = find("set-up-play", HTMLButtonElement);
     [this.fen, play.disabled] = [null, true];
     try {
@@ -70,7 +70,7 @@ export class SetUp {
       part("set-up-verdict").textContent = `This position cannot be played: ${error.message}.`;
     }
     play.disabled = this.fen === null;
-    this.table.draw();
+    this.controller.draw();
   }
 
   holding() {
@@ -95,7 +95,7 @@ export class SetUp {
       else men[target] = tool;
       this.change({ men });
     }
-    this.table.draw();
+    this.controller.draw();
   }
 
   /**
@@ -104,7 +104,7 @@ export class SetUp {
    * @returns {Step[]}
    */
   #berths(held) {
-    const pegs = new Set(this.table.view.cells.flatMap(({ peg }) => peg ?? []));
+    const pegs = new Set(this.controller.view.cells.flatMap(({ peg }) => peg ?? []));
     for (const { peg } of this.placement.boards) if (`@${peg}` !== held) pegs.delete(peg);
     return [...pegs].flatMap((peg) => ["u", "d"].map((side) => ({ kind: "move", target: `@${peg}${side}` })));
   }
@@ -117,7 +117,7 @@ export class SetUp {
   #hang(held, berth) {
     const [from, to] = [held.slice(1), berth.slice(1, -1)];
     const [old, fresh] = [from, to].map((peg) =>
-      this.table.view.cells.filter((cell) => cell.peg === peg).map(({ name }) => name),
+      this.controller.view.cells.filter((cell) => cell.peg === peg).map(({ name }) => name),
     );
     const men = Object.entries(this.placement.men).map(([name, man]) => [
       fresh[old.indexOf(name)] ?? name,

@@ -1,6 +1,6 @@
-// A person's hand at the table: taking a piece up, setting it down, and the choices that follow.
+// A person's hand on the board: taking a piece up, setting it down, and the choices that follow.
 
-/** @import { Table } from "./table.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Step } from "./types.js" */
 import { launch } from "./api.js";
 import { button, confirmed, part, renew } from "./dom.js";
@@ -14,15 +14,15 @@ export class Turn {
   /** The man is already where it goes, and so must not glide there. */
   dropped = false;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {Controller} controller */
+  constructor(controller) {
+    this.controller = controller;
   }
 
   /** Starts on the position that has just arrived. */
   begin() {
-    const { game, view } = this.table;
-    const isOurs = !game.ending && !this.table.mover().engine;
+    const { game, view } = this.controller;
+    const isOurs = !game.ending && !this.controller.mover().engine;
     this.entry = new Entry(isOurs ? view.routes : []);
     if (game.touched && this.entry.commitTo(game.touched)) this.entry.take(game.touched);
     if (!isOurs) return;
@@ -52,21 +52,21 @@ export class Turn {
 
   /** @param {string | null} target */
   choose(target, dropped = false) {
-    const { table, entry } = this;
-    if (!table.isAtEnd()) return table.goTo(Infinity);
-    if (table.game.ending || entry.move()) return;
+    const { controller, entry } = this;
+    if (!controller.isAtEnd()) return controller.goTo(Infinity);
+    if (controller.game.ending || entry.move()) return;
     this.dropped = dropped;
-    if (table.mover().engine) this.#chooseEarly(target);
+    if (controller.mover().engine) this.#chooseEarly(target);
     else if (!entry.take(target)) this.#chooseAfresh(target, dropped);
     if (
-      table.game.tournament &&
-      !table.game.touched &&
+      controller.game.tournament &&
+      !controller.game.touched &&
       target &&
       entry.commitTo(entry.chosen[0]?.target ?? target)
     ) {
-      table.touch(entry.chosen[0]?.target ?? target);
+      controller.touch(entry.chosen[0]?.target ?? target);
     }
-    table.draw();
+    controller.draw();
     launch(this.#finish());
   }
 
@@ -77,12 +77,12 @@ export class Turn {
    * @param {boolean} dropped
    */
   #chooseAfresh(target, dropped) {
-    const { entry, table } = this;
-    const [held, { touched, tournament }] = [this.holding(), table.game];
+    const { entry, controller } = this;
+    const [held, { touched, tournament }] = [this.holding(), controller.game];
     // Under touch-move a piece that has been set down stays there.
     if (tournament && entry.chosen.length > 1) return;
     entry.chosen = [];
-    const board = `@${table.view.cells.find(({ name }) => name === target)?.peg}`;
+    const board = `@${controller.view.cells.find(({ name }) => name === target)?.peg}`;
     const isFresh =
       !dropped && target !== held && (entry.take(target) || (board !== held && entry.take(board)));
     if (!isFresh && touched) entry.take(touched);
@@ -90,15 +90,15 @@ export class Turn {
 
   /** @param {string | null} target */
   #chooseEarly(target) {
-    const { game } = this.table;
-    const man = target && this.table.frame().placement.men[target];
+    const { game } = this.controller;
+    const man = target && this.controller.frame().placement.men[target];
     if (game.tournament || !target || target.startsWith("@") || target === this.holding()) this.#early = [];
     else if (man && !game.players[sideOf(man)].engine) this.#early = [target];
     else this.#early = this.#early.length === 1 ? [...this.#early, target] : [];
   }
 
   async #finish() {
-    const { entry, table } = this;
+    const { entry, controller } = this;
     const move = entry.move();
     if (!move) return;
     if (
@@ -106,14 +106,14 @@ export class Turn {
       !(await confirmed("That is your own goal. Kick the ball into it?", "Kick"))
     ) {
       entry.chosen.pop();
-      return table.draw();
+      return controller.draw();
     }
-    if (entry === this.entry) table.play(move);
+    if (entry === this.entry) controller.play(move);
   }
 
   /** Shows the choices that have no place on the board. */
   drawChoices() {
-    const offered = this.table.isAtEnd() ? this.entry.offered() : [];
+    const offered = this.controller.isAtEnd() ? this.entry.offered() : [];
     const [promotions, words] = ["promote", "say"].map((kind) =>
       offered.filter((step) => step.kind === kind),
     );

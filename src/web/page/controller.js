@@ -12,7 +12,7 @@ const THOUGHT = 1000;
 const HESITATION = 600;
 const CELEBRATION = 1500;
 
-export class Table {
+export class Controller {
   turn = new Turn(this);
   clock = new Clock(() => this.#expire());
   /** The ply that is shown. */
@@ -34,7 +34,7 @@ export class Table {
   }
 
   /**
-   * Takes up a game, in place of the one that was on the table.
+   * Takes up a game, in place of the one that was open.
    * @param {Game} game
    */
   async open(game) {

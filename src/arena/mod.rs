@@ -1,8 +1,8 @@
 //! Matches and test suites: scheduling, resuming and statistics.
 
 mod elo;
-mod journal;
 mod ratings;
+mod resume;
 mod runner;
 mod schedule;
 mod sprt;
@@ -11,7 +11,6 @@ pub mod suite;
 mod worker;
 
 pub use elo::Tally;
-pub use journal::Journal;
 pub use ratings::ratings;
 pub use runner::{Contestant, Match, Openings, Stop, check_engines};
 pub use schedule::Schedule;

@@ -10,8 +10,8 @@ use crossbeam::channel::{self, Receiver, select_biased};
 use rand::SeedableRng;
 
 use super::worker::Worker;
-use super::{Finished, Journal, Schedule, Sprt, Standings};
-use crate::files::FileError;
+use super::{Finished, Schedule, Sprt, Standings};
+use crate::files::{FileError, Journal};
 use crate::game::{History, Random, Rules, Variant};
 use crate::referee::{
     Adjudication, EngineSpec, Fault, Half, Log, OpeningSet, Pace, UciPlayer, random_opening,
@@ -95,33 +95,6 @@ pub enum Stop {
 }
 
 impl Match {
-    /// A format version, and a checksum of the settings that decide how games go. Saved matches hold it, so
-    /// what goes into version 1 must never change.
-    pub(super) fn fingerprint(&self) -> String {
-        let describe = |Contestant { engine, pace }: &Contestant| {
-            let (program, times) = (
-                &engine.program,
-                [pace.move_time, pace.margin].map(|time| time.map(|time| time.as_millis() as u64)),
-            );
-            let paths =
-                [&program.path, &program.folder].map(|path| path.as_ref().map(|path| path.to_string_lossy()));
-            let limits = (pace.pgn_tag(), times, pace.nodes, pace.depth);
-            serde_json::json!([paths, program.arguments, engine.options, engine.ponders, limits])
-        };
-        let resign = self.adjudication.resign.map(|rule| (rule.moves, rule.centipawns));
-        let draw = self.adjudication.draw.map(|rule| (rule.from_move, rule.moves, rule.centipawns));
-        let engines: Vec<_> = self.contestants.iter().map(describe).collect();
-        let mut settings =
-            serde_json::json!([engines, self.schedule.pairings, self.variant.to_string(), resign, draw])
-                .to_string();
-        settings += &match self.halves {
-            None => String::new(),
-            Some(Half::Time(length)) => format!("{} ms", length.as_millis()),
-            Some(Half::Turns(turns)) => format!("{turns} turns"),
-        };
-        format!("1 {:08x}", crc32fast::hash(settings.as_bytes()))
-    }
-
     /// Plays all games but those in `saved`. Each is written to `journal`, counted, and then shown to `observe`.
     /// After an interruption, games may still be running: the caller is expected to exit.
     pub fn run<R: Rules>(

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Instant, SystemTime};
 
 use super::Match;
-use super::journal::{EVENT, MATCH_RESULT_TAG, SETTINGS_TAG};
+use super::resume::{EVENT, MATCH_RESULT_TAG, SETTINGS_TAG};
 use super::schedule::Fixture;
 use super::standings::Settlement;
 use crate::game::{ByColor, History, Outcome, Rules};
@@ -168,7 +168,7 @@ impl Worker {
         tags.add("Round", round);
         tags.add("White", self.contest.contestants[places.white].name());
         tags.add("Black", self.contest.contestants[places.black].name());
-        tags.add(SETTINGS_TAG, self.contest.fingerprint());
+        tags.add(SETTINGS_TAG, self.contest.settings_tag());
         if let Some(side) = conclusion.at_fault() {
             tags.add("Forfeit", side.fold_wb("White", "Black"));
         }

@@ -15,9 +15,8 @@ use rand::SeedableRng;
 use super::engines::{Engines, MoveLimits};
 use super::match_report::MatchReport;
 use super::progress::{Progress, say, warn};
-use crate::arena::{
-    Contestant, EloModel, Journal, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines,
-};
+use crate::arena::{Contestant, EloModel, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines};
+use crate::files::keep_apart;
 use crate::game::{Game, Random, Rules, Variant, with_game};
 use crate::referee::{
     Adjudication, DrawRule, Half, Log, OpeningSet, Pace, ResignRule, TimeControl, parse_seconds,
@@ -114,10 +113,11 @@ fn play<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let contest = Arc::new(plan::<R>(arguments)?);
     let mut standings = Standings::new(&contest.schedule, contest.contestants.len());
     let saved = match &arguments.pgn {
-        Some(path) if arguments.resume => {
-            Journal::resume::<R>(path, &contest, &mut standings).map(|(file, saved)| (Some(file), saved))?
+        Some(path) => {
+            let (journal, saved) = contest.open_pgn::<R>(path, arguments.resume, &mut standings)?;
+            (Some(journal), saved)
         }
-        path => (path.as_deref().map(Journal::create).transpose()?, HashSet::new()),
+        None => (None, HashSet::new()),
     };
     let (interrupt, interrupts) = crossbeam::channel::bounded(1);
     ctrlc::set_handler(move || interrupt.try_send(()).unwrap_or_default())?;
@@ -151,6 +151,8 @@ fn play<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 /// Checks all that can be checked before the first game.
 fn plan<R: Rules>(arguments: &Arguments) -> anyhow::Result<Match> {
+    let outputs: Vec<_> = [&arguments.pgn, &arguments.log].into_iter().flatten().collect();
+    keep_apart(arguments.openings.as_deref(), &outputs)?;
     let margin = arguments.time_margin.map(|ms| Duration::from_millis(ms.into()));
     let mut contestants = arguments.engines.contestants(Pace {
         time_control: arguments.tc,

@@ -16,7 +16,7 @@ pub struct Resources {
     hash: u32,
     /// Folders with Syzygy tablebases, separated as in PATH
     #[arg(long, value_name = "FOLDERS")]
-    syzygy: Option<String>,
+    pub syzygy: Option<String>,
 }
 
 impl Resources {

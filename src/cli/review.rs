@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use super::progress::{Progress, warn};
 use super::resources::Resources;
 use super::table::lay_out;
 use crate::engine::Limits;
-use crate::files::{Draft, FileError, InFile};
+use crate::files::{Draft, FileError, Fingerprint, InFile, keep_apart};
 use crate::game::Color;
 use crate::record::pgn_games;
 use crate::review::{
@@ -65,6 +65,7 @@ struct Outputs<'a> {
     html: Option<Draft>,
     exercises: Option<Draft>,
     ledger: Option<Ledger>,
+    reviewed: u64,
     summary: Summary,
 }
 
@@ -113,35 +114,31 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 impl<'a> Outputs<'a> {
     fn open(arguments: &'a Arguments) -> anyhow::Result<(Self, Earlier)> {
         let paths = [&arguments.output, &arguments.html, &arguments.exercises];
-        let named: Vec<&Path> = paths.into_iter().flatten().map(PathBuf::as_path).collect();
-        for (place, path) in named.iter().enumerate() {
-            let is_same = |other: &Path| same_file::is_same_file(path, other).unwrap_or(*path == other);
-            ensure!(
-                !is_same(&arguments.games),
-                FileError::new(path, "it is the input, which is never overwritten")
-            );
-            ensure!(
-                !named[..place].iter().copied().any(is_same),
-                FileError::new(path, "it is named for two outputs")
-            );
-        }
-        let progress = named.first().map(|path| path.with_added_extension("progress"));
+        let named = || paths.into_iter().flatten();
+        let progress = named().next().map(|path| path.with_added_extension("progress"));
+        let written = named().flat_map(|path| [path.clone(), Draft::path_for(path)]).chain(progress.clone());
+        keep_apart(Some(&arguments.games), &written.collect::<Vec<_>>())?;
         if let Some(path) = progress.as_ref().filter(|path| path.exists() && !arguments.resume) {
             return Err(
                 FileError::new(path, "it holds an unfinished review: add --resume, or delete it").into()
             );
         }
+        let settings = Fingerprint::default()
+            .with_optional("--movetime", arguments.nodes.is_none().then_some(arguments.movetime))
+            .with_optional("--nodes", arguments.nodes)
+            .with_optional("--syzygy", arguments.resources.syzygy.as_ref());
         let [pgn, html, exercises] = paths.map(|path| path.as_deref().map(Draft::create).transpose());
         let (pgn, mut html, exercises) = (pgn?, html?, exercises?);
         html.as_mut().map_or(Ok(()), |file| file.write(html::HEAD))?;
-        let (ledger, earlier) = progress.as_deref().map(Ledger::open).transpose()?.unzip();
+        let (ledger, earlier) = progress.map(|path| Ledger::open(&path, &settings)).transpose()?.unzip();
         Ok((
-            Self { arguments, pgn, html, exercises, ledger, summary: Summary::default() },
+            Self { arguments, pgn, html, exercises, ledger, reviewed: 0, summary: Summary::default() },
             earlier.unwrap_or_else(Earlier::nothing),
         ))
     }
 
     fn add(&mut self, review: &Review) -> anyhow::Result<()> {
+        self.reviewed += 1;
         self.pgn.as_mut().map_or(Ok(()), |file| file.write(annotated(review).to_string()))?;
         self.html.as_mut().map_or(Ok(()), |file| file.write(html::section(review)))?;
         if let Some(player) = &self.arguments.player {
@@ -152,8 +149,13 @@ impl<'a> Outputs<'a> {
         Ok(writeln!(io::stdout(), "{report}")?)
     }
 
+    /// A file is replaced only if there were games to fill it from.
     fn finish(self) -> anyhow::Result<()> {
-        [self.pgn, self.html, self.exercises].into_iter().flatten().try_for_each(Draft::finish)?;
+        for (draft, games) in
+            [(self.pgn, self.reviewed), (self.html, self.reviewed), (self.exercises, self.summary.games)]
+        {
+            draft.map_or(Ok(()), if games > 0 { Draft::finish } else { Draft::discard })?;
+        }
         self.ledger.map_or(Ok(()), Ledger::remove)?;
         let Some(player) = &self.arguments.player else { return Ok(()) };
         ensure!(

@@ -15,7 +15,7 @@ use super::table::lay_out;
 use crate::arena::suite::{Attempt, Problem, Solver};
 use crate::arena::{Contestant, check_engines};
 use crate::engine::Score;
-use crate::files::{FileError, InFile};
+use crate::files::{FileError, InFile, keep_apart};
 use crate::game::{Game, Rules, Variant, with_game};
 use crate::record::epd::{self, Item};
 use crate::referee::{Log, Pace};
@@ -63,6 +63,7 @@ fn solve<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         contestants.iter().all(is_limited),
         "each engine needs --movetime, --nodes or --depth, and no clock"
     );
+    keep_apart(Some(&arguments.file), arguments.log.as_slice())?;
     let (problems, bad_lines) = read::<R>(&arguments.file, arguments.variant)?;
     check_engines(&mut contestants, arguments.variant)?;
     let log = arguments.log.as_deref().map(Log::open).transpose()?;

@@ -1,22 +1,22 @@
 //! The searches that a review has finished, kept on disk so that it can be resumed without repeating them.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::Opinion;
-use crate::files::{FileError, InFile, open_exclusively};
+use crate::files::{FileError, Fingerprint, InFile, Journal};
 use crate::game::{History, Rules};
 
-const HEADER: &str = "tabiya review progress 1\n";
+/// The settings follow it, on the same line.
+const HEADER: &str = "tabiya review progress 2";
+/// Has no settings to check.
+const VERSION_1: &str = "tabiya review progress 1";
 
 /// A line of JSON for each game, in the order of the games.
-pub struct Ledger {
-    file: File,
-    path: PathBuf,
-}
+pub struct Ledger(Journal);
 
 /// What earlier runs found, read a game at a time.
 pub struct Earlier(Box<dyn Iterator<Item = Value> + Send>);
@@ -27,39 +27,30 @@ fn checksum<R: Rules>(history: &History<R>) -> u32 {
 
 impl Ledger {
     /// Creates the file, or goes on after its last whole line.
-    pub fn open(path: &Path) -> Result<(Self, Earlier), FileError> {
-        let mut file = open_exclusively(path)?;
-        if file.metadata().in_file(path)?.len() == 0 {
-            file.write_all(HEADER.as_bytes()).and_then(|()| file.rewind()).in_file(path)?;
-        }
-        let (mut reader, mut line, mut whole) = (BufReader::new(&file), Vec::new(), 0);
-        while reader.read_until(b'\n', &mut line).in_file(path)? > 0
-            && line.ends_with(b"\n")
-            && (whole > 0 || line == HEADER.as_bytes())
-        {
-            whole += std::mem::take(&mut line).len() as u64;
-        }
-        if whole == 0 {
-            return Err(FileError::new(
-                path,
-                "it is not the progress of a review, in a version that this tabiya reads",
-            ));
-        }
-        file.set_len(whole).and_then(|()| file.seek(SeekFrom::End(0))).in_file(path)?;
-        let lines = BufReader::new(File::open(path).in_file(path)?.take(whole)).lines().skip(1);
+    pub fn open(path: &Path, settings: &Fingerprint) -> Result<(Self, Earlier), FileError> {
+        let check = |header: &str| match header.strip_prefix(HEADER) {
+            Some(saved) => settings.check(saved),
+            None if header == VERSION_1 => Ok(()),
+            None => Err("it is not the progress of a review, in a version that this tabiya reads".into()),
+        };
+        let mut games = 0;
+        let journal = Journal::open_lines(path, &format!("{HEADER} {settings}"), check, |_| {
+            games += 1;
+            true
+        })?;
+        let lines = BufReader::new(File::open(path).in_file(path)?).lines().skip(1).take(games);
         let earlier = lines.map_while(|line| serde_json::from_str(&line.ok()?).ok());
-        Ok((Self { file, path: path.into() }, Earlier(Box::new(earlier))))
+        Ok((Self(journal), Earlier(Box::new(earlier))))
     }
 
     pub fn append<R: Rules>(&mut self, history: &History<R>, opinions: &[Opinion]) -> Result<(), FileError> {
         let entry = json!([checksum(history), opinions.iter().map(Opinion::to_json).collect::<Value>()]);
-        self.file.write_all(format!("{entry}\n").as_bytes()).in_file(&self.path)
+        self.0.append(format!("{entry}\n"))
     }
 
     /// The review is complete.
     pub fn remove(self) -> Result<(), FileError> {
-        drop(self.file);
-        std::fs::remove_file(&self.path).in_file(&self.path)
+        self.0.remove()
     }
 }
 

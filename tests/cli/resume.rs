@@ -54,7 +54,10 @@ fn a_file_of_another_match_is_never_touched() {
     for (contents, command, cause) in [
         (&ours[..], format!("{MATCH} --games 4"), "--resume"),
         (&ours, format!("{MATCH} --games 1 --resume"), "--games"),
-        (&ours, format!("{MATCH} --games 4 --resume --each option.Hash=1"), "not from this match"),
+        (&ours, format!("{MATCH} --games 4 --resume --each option.Hash=1"), "a different --engine"),
+        (&ours, format!("{MATCH} --games 4 --resume --each nodes=9"), "a different limit"),
+        (&ours, format!("{MATCH} --games 4 --resume --resign"), "without --resign"),
+        (&ours, format!("{MATCH} --games 4 --resume --log out.pgn"), "two outputs"),
         (&ours, format!("{MATCH} --games 4 --resume --plies 2"), "another opening"),
         (&ours.repeat(2), format!("{MATCH} --games 4 --resume"), "twice"),
         ("[Event \"Mine\"]\n\n1. e4", format!("{MATCH} --resume"), "not from this match"),

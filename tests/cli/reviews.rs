@@ -74,13 +74,36 @@ fn a_killed_review_goes_on_without_searching_its_finished_games_again() {
     first.kill().unwrap();
     first.wait().unwrap();
     assert!(!folder.path().join("out.pgn").exists());
-    folder.refuse("review in.pgn --nodes 1 --output out.pgn", "--resume");
+    folder.refuse("review in.pgn --nodes 20000 --output out.pgn", "--resume");
+    for other in ["--nodes 1", "--movetime 5"] {
+        folder.refuse(&format!("review in.pgn {other} --output out.pgn --resume"), "with --nodes 20000");
+    }
 
-    let games = lines(folder.succeed("review in.pgn --nodes 1 --output out.pgn --resume --json").as_bytes());
-    folder.write("one.pgn", GAME);
-    let deep = folder.json("review one.pgn --nodes 20000 --threads 1");
-    assert!(games[0]["moves"] == deep["moves"] && games[199]["moves"] != deep["moves"]);
-    assert_eq!(tags(&folder.text("out.pgn"), "Black").len(), 200);
+    // A search would never find this line, so it can only come from the file.
+    folder.write("out.pgn.progress", folder.text("out.pgn.progress").replace("h5f7", "a2a3"));
+    folder.write("in.pgn", GAME.repeat(20));
+    let games =
+        lines(folder.succeed("review in.pgn --nodes 20000 --output out.pgn --resume --json").as_bytes());
+    assert_eq!([&games[0]["moves"][6]["best"], &games[19]["moves"][6]["best"]], ["a3", "Qxf7#"]);
+    assert_eq!(tags(&folder.text("out.pgn"), "Black").len(), 20);
+}
+
+#[test]
+fn no_file_is_lost_to_a_name_like_the_outputs_or_to_a_review_of_nothing() {
+    let folder = Folder::new();
+    for name in ["out.pgn.part", "out.pgn.progress", "out.pgn.tabiya-draft"] {
+        folder.write(name, GAME);
+        let output = folder.run(&format!("review {name} --nodes 1 -o out.pgn"));
+        assert_eq!((output.status.success(), folder.text(name).as_str()), (name.ends_with("part"), GAME));
+    }
+    let folder = Folder::new();
+    for (name, text) in [("bad.pgn", "1. e5 *"), ("in.pgn", GAME), ("a", "mine"), ("b", "mine")] {
+        folder.write(name, text);
+    }
+    folder.refuse("review bad.pgn -o a --html b", "'e5'");
+    folder.refuse("review in.pgn --nodes 1 --player Bob --exercises a", "'Bob'");
+    assert_eq!([folder.text("a"), folder.text("b")], ["mine", "mine"]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 4);
 }
 
 #[test]

@@ -38,3 +38,12 @@ fn a_version_1_match_can_be_resumed() {
     assert_eq!(folder.json(&format!("{command} --games 4"))["games"], 4);
     assert!(folder.bytes("out.pgn").starts_with(include_bytes!("saved/v1.pgn")));
 }
+
+#[test]
+fn a_version_1_review_can_be_resumed() {
+    let folder = Folder::new();
+    folder.write("in.pgn", "1. f3 e5 2. g4 *");
+    folder.write("out.pgn.progress", include_bytes!("saved/v1.progress"));
+    let review = folder.json("review in.pgn --nodes 1 -o out.pgn --resume");
+    assert_eq!(review["moves"][0]["score"], serde_json::json!({ "cp": -76 }));
+}

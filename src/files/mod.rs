@@ -1,9 +1,18 @@
 //! Errors that name their file, and writing that loses nothing.
+//!
+//! A file is either replaced in one step, by a [`Draft`], or grows by whole records, as a [`Journal`]. One that
+//! holds unfinished work also holds the [`Fingerprint`] of that work's settings.
+
+mod fingerprint;
+mod journal;
 
 use std::fmt::Display;
 use std::fs::{File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+
+pub use fingerprint::Fingerprint;
+pub use journal::Journal;
 
 use crate::text::quote;
 
@@ -44,12 +53,17 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Until it is finished, it lies beside `path` with `.part` added to its name.
+    /// Where the draft of `path` lies until it is finished. Browsers give their downloads `.part`, so a plainer
+    /// name could be that of somebody's file.
+    pub fn path_for(path: &Path) -> PathBuf {
+        path.with_added_extension("tabiya-draft")
+    }
+
     pub fn create(path: &Path) -> Result<Self, FileError> {
         if path.exists() && !path.is_file() {
             return Err(FileError::new(path, "it is not an ordinary file"));
         }
-        let file = open_exclusively(&path.with_added_extension("part"))?;
+        let file = open_exclusively(&Self::path_for(path))?;
         file.set_len(0).in_file(path)?;
         Ok(Self { file, path: path.into() })
     }
@@ -62,8 +76,31 @@ impl Draft {
         let Self { file, path } = self;
         file.sync_all().in_file(&path)?;
         drop(file);
-        std::fs::rename(path.with_added_extension("part"), &path).in_file(&path)
+        std::fs::rename(Self::path_for(&path), &path).in_file(&path)
     }
+
+    /// Leaves the old contents as they are.
+    pub fn discard(self) -> Result<(), FileError> {
+        drop(self.file);
+        std::fs::remove_file(Self::path_for(&self.path)).in_file(&self.path)
+    }
+}
+
+/// Refuses to write to a file that is also read, or written twice, under whatever name.
+pub fn keep_apart(input: Option<&Path>, outputs: &[impl AsRef<Path>]) -> Result<(), FileError> {
+    for (place, output) in outputs.iter().map(AsRef::as_ref).enumerate() {
+        let is_same = |other: &Path| match [output, other].map(|path| path.is_file()) {
+            [true, true] => same_file::is_same_file(output, other).unwrap_or(false),
+            _ => std::path::absolute(output).ok() == std::path::absolute(other).ok(),
+        };
+        if input.is_some_and(is_same) {
+            return Err(FileError::new(output, "it is the input, which is never overwritten"));
+        }
+        if outputs[..place].iter().any(|other| is_same(other.as_ref())) {
+            return Err(FileError::new(output, "it is named for two outputs"));
+        }
+    }
+    Ok(())
 }
 
 /// Replaces a file in one step.

@@ -1,0 +1,185 @@
+//! A match's PGN file, which is also all that resuming needs.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::ops::Range;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::standings::Settlement;
+use super::{Contestant, Match, Standings};
+use crate::files::{FileError, Fingerprint, InFile, Journal};
+use crate::game::{ByColor, Color, History, Outcome, Rules};
+use crate::record::{BOOK, Note, RawGame, pgn_games};
+use crate::referee::Half;
+use crate::text::{MAX_LINE, file_lines};
+
+pub(super) const EVENT: &str = "tabiya match";
+/// The tag that holds [`Match::settings_tag`].
+pub(super) const SETTINGS_TAG: &str = "TabiyaMatch";
+/// In a whole match of Turf Wars: `*` in each point but the last, and there the result in that point's colours.
+pub(super) const MATCH_RESULT_TAG: &str = "MatchResult";
+
+impl Match {
+    /// Opens the PGN that the fixtures will be added to, and returns it with the numbers of those that it holds.
+    /// They are added to `standings`. Unless the match is to `resume`, the file must be new or empty.
+    pub fn open_pgn<R: Rules>(
+        &self,
+        path: &Path,
+        resume: bool,
+        standings: &mut Standings,
+    ) -> Result<(Journal, HashSet<u64>), FileError> {
+        let mut saved = HashSet::new();
+        let journal = Journal::open(path, b"", |mut file| {
+            if !resume {
+                let cause = "it already exists; add --resume to go on with its match, or name another file";
+                return Err(FileError::new(path, cause));
+            }
+            let whole = whole_length(file).in_file(path)?;
+            file.rewind().in_file(path)?;
+            for game in pgn_games(file_lines(file.take(whole))) {
+                let game = game.map_err(|flaw| flaw.in_file(path))?;
+                let line = game.line;
+                restore::<R>(game, self, standings, &mut saved)
+                    .map_err(|cause| FileError::at_line(path, line, cause))?;
+            }
+            if saved.is_empty() && whole > 0 {
+                return Err(FileError::new(path, "it holds no game of this match"));
+            }
+            Ok(whole)
+        })?;
+        Ok((journal, saved))
+    }
+
+    /// A format version, and the fingerprint of the settings that decide how games go.
+    pub(super) fn settings_tag(&self) -> String {
+        format!("2 {}", self.fingerprint())
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        let ([engines, pairings, _, resign, draw], halves) = self.settings();
+        let given = |rule: Value| Some(rule).filter(|rule| !rule.is_null());
+        let of_each = |part: Range<usize>| {
+            let engines = engines.as_array().into_iter().flatten().filter_map(Value::as_array);
+            engines.map(|engine| engine[part.clone()].to_vec()).collect::<Value>()
+        };
+        Fingerprint::default()
+            .with("--engine", of_each(0..4))
+            .with("limit", of_each(4..5))
+            .with("schedule", pairings)
+            .with("--variant", self.variant)
+            .with_optional("--resign", given(resign))
+            .with_optional("--draw", given(draw))
+            .with("half", halves)
+    }
+
+    fn check_settings(&self, tag: &str) -> Result<(), String> {
+        let (settings, halves) = self.settings();
+        let version_1 = crc32fast::hash(format!("{}{halves}", json!(settings)).as_bytes());
+        match tag.split_once(' ') {
+            Some(("2", saved)) => self.fingerprint().check(saved),
+            Some(("1", checksum)) if checksum == format!("{version_1:08x}") => Ok(()),
+            _ => Err("resuming needs the same engines, options and limits".into()),
+        }
+    }
+
+    /// Saved matches hold checksums of these, so how they are written must never change.
+    fn settings(&self) -> ([Value; 5], String) {
+        let describe = |Contestant { engine, pace }: &Contestant| {
+            let program = &engine.program;
+            let times = [pace.move_time, pace.margin].map(|time| time.map(|time| time.as_millis() as u64));
+            let paths =
+                [&program.path, &program.folder].map(|path| path.as_ref().map(|path| path.to_string_lossy()));
+            let limits = (pace.pgn_tag(), times, pace.nodes, pace.depth);
+            json!([paths, program.arguments, engine.options, engine.ponders, limits])
+        };
+        let settings = [
+            self.contestants.iter().map(describe).collect(),
+            json!(self.schedule.pairings),
+            json!(self.variant.to_string()),
+            json!(self.adjudication.resign.map(|rule| (rule.moves, rule.centipawns))),
+            json!(self.adjudication.draw.map(|rule| (rule.from_move, rule.moves, rule.centipawns))),
+        ];
+        let halves = match self.halves {
+            None => String::new(),
+            Some(Half::Time(length)) => format!("{} ms", length.as_millis()),
+            Some(Half::Turns(turns)) => format!("{turns} turns"),
+        };
+        (settings, halves)
+    }
+}
+
+fn restore<R: Rules>(
+    game: RawGame,
+    contest: &Match,
+    standings: &mut Standings,
+    saved: &mut HashSet<u64>,
+) -> Result<(), String> {
+    contest
+        .check_settings(game.tags.get(SETTINGS_TAG).unwrap_or_default())
+        .map_err(|cause| format!("this game is not from this match: {cause}"))?;
+    let number = game
+        .tags
+        .get("Round")
+        .and_then(|round| round.split('.').next()?.parse().ok())
+        .ok_or("this game's Round is not a number")?;
+    let fixture =
+        contest.schedule.fixture(number).ok_or(format!("game {number} is beyond the --games asked for"))?;
+    let at_fault = game.tags.get("Forfeit").map(|side| Color::from_white(side == "White"));
+    let goals = ByColor { white: "WhiteGoals", black: "BlackGoals" }
+        .map(|tag| game.tags.get(tag).and_then(|goals| goals.parse().ok()).unwrap_or(0));
+    let second_half = game.tags.get("Half") == Some("2");
+    let outcome = match game.tags.get(MATCH_RESULT_TAG) {
+        Some("*") => return Ok(()),
+        Some(result) => Outcome::parse(result),
+        None => outcome_after(game, &contest.openings.get::<R>(fixture.opening, contest.variant))?,
+    };
+    if !saved.insert(number) {
+        return Err(format!("game {number} is there twice"));
+    }
+    let settlement = Settlement { outcome: outcome.ok_or("this game has no result")?, at_fault, goals };
+    standings.add(&fixture, settlement.swapped_if(second_half));
+    Ok(())
+}
+
+/// The result of a game that must have started with `opening`.
+fn outcome_after<R: Rules>(game: RawGame, opening: &History<R>) -> Result<Option<Outcome>, String> {
+    let record =
+        game.resolve::<R>(opening.start().variant(), opening.plies() + 1).map_err(|flaw| flaw.cause)?;
+    let from_book = record
+        .notes
+        .iter()
+        .take_while(|notes| Note::comments(notes).any(|text| text.starts_with(BOOK)))
+        .count();
+    let same_start = record.history.start().fen() == opening.start().fen();
+    if !same_start || record.history.move_texts()[..from_book] != opening.move_texts() {
+        return Err(
+            "this game has another opening: resuming needs the same --openings, --plies and --seed".into()
+        );
+    }
+    Ok(record.outcome)
+}
+
+/// The file's length, less a last fixture of ours that lacks its last result or the empty line after it.
+fn whole_length(file: &File) -> io::Result<u64> {
+    let (first_line, goes_on_line) =
+        (format!("[Event \"{EVENT}\"]\n"), format!("[{MATCH_RESULT_TAG} \"*\"]"));
+    let (mut reader, mut line) = (BufReader::new(file), Vec::new());
+    let (mut offset, mut unfinished, mut after_result, mut goes_on) = (0, None, false, false);
+    while let length @ 1.. = reader.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)? {
+        let text = String::from_utf8_lossy(&line);
+        if first_line.starts_with(&*text) {
+            (unfinished, goes_on) = (unfinished.filter(|_| goes_on).or(Some(offset)), false);
+        } else if text.trim() == goes_on_line {
+            goes_on = true;
+        } else if after_result && text.trim().is_empty() && !goes_on {
+            unfinished = None;
+        }
+        after_result = text.split_whitespace().next_back().and_then(Outcome::parse).is_some();
+        offset += length as u64;
+        line.clear();
+    }
+    Ok(unfinished.unwrap_or(offset))
+}

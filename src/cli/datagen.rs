@@ -13,8 +13,8 @@ use crate::game::{Evaluator, Rules, Trainable, Variant, with_game};
 use crate::record::pgn_games;
 use crate::referee::{EngineSpec, OpeningSet, Pace, Program};
 use crate::text::file_lines;
-use crate::train::DataWriter;
 use crate::train::datagen::{self, Lessons, Plan};
+use crate::train::{DataWriter, Sampling};
 
 /// Make training data: play games, and store their positions with scores
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub struct Arguments {
     /// Play on the piece values alone, as for a game's first data
     #[arg(long, conflicts_with = "net")]
     material: bool,
-    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1]
+    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; with a judge, 300]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// A UCI engine to score the positions, in place of tabiya's own search
@@ -56,8 +56,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 4, requires = "teacher", value_parser = value_parser!(u32).range(1..=256))]
     teacher_lines: u32,
     /// A program that scores FENs in bulk, as docs/training.md describes. It is much faster than a teacher
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["nodes", "teacher"])]
+    #[arg(long, value_name = "PATH", conflicts_with = "teacher")]
     judge: Option<PathBuf>,
+    /// The judge scores one in this many of the positions that tabiya's searches evaluate
+    #[arg(long, value_name = "N", default_value_t = 6, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
+    one_in: u32,
     /// Play nothing, and take the scores from the comments of these games
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "judge"])]
     from_pgn: Vec<PathBuf>,
@@ -99,6 +102,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         pace,
         teacher,
         judge: arguments.judge.map(program),
+        sampling: arguments.nodes.map(|nodes| Sampling { nodes, one_in: arguments.one_in }),
     };
     let progress = Progress::new("positions", writer.positions(), positions);
     let held = datagen::generate::<G>(&plan, writer, &|done| progress.update(done, ""))?;

@@ -83,7 +83,19 @@ impl<G: Game> Task<G> {
         let &Self { lines, contempt, blur, .. } = self;
         let member = Some(Member { team: &self.team, number });
         searcher.search(
-            &Request { history, moves, lines, budget, contempt, blur, table, tablebase, control, member },
+            &Request {
+                history,
+                moves,
+                lines,
+                budget,
+                contempt,
+                blur,
+                table,
+                tablebase,
+                control,
+                member,
+                watcher: None,
+            },
             &mut |event| self.announce(event),
         );
     }

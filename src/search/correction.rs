@@ -53,7 +53,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             .zip(self.correction_slots())
             .map(|(table, slot)| table[slot][side].load(Relaxed));
         let correction = counters.map(i32::from).sum::<i32>() * self.params().correction_weight / LIMIT;
-        let raw = probe.eval.unwrap_or_else(|| Score::from_centipawns(self.game.evaluate()));
+        let raw = probe.eval.unwrap_or_else(|| self.evaluate());
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
             - raw.get().clamp(-MOST_FADED, MOST_FADED) * (100 - self.game.plies_until_draw().min(100)) / 256;
@@ -61,6 +61,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let table_knows_better = probe.decides(eval) && !probe.score.is_decisive();
         let estimate = if table_knows_better { probe.score } else { eval };
         Assessment { raw, eval, estimate, uncertainty: correction.abs() }
+    }
+
+    #[inline]
+    fn evaluate(&mut self) -> Score {
+        let eval = Score::from_centipawns(self.game.evaluate());
+        if let Some(watcher) = self.watcher {
+            watcher(self.game, eval);
+        }
+        eval
     }
 
     /// Learns from a node whose search contradicted its evaluation. A noisy best move teaches nothing,

@@ -33,7 +33,11 @@ pub struct Request<'a, G: Game> {
     pub control: &'a Control,
     /// `None` for a thread that searches alone.
     pub member: Option<Member<'a, G::Move>>,
+    pub watcher: Option<&'a Watcher<'a, G>>,
 }
+
+/// Is shown each position that the search evaluates, with its evaluation.
+pub type Watcher<'a, G> = dyn Fn(&G, Score) + 'a;
 
 impl<'a, G: Game> Request<'a, G> {
     /// For the one best line, on one thread, at full strength and with no tablebases.
@@ -55,6 +59,7 @@ impl<'a, G: Game> Request<'a, G> {
             tablebase: None,
             control,
             member: None,
+            watcher: None,
         }
     }
 }
@@ -109,6 +114,7 @@ impl<G: Game> Searcher<G> {
             member: request.member.unwrap_or(Member { team: &alone, number: 0 }),
             budget: request.budget,
             report,
+            watcher: request.watcher,
             root: Root::new(request.moves, request.moves.len() < legal, request.lines, guess),
             ply: 0,
             nodes: NodeCount::default(),

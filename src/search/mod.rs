@@ -80,6 +80,7 @@ struct Search<'a, G: Game, S> {
     member: Member<'a, G::Move>,
     budget: Budget,
     report: &'a mut dyn FnMut(Event<'_, G::Move>),
+    watcher: Option<&'a deepening::Watcher<'a, G>>,
     root: root::Root<G::Move>,
     /// Moves made since the root.
     ply: usize,

@@ -8,7 +8,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::judge::{Judge, JudgeError};
 use super::playout::Playouts;
-use super::{DataWriter, Sample, Sampler};
+use super::trees::Trees;
+use super::{DataWriter, Sample, Sampler, Sampling};
 use crate::engine::{Bound, Limits, Line, Score, WinModel};
 use crate::files::FileError;
 use crate::game::{ByColor, Evaluator, History, Random, Rules, Trainable, Variant};
@@ -58,8 +59,10 @@ pub struct Plan {
     /// The limits of tabiya's own moves.
     pub pace: Pace,
     pub teacher: Option<Lessons>,
-    /// Scores the positions of [playouts](Playouts), which then take the place of searched games.
+    /// Scores the positions in place of tabiya or a teacher.
     pub judge: Option<Program>,
+    /// Takes a judge's positions from [search trees](Trees), and not from [playouts](Playouts).
+    pub sampling: Option<Sampling>,
 }
 
 /// A UCI engine that labels the positions, and how.
@@ -128,6 +131,7 @@ struct GameMaker<'a, G: Trainable> {
     sampler: Sampler<G>,
     teacher: Option<(UciPlayer, &'a Limits)>,
     judge: Option<(Judge, Playouts<G>)>,
+    trees: Option<Trees<G>>,
     /// Chess960 covers ordinary chess too, but not every teacher plays it.
     variant: Variant,
 }
@@ -143,6 +147,7 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
             sampler: Sampler::new(),
             teacher: None,
             judge: judge.map(|judge| (judge, Playouts::new(plan.evaluator.clone()))),
+            trees: plan.sampling.map(|sampling| Trees::new(plan.evaluator.clone(), sampling)).transpose()?,
             variant: plan.variant.widest(),
         };
         if let Some(lessons) = &plan.teacher {
@@ -167,7 +172,10 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
     fn game(&mut self) -> Result<Vec<Sample>, Error> {
         let opening = self.opening();
         let Some((judge, playouts)) = &mut self.judge else { return Ok(self.searched_game(opening)?) };
-        let mut positions = playouts.positions(opening.position().clone(), &mut self.random);
+        let mut positions = match &mut self.trees {
+            Some(trees) => trees.positions(opening, &mut self.random),
+            None => playouts.positions(opening.position().clone(), &mut self.random),
+        };
         positions.retain(|position| self.sampler.can_learn_from(position));
         let scored = positions.iter().zip(judge.scores(&positions)?);
         Ok(scored

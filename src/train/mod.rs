@@ -17,6 +17,7 @@ mod sample;
 mod seedling;
 mod slice;
 pub mod trainer;
+mod trees;
 pub mod win_model;
 
 pub use data_file::DataWriter;
@@ -25,3 +26,4 @@ pub use dataset::Dataset;
 pub use model::Model;
 use sample::{Sample, Sampler};
 pub use seedling::seedling;
+pub use trees::Sampling;

@@ -1,0 +1,103 @@
+//! Positions from the trees of searches in self-play: the very ones that a network is asked about.
+
+use std::cell::RefCell;
+use std::io;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::game::{Evaluator, History, Random, Rules, Trainable};
+use crate::search::{Budget, Control, Request, Score, Searcher, Table};
+
+/// Each game ends at one of these leads, in centipawns. A few go on, so that a network learns to finish.
+const DECISIVE_LEADS: [i32; 8] = [300, 300, 400, 400, 400, 500, 700, 2000];
+/// After this many plies without progress, a game only repeats itself.
+const MOST_IDLE_PLIES: u32 = 24;
+const MOST_PLIES: usize = 400;
+/// Beyond this many centipawns an error seldom changes a move, so the greater the lead, the fewer are kept.
+const CLOSE: i32 = 200;
+
+/// How much is searched, and how much of that is kept.
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    /// For each move.
+    pub nodes: u64,
+    /// One in this many close positions is kept.
+    pub one_in: u32,
+}
+
+pub struct Trees<G: Trainable> {
+    searcher: Searcher<G>,
+    table: Table,
+    sampling: Sampling,
+}
+
+impl<G: Trainable> Trees<G> {
+    pub fn new(evaluator: Evaluator, sampling: Sampling) -> io::Result<Self> {
+        Ok(Self { searcher: Searcher::new(evaluator)?, table: Table::new(2)?, sampling })
+    }
+
+    /// Plays one game, and returns some of the positions that its searches evaluated. They come in the order
+    /// of the trees, so each is much like the last, and a judge with accumulators has little to update.
+    pub fn positions(&mut self, mut history: History<G::Rules>, random: &mut Random) -> Vec<G::Rules> {
+        let decisive = *DECISIVE_LEADS.choose(random).expect("there are some");
+        let (Sampling { nodes, one_in }, state) = (self.sampling, RefCell::new((Vec::new(), random)));
+        let watcher = |game: &G, eval: Score| {
+            let (kept, random) = &mut *state.borrow_mut();
+            let lead = eval.get().abs().max(CLOSE);
+            if random.random_ratio(CLOSE as u32, one_in.saturating_mul(lead as u32)) {
+                kept.push(game.position());
+            }
+        };
+        while history.plies() < MOST_PLIES
+            && history.position().reversible_plies() <= MOST_IDLE_PLIES
+            && history.ending().is_none()
+        {
+            let (moves, control) = (history.position().legal_moves(), Control::new(false));
+            let plain = Request::plain(
+                &history,
+                &moves,
+                Budget { nodes, ..Budget::UNLIMITED },
+                &self.table,
+                &control,
+            );
+            self.table.grow_older();
+            let best = self.searcher.search(&Request { watcher: Some(&watcher), ..plain }, &mut |_| ());
+            if best.score.get().abs() > decisive {
+                break;
+            }
+            history.play(best.moves[0]);
+        }
+        state.into_inner().0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::game::Variant;
+    use crate::game::chess::ChessGame;
+    use crate::game::tri_d::TriDGame;
+    use crate::game::turf_wars::TurfWarsGame;
+
+    fn check_sampling<G: Trainable>(variant: Variant) {
+        let [all, few] = [1, 10].map(|one_in| {
+            let mut trees = Trees::<G>::new(Evaluator::Material, Sampling { nodes: 200, one_in }).unwrap();
+            let kept = trees.positions(History::new(G::Rules::start(variant)), &mut Random::seed_from_u64(1));
+            kept.iter().map(Rules::key).collect::<HashSet<_>>()
+        });
+        assert!(all.len() > 200, "{variant}: {}", all.len());
+        assert!((all.len() / 20..all.len() / 5).contains(&few.len()), "{variant}: {}", few.len());
+    }
+
+    #[test]
+    fn a_game_gives_the_share_of_its_positions_that_is_asked_for() {
+        check_sampling::<ChessGame>(Variant::Chess);
+        check_sampling::<TurfWarsGame>(Variant::TurfWars);
+        check_sampling::<TriDGame>(Variant::TriD);
+    }
+}

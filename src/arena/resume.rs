@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::standings::Settlement;
 use super::{Contestant, Match, Standings};
 use crate::files::{FileError, Fingerprint, InFile, Journal};
+use crate::game::turf_wars::Half;
 use crate::game::{ByColor, Color, History, Outcome, Rules};
 use crate::record::{BOOK, Note, RawGame, pgn_games};
-use crate::referee::Half;
 use crate::text::{MAX_LINE, file_lines};
 
 pub(super) const EVENT: &str = "tabiya match";

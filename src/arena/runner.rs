@@ -12,10 +12,9 @@ use rand::SeedableRng;
 use super::worker::Worker;
 use super::{Finished, Schedule, Sprt, Standings};
 use crate::files::{FileError, Journal};
+use crate::game::turf_wars::Half;
 use crate::game::{History, Random, Rules, Variant};
-use crate::referee::{
-    Adjudication, EngineSpec, Fault, Half, Log, OpeningSet, Pace, UciPlayer, random_opening,
-};
+use crate::referee::{Adjudication, EngineSpec, Fault, Log, OpeningSet, Pace, UciPlayer, random_opening};
 use crate::text::quote;
 
 #[derive(Debug, thiserror::Error)]

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::Match;
 use super::resume::{EVENT, MATCH_RESULT_TAG, SETTINGS_TAG};
 use super::schedule::Fixture;
 use super::standings::Settlement;
+use crate::game::turf_wars::{Half, Restart, Scoreboard};
 use crate::game::{ByColor, History, Outcome, Rules};
 use crate::record::Tags;
-use crate::referee::{Conclusion, Fault, Half, Referee, Scoreboard, UciPlayer};
+use crate::referee::{Conclusion, Fault, Referee, UciPlayer};
 
 /// A fixture that was played to its end.
 pub struct Finished {
@@ -65,27 +66,31 @@ impl Worker {
             let mut referee =
                 self.referee(History::new(R::start(self.contest.variant)), places).without_draws();
             let conclusion = self.play_game(&mut referee, places, Some(&mut score))?;
-            score.count_point(conclusion.outcome);
+            let second_half = score.second_half;
+            let (goals, restart) = score.end_point(conclusion.outcome);
             point += 1;
             let broke_down = conclusion.at_fault().filter(|_| !conclusion.is_time_forfeit());
-            let outcome =
-                broke_down.map(|side| Outcome::Win(!side)).or(score.is_over().then(|| score.outcome()));
+            let outcome = match (broke_down, restart) {
+                (Some(side), _) => Some(Outcome::Win(!side)),
+                (None, Restart::FullTime(outcome)) => Some(outcome),
+                (None, _) => None,
+            };
 
             let mut tags = self.tags(&format!("{}.{point}", fixture.number), places, &conclusion);
-            tags.add("Half", 1 + u8::from(score.second_half));
-            tags.add("WhiteGoals", score.goals.white);
-            tags.add("BlackGoals", score.goals.black);
+            tags.add("Half", 1 + u8::from(second_half));
+            tags.add("WhiteGoals", goals.white);
+            tags.add("BlackGoals", goals.black);
             tags.add(MATCH_RESULT_TAG, outcome.map_or("*".into(), |outcome| outcome.to_string()));
             pgn += &referee.record(tags).to_string();
             if let Some(outcome) = outcome {
-                let settlement = Settlement { outcome, at_fault: conclusion.at_fault(), goals: score.goals }
-                    .swapped_if(score.second_half);
+                let settlement =
+                    Settlement { outcome, at_fault: conclusion.at_fault(), goals }.swapped_if(second_half);
                 let cause =
                     broke_down.map(|_| format!(", and then {}", conclusion.reason())).unwrap_or_default();
                 let reason = format!("goals {}-{}{cause}", settlement.goals.white, settlement.goals.black);
                 return Some(Finished { fixture, settlement, reason, pgn });
             }
-            if score.take_half_time() {
+            if restart == Restart::HalfTime {
                 places.swap();
             }
         }
@@ -113,19 +118,20 @@ impl Worker {
             if self.called_off.load(Relaxed) {
                 return None;
             }
-            if score.as_ref().is_some_and(|score| score.half_is_over()) {
-                referee.call_draw("the end of the half");
+            let (side, started) = (referee.history().position().turn(), Instant::now());
+            // A late turn is cut off by its engine's pace, so only the whistle falls between turns.
+            if let Some(whistle) = score.as_ref().and_then(|score| score.stoppage(side, Duration::ZERO)) {
+                referee.stop(whistle);
             }
             if let Some(conclusion) = referee.conclusion() {
                 break conclusion.clone();
             }
-            let (side, started) = (referee.history().position().turn(), Instant::now());
             match &mut players[side] {
                 Ok(player) => drop(referee.ask(player)),
                 Err(fault) => referee.forfeit(side, fault.clone()),
             }
             if let Some(score) = &mut score {
-                score.charge(1, started.elapsed());
+                score.charge(started.elapsed());
             }
         };
         for ((side, player), place) in players.zip_color().into_iter().zip(places) {

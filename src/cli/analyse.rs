@@ -133,7 +133,7 @@ fn json<R: Rules>(history: &History<R>, lines: &[Line]) -> Value {
     };
     json!({
         "fen": position.fen(),
-        "ending": history.ending().map(|ending| ending.rule),
+        "ending": history.ending().map(|ending| ending.rule.to_string()),
         "nodes": lines.first().map_or(0, |line| line.nodes),
         "lines": lines.iter().map(one).collect::<Value>(),
     })

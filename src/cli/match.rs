@@ -17,10 +17,9 @@ use super::match_report::MatchReport;
 use super::progress::{Progress, say, warn};
 use crate::arena::{Contestant, EloModel, Match, Openings, Schedule, Sprt, Standings, Stop, check_engines};
 use crate::files::keep_apart;
+use crate::game::turf_wars::Half;
 use crate::game::{Game, Random, Rules, Variant, with_game};
-use crate::referee::{
-    Adjudication, DrawRule, Half, Log, OpeningSet, Pace, ResignRule, TimeControl, parse_seconds,
-};
+use crate::referee::{Adjudication, DrawRule, Log, OpeningSet, Pace, ResignRule, TimeControl, parse_seconds};
 use crate::text::quote;
 
 /// The status that shells give a program ended by Ctrl-C.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Ending, Outcome, PositionError, Rules};
+use super::{Ending, PositionError, Rule, Rules};
 use crate::text::quote;
 
 #[derive(Clone, Copy, Debug)]
@@ -128,9 +128,15 @@ impl<R: Rules> History<R> {
         self.steps().map(|(position, mv)| mv.map_or("0000".into(), |mv| position.move_text(mv))).collect()
     }
 
+    /// The end as engines have it, for whom a third repetition is a draw in every game.
     pub fn ending(&self) -> Option<Ending> {
-        let repetition = Ending { outcome: Outcome::Draw, rule: "3-fold repetition" };
-        self.position.ending().or_else(|| self.trail.is_repetition(0).then_some(repetition))
+        let repetition = || self.trail.is_repetition(0).then_some(Ending::draw(Rule::Repetition));
+        self.position.ending().or_else(repetition)
+    }
+
+    /// The end by the game's own rules.
+    pub fn official_ending(&self) -> Option<Ending> {
+        self.ending().filter(|ending| R::REPETITION_DRAWS || ending.rule != Rule::Repetition)
     }
 }
 
@@ -144,7 +150,7 @@ mod tests {
     #[test]
     fn the_third_occurrence_draws() {
         assert_eq!(history("startpos", SHUFFLE).ending(), None);
-        assert_eq!(history("startpos", &SHUFFLE.repeat(2)).ending().unwrap().outcome, Outcome::Draw);
+        assert_eq!(history("startpos", &SHUFFLE.repeat(2)).ending(), Some(Ending::draw(Rule::Repetition)));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What a game must provide: [`Rules`] for referees and boards, and [`Game`] for the search.
 
 pub mod chess;
+mod ending;
 mod exchange;
 mod history;
 mod learning;
@@ -17,12 +18,13 @@ pub mod tri_d;
 pub mod turf_wars;
 mod variant;
 
+pub use ending::{Ending, Outcome, Rule};
 pub use history::{History, Trail};
 use learning::FreshEvaluation;
 pub use learning::{Features, Inputs, Reading, Relations, Snapshot, Trainable, output_bucket};
 pub use perft::{perft, perft_by_move};
 pub use random::{Random, scramble, unseeded};
-pub use rules::{Ending, Outcome, Parsed, PositionError, Rules};
+pub use rules::{Parsed, PositionError, Rules};
 pub use scene::{AttackBoard, Cell, ColorName, Layout, Scenic, Step};
 pub use searchable::{
     CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,

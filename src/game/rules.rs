@@ -1,54 +1,9 @@
 //! The referee's view of a game.
 
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 
-use super::{Color, Random, Variant};
+use super::{Color, Ending, Outcome, Random, Variant};
 use crate::text::quote;
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Win(Color),
-    Draw,
-}
-
-impl Outcome {
-    /// What `side` scored: 2 for a win, 1 for a draw, 0 for a loss.
-    pub fn half_points(self, side: Color) -> u8 {
-        match self {
-            Self::Win(winner) => 2 * u8::from(winner == side),
-            Self::Draw => 1,
-        }
-    }
-
-    /// Reads a result as PGN writes it.
-    pub fn parse(text: &str) -> Option<Self> {
-        match text {
-            "1-0" => Some(Self::Win(Color::White)),
-            "0-1" => Some(Self::Win(Color::Black)),
-            "1/2-1/2" | "½-½" | "1/2" => Some(Self::Draw),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Win(Color::White) => "1-0",
-            Self::Win(Color::Black) => "0-1",
-            Self::Draw => "1/2-1/2",
-        })
-    }
-}
-
-/// An end that the rules themselves declare.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ending {
-    pub outcome: Outcome,
-    /// The rule's name, such as `stalemate`.
-    pub rule: &'static str,
-}
 
 /// Why a position or a move was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -82,6 +37,8 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     const NAME: &'static str;
     /// How many fields of a position's text stand before the operations in an EPD line.
     const EPD_FIELDS: usize;
+    /// Whether the game's own rules draw a third repetition. Between engines, one is drawn in any case.
+    const REPETITION_DRAWS: bool = true;
     /// The plies after which a game between engines is drawn, if no rule bounds its length.
     const LONGEST_GAME: usize = usize::MAX;
     /// The random plies that vary a match's games, and leave most of them open.
@@ -91,6 +48,10 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     fn start(variant: Variant) -> Self;
     /// Any of the variant's starting positions.
     fn random_start(variant: Variant, random: &mut Random) -> Self;
+    /// The start that a coin chooses, in a game that begins with a toss.
+    fn after_toss(_heads: bool) -> Option<Self> {
+        None
+    }
     fn parse(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError>;
     /// The same, but accepting any position that has moves, even if no game could reach it.
     fn parse_composed(text: &str, variant: Variant) -> Result<Parsed<Self>, PositionError> {
@@ -133,6 +94,11 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     fn parse_san(&self, text: &str) -> Option<Self::Move>;
     /// A legal move as people write it.
     fn san(&self, mv: Self::Move) -> String;
+
+    /// A fallen flag loses, unless the opponent could never have won.
+    fn outcome_on_time(&self, late: Color) -> Outcome {
+        if self.can_win(!late) { Outcome::Win(!late) } else { Outcome::Draw }
+    }
 
     /// The position after a legal move.
     fn after(&self, mv: Self::Move) -> Self {

@@ -5,14 +5,13 @@ use std::time::Instant;
 use super::clock::RunningClock;
 use super::{Adjudication, Choice, Fault, Pace, Patience, Player};
 use crate::engine::Limits;
-use crate::game::{ByColor, Color, Ending, History, Outcome, Rules};
+use crate::game::{ByColor, Color, Ending, History, Outcome, Rule, Rules};
 use crate::record::{Annotation, BOOK, Note, Record, Tags};
 
 /// What ended a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Termination {
-    /// The rule with this name.
-    Rule(&'static str),
+    Rule(Rule),
     Adjudication,
     /// This side's fault.
     Forfeit(Color, Fault),
@@ -23,6 +22,12 @@ pub enum Termination {
 pub struct Conclusion {
     pub outcome: Outcome,
     pub termination: Termination,
+}
+
+impl From<Ending> for Conclusion {
+    fn from(Ending { outcome, rule }: Ending) -> Self {
+        Self { outcome, termination: Termination::Rule(rule) }
+    }
 }
 
 impl Conclusion {
@@ -52,7 +57,7 @@ impl Conclusion {
     pub fn reason(&self) -> String {
         let name = |side: Color| side.fold_wb("White", "Black");
         match (self.outcome, &self.termination) {
-            (Outcome::Win(side), Termination::Rule("checkmate")) => format!("{} mates", name(side)),
+            (Outcome::Win(side), Termination::Rule(Rule::Checkmate)) => format!("{} mates", name(side)),
             (Outcome::Win(side), Termination::Rule(rule)) => format!("{} wins by {rule}", name(side)),
             (Outcome::Win(side), Termination::Adjudication) => format!("{} wins by adjudication", name(side)),
             (Outcome::Win(_), Termination::Forfeit(side, fault)) => format!("{} {fault}", name(*side)),
@@ -98,7 +103,7 @@ impl<R: Rules> Referee<R> {
         referee
     }
 
-    /// Only the position, or a fault, will end the game.
+    /// Only its own rules, or a fault, will end the game.
     pub fn without_draws(self) -> Self {
         Self { draws: false, ..self }
     }
@@ -137,17 +142,18 @@ impl<R: Rules> Referee<R> {
         self.play(mv, None);
     }
 
-    /// Ends the game against `side`. A fallen flag only draws if the opponent could never have won.
+    /// Ends the game for a fault of `side`'s.
     pub fn forfeit(&mut self, side: Color, fault: Fault) {
-        let drawn = fault == Fault::Late && !self.history.position().can_win(!side);
-        let outcome = if drawn { Outcome::Draw } else { Outcome::Win(!side) };
+        let outcome = match fault {
+            Fault::Late => self.history.position().outcome_on_time(side),
+            _ => Outcome::Win(!side),
+        };
         self.conclusion = Some(Conclusion { outcome, termination: Termination::Forfeit(side, fault) });
     }
 
-    /// Draws the game by the rule with this name, unless it is over.
-    pub fn call_draw(&mut self, rule: &'static str) {
-        self.conclusion
-            .get_or_insert(Conclusion { outcome: Outcome::Draw, termination: Termination::Rule(rule) });
+    /// Ends the game by a rule that lies outside it, unless it is over.
+    pub fn stop(&mut self, ending: Ending) {
+        self.conclusion.get_or_insert(ending.into());
     }
 
     /// The game so far, with Cute Chess's comments and tags added to `tags`.
@@ -192,14 +198,12 @@ impl<R: Rules> Referee<R> {
     }
 
     fn judge(&mut self) {
-        let too_long = (self.history.plies() >= R::LONGEST_GAME)
-            .then_some(Ending { outcome: Outcome::Draw, rule: "the limit on turns" });
+        let too_long = (self.history.plies() >= R::LONGEST_GAME).then_some(Ending::draw(Rule::TurnLimit));
         let ending =
-            if self.draws { self.history.ending().or(too_long) } else { self.history.position().ending() };
-        let by_rule = ending.map(|ending| (ending.outcome, Termination::Rule(ending.rule)));
+            if self.draws { self.history.ending().or(too_long) } else { self.history.official_ending() };
         let by_scores = || self.adjudication.judge(&self.scores, self.history.position().move_number());
-        let found = by_rule.or_else(|| by_scores().map(|outcome| (outcome, Termination::Adjudication)));
-        self.conclusion = found.map(|(outcome, termination)| Conclusion { outcome, termination });
+        let adjudicated = |outcome| Conclusion { outcome, termination: Termination::Adjudication };
+        self.conclusion = ending.map(Conclusion::from).or_else(|| by_scores().map(adjudicated));
     }
 }
 

@@ -1,11 +1,12 @@
 //! A game as the page names it, and all that the page needs to show it.
 
+use rand::RngExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use shakmaty::Role;
 
 use super::{Answer, Refusal};
-use crate::game::{Color, Ending, History, Layout, Outcome, Rules, Scenic, Variant, unseeded};
+use crate::game::{Ending, History, Layout, Outcome, Rule, Rules, Scenic, Variant, unseeded};
 
 /// More than the fifty-move rule lets a game of chess have.
 pub const MOST_PLIES: usize = 12_000;
@@ -46,18 +47,16 @@ impl Played {
 #[derive(Deserialize)]
 pub struct NewGame {
     variant: Variant,
-    /// Chooses Tri-D's Alpha or Beta. Without it, chance chooses among a variant's starts.
+    /// The toss, in a game that begins with one. Otherwise chance chooses among a variant's starts.
     heads: Option<bool>,
 }
 
 pub fn start(NewGame { variant, heads }: NewGame) -> Answer {
-    if variant != Variant::TriD {
-        return Ok(
-            json!({ "fen": with_rules!(variant, R => R::random_start(variant, &mut unseeded()).fen()) }),
-        );
-    }
-    let heads = heads.unwrap_or_else(|| rand::RngExt::random(&mut unseeded()));
-    Ok(json!({ "fen": crate::game::tri_d::TriD::tossed(heads).fen(), "heads": heads }))
+    let heads = heads.unwrap_or_else(|| unseeded().random());
+    Ok(with_rules!(variant, R => match R::after_toss(heads) {
+        Some(start) => json!({ "fen": start.fen(), "heads": heads }),
+        None => json!({ "fen": R::random_start(variant, &mut unseeded()).fen() }),
+    }))
 }
 
 pub fn view(played: Played) -> Answer {
@@ -77,8 +76,7 @@ fn describe<R: Scenic>(history: &History<R>) -> Value {
         });
         frames.push(frame(&after, arrival));
     }
-    // Only a goal or the whistle ends a point of Turf Wars.
-    let ending = if now.variant() == Variant::TurfWars { now.ending() } else { history.ending() };
+    let ending = history.official_ending();
     let legal = now.legal_moves().into_iter().filter(|_| ending.is_none());
     let routes = legal.flat_map(|mv| {
         now.routes(mv).into_iter().map(move |steps| json!({ "move": now.move_text(mv), "steps": steps }))
@@ -109,27 +107,33 @@ fn taken(before: &Layout, after: &Layout) -> Option<char> {
         .map(|(_, &man)| man)
 }
 
-fn announce(Ending { outcome, rule }: Ending) -> Value {
-    let rule = match rule {
-        "insufficient mating material" => "insufficient material",
-        "3-fold repetition" => "threefold repetition",
-        "fifty moves rule" => "fifty moves without a capture or a pawn move",
-        plain => plain,
+/// An ending in the words of players, which are not always those of engines.
+pub fn announce(Ending { outcome, rule }: Ending) -> Value {
+    let cause = match rule {
+        Rule::InsufficientMaterial => "insufficient material".into(),
+        Rule::Repetition => "threefold repetition".into(),
+        Rule::FiftyMoves => "fifty moves without a capture or a pawn move".into(),
+        _ => rule.to_string(),
     };
-    match outcome {
-        Outcome::Win(side) => verdict(outcome, &format!("{side:?} wins by {rule}")),
-        Outcome::Draw => verdict(outcome, &format!("Draw by {rule}")),
-    }
+    let reason = match (outcome, rule) {
+        (Outcome::Win(side), Rule::LateTurn) => {
+            format!("{:?} took too long over a turn, and concedes a goal", !side)
+        }
+        (Outcome::Win(side), _) => format!("{side:?} wins by {cause}"),
+        (Outcome::Draw, _) => format!("Draw by {cause}"),
+    };
+    verdict(outcome, &reason)
 }
 
 /// How the game ends if the mover's time runs out.
 fn on_time<R: Rules>(position: &R) -> Value {
-    let (late, other): (Color, Color) = (position.turn(), !position.turn());
-    if position.can_win(other) {
-        verdict(Outcome::Win(other), &format!("{other:?} wins on time"))
-    } else {
-        verdict(Outcome::Draw, &format!("Draw: {late:?} is out of time, and {other:?} cannot mate"))
-    }
+    let late = position.turn();
+    let outcome = position.outcome_on_time(late);
+    let reason = match outcome {
+        Outcome::Win(side) => format!("{side:?} wins on time"),
+        Outcome::Draw => format!("Draw: {late:?} is out of time, and {:?} cannot mate", !late),
+    };
+    verdict(outcome, &reason)
 }
 
 pub fn verdict(outcome: Outcome, reason: &str) -> Value {

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::game::verdict;
+use super::game::{announce, verdict};
 use super::{Answer, Refusal};
-use crate::game::{ByColor, Color, Outcome};
-use crate::referee::{Half, Scoreboard};
+use crate::game::turf_wars::{Half, Restart, Scoreboard};
+use crate::game::{ByColor, Color, ColorName, Outcome, Rule};
 
 /// Times are in milliseconds.
 #[derive(Deserialize)]
@@ -23,33 +23,54 @@ pub struct Standing {
     goals: [u16; 2],
     /// Who has just scored.
     scorer: Option<String>,
+    /// The turn in which a clock ran out, if that is why play has stopped.
+    turn: Option<Turn>,
 }
 
-pub fn score(Standing { length, left, second_half, goals: [white, black], scorer }: Standing) -> Answer {
-    let half = |milliseconds: u32| Half::Time(Duration::from_millis(milliseconds.into()));
+#[derive(Deserialize)]
+struct Turn {
+    #[serde(with = "ColorName")]
+    mover: Color,
+    spent: u32,
+}
+
+pub fn score(standing: Standing) -> Answer {
+    let Standing { length, left, second_half, goals: [white, black], scorer, turn } = standing;
+    let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
     let goals = ByColor { white: white.into(), black: black.into() };
-    let mut board = Scoreboard { length: half(length), left: half(left), second_half, goals };
-    if let Some(scorer) = scorer {
-        board.count_point(Outcome::Win(
-            scorer.parse().map_err(|_| Refusal("the scorer must be white or black".into()))?,
-        ));
-    }
-    let half_time = board.take_half_time();
-    let reason = match board.outcome() {
-        Outcome::Win(side) => {
-            format!("Full time: {side:?} wins by {} to {}", board.goals[side], board.goals[!side])
+    let mut board =
+        Scoreboard { length: Half::Time(time(length)), left: Half::Time(time(left)), second_half, goals };
+    let scorer = scorer.map(|side| side.parse()).transpose();
+    let goal = scorer.map_err(|_| Refusal("the scorer must be white or black".into()))?.map(Outcome::Win);
+    let stoppage = turn.and_then(|turn| board.stoppage(turn.mover, time(turn.spent)));
+    let (goals, restart) =
+        board.end_point(goal.or(stoppage.map(|ending| ending.outcome)).unwrap_or(Outcome::Draw));
+    let stoppage = stoppage.map(|ending| match (ending.rule, restart) {
+        (Rule::EndOfHalf, Restart::HalfTime) => {
+            verdict(ending.outcome, "Half time: the players change colours")
         }
-        Outcome::Draw => format!("Full time: drawn at {} each", board.goals.white),
-    };
+        (Rule::EndOfHalf, _) => verdict(ending.outcome, "Full time"),
+        _ => announce(ending),
+    });
     let milliseconds = |time: Option<Duration>| time.map(|time| time.as_millis() as u64);
     Ok(json!({
         "length": length,
-        "left": if half_time { length } else { left },
+        "left": if restart == Restart::HalfTime { length } else { left },
         "secondHalf": board.second_half,
         "goals": [board.goals.white, board.goals.black],
         "contempt": Color::ALL.map(|side| board.contempt(side)),
         "longestTurn": milliseconds(board.length.longest_turn()),
         "usualTurn": milliseconds(board.length.usual_turn()),
-        "ending": board.is_over().then(|| verdict(board.outcome(), &reason)),
+        "ending": if let Restart::FullTime(outcome) = restart { Some(full_time(outcome, goals)) } else { None },
+        "stoppage": stoppage,
+        "swap": restart == Restart::HalfTime,
     }))
+}
+
+fn full_time(outcome: Outcome, goals: ByColor<u32>) -> Value {
+    let reason = match outcome {
+        Outcome::Win(side) => format!("Full time: {side:?} wins by {} to {}", goals[side], goals[!side]),
+        Outcome::Draw => format!("Full time: drawn at {} each", goals.white),
+    };
+    verdict(outcome, &reason)
 }

@@ -11,7 +11,7 @@ use shakmaty::{
 };
 
 use super::{Move, fen, value};
-use crate::game::{Ending, Outcome, Parsed, PositionError, Random, Rules, Variant};
+use crate::game::{Ending, Parsed, PositionError, Random, Rule, Rules, Variant};
 
 /// Reversible plies after which the fifty-move rule draws the game.
 pub const FIFTY_MOVES: u32 = 100;
@@ -120,14 +120,13 @@ impl Rules for Chess {
     }
 
     fn ending(&self) -> Option<Ending> {
-        let (outcome, rule) = match self.0.legal_moves().is_empty() {
-            true if self.0.is_check() => (Outcome::Win(!self.0.turn()), "checkmate"),
-            true => (Outcome::Draw, "stalemate"),
-            false if self.0.is_insufficient_material() => (Outcome::Draw, "insufficient mating material"),
-            false if self.0.halfmoves() >= FIFTY_MOVES => (Outcome::Draw, "fifty moves rule"),
+        Some(match self.0.legal_moves().is_empty() {
+            true if self.0.is_check() => Ending::win(!self.0.turn(), Rule::Checkmate),
+            true => Ending::draw(Rule::Stalemate),
+            false if self.0.is_insufficient_material() => Ending::draw(Rule::InsufficientMaterial),
+            false if self.0.halfmoves() >= FIFTY_MOVES => Ending::draw(Rule::FiftyMoves),
             false => return None,
-        };
-        Some(Ending { outcome, rule })
+        })
     }
 
     fn can_win(&self, side: Color) -> bool {

@@ -7,14 +7,14 @@ use super::fen::{self, RANKS};
 use super::{Move, TriD};
 use crate::game::chess::{FIFTY_MOVES, value};
 use crate::game::notation::{Spelling, find_named};
-use crate::game::{Ending, Outcome, Parsed, PositionError, Random, Rules, Variant};
+use crate::game::{Ending, Parsed, PositionError, Random, Rule, Rules, Variant};
 
 const BETA: &str = "r*q4k*r*/p*p*nbbnp*p*/2p*p*p*p*2/8/8/8/8/8/8/8/8/8/8/8/8/2P*P*P*P*2/P*P*NBBNP*P*/R*Q4K*R* c2u,f2u,c17u,f17u w - 0 1";
 const ALPHA: &str = "rn4nr/p*p*bqkbp*p*/2p*p*p*p*2/8/8/8/8/8/8/8/8/8/8/8/8/2P*P*P*P*2/P*P*BQKBP*P*/RN4NR c2u,f2u,c17u,f17u w - 0 1";
 
 impl TriD {
     /// The starting position that the coin chooses: Alpha for heads, and Beta for tails.
-    pub fn tossed(heads: bool) -> Self {
+    pub(super) fn tossed(heads: bool) -> Self {
         fen::read(if heads { ALPHA } else { BETA }).expect("a starting position is legal").position
     }
 
@@ -61,6 +61,10 @@ impl Rules for TriD {
 
     fn random_start(_: Variant, random: &mut Random) -> Self {
         Self::tossed(random.random())
+    }
+
+    fn after_toss(heads: bool) -> Option<Self> {
+        Some(Self::tossed(heads))
     }
 
     fn parse(text: &str, _: Variant) -> Result<Parsed<Self>, PositionError> {
@@ -129,14 +133,13 @@ impl Rules for TriD {
     }
 
     fn ending(&self) -> Option<Ending> {
-        let (outcome, rule) = match self.has_legal_move() {
-            false if self.in_check => (Outcome::Win(!self.turn), "checkmate"),
-            false => (Outcome::Draw, "stalemate"),
-            true if self.has_only_kings() => (Outcome::Draw, "insufficient mating material"),
-            true if self.reversible_plies >= FIFTY_MOVES => (Outcome::Draw, "fifty moves rule"),
+        Some(match self.has_legal_move() {
+            false if self.in_check => Ending::win(!self.turn, Rule::Checkmate),
+            false => Ending::draw(Rule::Stalemate),
+            true if self.has_only_kings() => Ending::draw(Rule::InsufficientMaterial),
+            true if self.reversible_plies >= FIFTY_MOVES => Ending::draw(Rule::FiftyMoves),
             true => return None,
-        };
-        Some(Ending { outcome, rule })
+        })
     }
 
     fn can_win(&self, side: Color) -> bool {

@@ -9,7 +9,7 @@ use crate::game::notation::write_board;
 use crate::game::testing::{
     self, check_notation, check_perft, check_search_view, moves_from, random_positions,
 };
-use crate::game::{History, Outcome, Random, Rules, Trainable, Variant};
+use crate::game::{History, Outcome, Random, Rule, Rules, Trainable, Variant};
 use crate::testing::seeded;
 
 const HOME: &str = "c2u,f2u,c17u,f17u";
@@ -198,7 +198,7 @@ fn ruling_the_count_restarts_on_a_capture_or_a_pawns_forward_step_and_fifty_move
     assert_eq!(["d4d9", "c2c5", "d4d8", "@c2c8u"].map(count), [0, 0, 1, 1]);
     let late =
         testing::history::<TriD>(Variant::TriD, &fen("Rc2 Kf2 kf16", &format!("{HOME} w - 99 80")), "c2c3");
-    assert_eq!(late.ending().unwrap().rule, "fifty moves rule");
+    assert_eq!(late.ending().unwrap().rule, Rule::FiftyMoves);
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn a_king_with_no_way_out_is_mated_or_stalemated() {
     let ending =
         |men: &str| TriD::parse(&fen(men, "c2u,f2u,c17u,f17u b"), Variant::TriD).unwrap().position.ending();
     assert_eq!(ending("kh18 Qg17 Kf16 Na17").unwrap().outcome, Outcome::Win(Color::White));
-    assert_eq!(ending("kh18 Rg17 Kf16 Na17").unwrap().rule, "stalemate");
+    assert_eq!(ending("kh18 Rg17 Kf16 Na17").unwrap().rule, Rule::Stalemate);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod features;
 mod game;
+mod halves;
 mod moves;
 mod position;
 mod rules;
@@ -10,6 +11,7 @@ mod scene;
 mod tests;
 
 pub use game::TurfWarsGame;
+pub use halves::{Half, Restart, Scoreboard};
 use moves::Move;
 pub use position::TurfWars;
 use shakmaty::{Bitboard, Color, Role};

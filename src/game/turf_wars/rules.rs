@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Board, Color, File, Rank, Role, Square};
 
 use super::{GOALS, Move, TurfWars, value};
 use crate::game::notation::{Placed, Spelling, find_named, read_board, read_turn, write_board};
-use crate::game::{Ending, Outcome, Parsed, PositionError, Random, Rules, Variant};
+use crate::game::{Ending, Parsed, PositionError, Random, Rule, Rules, Variant};
 use crate::text::quote;
 
 fn square(file: u8, rank: u8) -> Square {
@@ -67,6 +67,8 @@ impl Rules for TurfWars {
 
     const NAME: &'static str = "turfwars";
     const EPD_FIELDS: usize = 3;
+    /// Only a goal or the whistle ends a point.
+    const REPETITION_DRAWS: bool = false;
     const LONGEST_GAME: usize = 200;
     /// The placing of the ball, and a turn each. Men attack one another from the start, so more would lose one.
     const OPENING_PLIES: usize = 3;
@@ -142,8 +144,8 @@ impl Rules for TurfWars {
     }
 
     fn ending(&self) -> Option<Ending> {
-        let rule = |side: Color| if side == self.turn { "an own goal" } else { "a goal" };
-        self.scorer().map(|side| Ending { outcome: Outcome::Win(side), rule: rule(side) })
+        let rule = |side: Color| if side == self.turn { Rule::OwnGoal } else { Rule::Goal };
+        self.scorer().map(|side| Ending::win(side, rule(side)))
     }
 
     /// Either side's men can score for either side.

@@ -1,6 +1,6 @@
 // The course of a game: whose turn it is, the engine's moves, and how it ends.
 
-/** @import { Ending, Game, Score, View } from "./types.js" */
+/** @import { Ending, Game, Scored, View } from "./types.js" */
 import { ask, launch, pause } from "./api.js";
 import { Clock } from "./clock.js";
 import { capitalised, confirmed, part } from "./dom.js";
@@ -214,38 +214,32 @@ export class Controller {
   }
 
   #expire() {
-    const [{ match }, side] = [this.game, this.side()];
-    if (!match) return this.#end(this.view.onTime);
-    const late = {
-      winner: other(side),
-      reason: `${capitalised(side)} took too long over a turn, and concedes a goal`,
-    };
-    const whistle = {
-      winner: null,
-      reason: match.score.secondHalf ? "Full time" : "Half time: the players change colours",
-    };
-    launch(this.#endPoint(match.score.left > 0 ? late : whistle, this.halt()));
+    if (this.game.match) launch(this.#endPoint(null, this.halt()));
+    else this.#end(this.view.onTime);
   }
 
   /**
-   * Counts a point of a match, and resets the board for the next.
-   * @param {Ending} ending
+   * Has the server count a point of a match, and resets the board for the next.
+   * @param {Ending | null} goal Without one, a clock has run out.
    * @param {AbortSignal} signal
    */
-  async #endPoint(ending, signal) {
+  async #endPoint(goal, signal) {
     const [{ game }, { match }] = [this, this.game];
     if (!match) return;
+    const cause = goal
+      ? { scorer: goal.winner }
+      : { turn: { mover: this.side(), spent: Math.ceil(match.turn) } };
+    const standing = { ...match.score, left: Math.ceil(match.score.left), ...cause };
+    const { stoppage, swap, ...score } = /** @type {Scored} */ (await ask("score", standing, signal));
+    const ending = /** @type {Ending} */ (goal ?? stoppage);
     this.interval = ending;
     this.draw();
     await pause(CELEBRATION, signal);
-    const standing = { ...match.score, left: Math.ceil(match.score.left), scorer: ending.winner };
-    const score = /** @type {Score} */ (await ask("score", standing, signal));
-    const swaps = score.secondHalf !== match.score.secondHalf;
     if (!score.ending) {
       match.points.push(sheet(game, ending));
       Object.assign(game, { fen: null, moves: [], touched: null });
     }
-    if (swaps)
+    if (swap)
       Object.assign(game, {
         players: { white: game.players.black, black: game.players.white },
         flipped: !game.flipped,

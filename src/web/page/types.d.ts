@@ -69,6 +69,12 @@ export interface Score {
   ending: Ending | null;
 }
 
+/** The next score, with how a clock ended the point if one did, and whether the players now change colours. */
+export interface Scored extends Score {
+  stoppage: Ending | null;
+  swap: boolean;
+}
+
 export interface Sheet {
   game: Played;
   tags: [name: string, value: string][];

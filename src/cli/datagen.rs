@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::value_parser;
 
+use super::imports::Imports;
 use super::progress::{Progress, say, warn};
 use crate::engine::{Limits, load_network};
 use crate::files::InFile;
@@ -61,7 +62,7 @@ pub struct Arguments {
     /// The judge scores one in this many of the positions that tabiya's searches evaluate
     #[arg(long, value_name = "N", default_value_t = 6, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
     one_in: u32,
-    /// Play nothing, and take the scores from the comments of these games
+    /// Play nothing, and take the scores from the comments of these games. None is added twice
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "judge"])]
     from_pgn: Vec<PathBuf>,
 }
@@ -90,6 +91,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
 
     let writer = DataWriter::open(&arguments.output, G::Rules::NAME)?;
+    Imports::settle(&arguments.output, writer.positions())?;
     let positions = arguments.positions.unwrap_or(writer.positions() + 1_000_000);
     let evaluator = if arguments.material { Evaluator::Material } else { Evaluator::Network(network) };
     let plan = Plan {
@@ -117,22 +119,37 @@ fn import<G: Trainable>(
     let files: Vec<File> =
         paths.iter().map(|path| File::open(path).in_file(path)).collect::<Result<_, _>>()?;
     let mut writer = DataWriter::open(output, G::Rules::NAME)?;
-    let (before, mut status) = (writer.positions(), ExitCode::SUCCESS);
+    let mut imports = Imports::open(output, writer.positions())?;
+    let (mut new, mut known, mut status) = (0, 0, ExitCode::SUCCESS);
     for (path, file) in paths.iter().zip(files) {
-        for game in pgn_games(file_lines(file)) {
-            match game.and_then(|game| game.resolve_as_tagged(*variant)) {
-                Ok(record) => writer.append(&datagen::annotated_samples::<G>(&record))?,
+        for (game, number) in pgn_games(file_lines(file)).zip(1..) {
+            let samples = match game.and_then(|game| game.resolve_as_tagged(*variant)) {
+                Ok(record) => datagen::annotated_samples::<G>(&record),
                 Err(flaw) => {
                     say(format_args!("error: {}", flaw.in_file(path)));
                     status = ExitCode::FAILURE;
+                    continue;
                 }
+            };
+            if samples.is_empty() {
+                continue;
+            }
+            if imports.admit(
+                number,
+                bytemuck::cast_slice(&samples),
+                writer.positions() + samples.len() as u64,
+            )? {
+                writer.append(&samples)?;
+                new += 1;
+            } else {
+                known += 1;
             }
         }
     }
-    anyhow::ensure!(
-        writer.positions() > before,
-        "no quiet move has a score in its comment, such as {{+0.31/14 0.52s}}"
-    );
+    anyhow::ensure!(new + known > 0, "no quiet move has a score in its comment, such as {{+0.31/14 0.52s}}");
+    if known > 0 {
+        say(format_args!("{known} of the games had been added before"));
+    }
     say(format_args!("{} holds {} positions", output.display(), writer.positions()));
     Ok(status)
 }

@@ -5,6 +5,7 @@ mod bench;
 mod datagen;
 mod engines;
 mod fit_wdl;
+mod imports;
 mod r#match;
 mod match_report;
 mod perft;

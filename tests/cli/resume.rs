@@ -1,4 +1,4 @@
-//! Matches that are cut off and taken up again.
+//! Matches and imports that are cut off and taken up again.
 
 use crate::support::{Folder, tags, wait_until};
 
@@ -67,4 +67,26 @@ fn a_file_of_another_match_is_never_touched() {
         folder.refuse(&command, cause);
         assert_eq!(folder.text("out.pgn"), contents);
     }
+}
+
+#[test]
+fn an_import_that_was_cut_off_anywhere_ends_as_an_unbroken_one_does() {
+    let (folder, import) = (Folder::new(), "datagen --from-pgn out.pgn -o data");
+    folder.succeed(&format!("{MATCH} --games 4"));
+    folder.succeed(import);
+    let (data, notes) = (folder.bytes("data"), folder.bytes("data.imports"));
+    for length in [0, data.len() / 3, data.len() - 1, data.len()] {
+        folder.write("data", &data[..length]);
+        folder.write("data.imports", &notes);
+        folder.succeed(import);
+        assert!(folder.bytes("data") == data, "{length}");
+    }
+
+    // Games that are played in between do not pass for those that are missing.
+    let imported = folder.samples("data");
+    folder.write("data", "");
+    folder.succeed(&format!("datagen -o data --nodes 20 --positions {imported}"));
+    let played = folder.samples("data");
+    folder.succeed(import);
+    assert_eq!(folder.samples("data"), played + imported);
 }

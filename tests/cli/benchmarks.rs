@@ -24,6 +24,6 @@ fn perft_counts_chess_and_chess960() {
 fn bad_arguments_are_named() {
     let folder = Folder::new();
     folder.refuse("perft 2 --fen 8/8/8/8/8/8/8/8~w", "king is missing");
-    folder.refuse("bench 0", "0");
-    folder.refuse("frobnicate", "frobnicate");
+    folder.refuse("bench 0", "invalid value '0' for '[DEPTH]'");
+    folder.refuse("frobnicate", "unrecognized subcommand 'frobnicate'");
 }

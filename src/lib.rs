@@ -27,6 +27,7 @@ mod memory;
 #[doc(hidden)]
 mod nnue;
 mod protocol;
+#[doc(hidden)]
 mod record;
 mod referee;
 mod review;
@@ -34,6 +35,7 @@ mod review;
 mod search;
 #[cfg(test)]
 mod testing;
+#[doc(hidden)]
 mod text;
 mod train;
 mod uci;
@@ -41,12 +43,16 @@ mod web;
 
 pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Search};
 
-/// For this package's own binary and benchmarks. It may change in any release.
+/// For this package's own binary, benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::run;
     pub use crate::engine::driver::load_network;
     pub use crate::game::chess::{Chess, ChessGame};
+    pub use crate::game::tri_d::TriD;
+    pub use crate::game::turf_wars::TurfWars;
     pub use crate::game::{Evaluator, Game, Rules, Variant, perft};
+    pub use crate::record::{RawGame, epd, pgn_games};
     pub use crate::search::{Bound, Entry, Score, Table};
+    pub use crate::text::file_lines;
 }

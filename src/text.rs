@@ -8,6 +8,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 /// The most bytes in one line of any input.
 pub const MAX_LINE: usize = 1 << 20;
 
+/// How far the end of a file's overlong line is looked for, since a device may never give one.
+const FURTHEST_LINE_END: usize = 256 << 20;
+
 /// One line, without its ending or byte order mark.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TextLine {
@@ -28,20 +31,29 @@ pub struct Lines<R> {
     number: usize,
     after_carriage_return: bool,
     inside_long_line: bool,
+    /// The most bytes of an overlong line that are skipped.
+    patience: usize,
 }
 
 /// The lines of a saved file, which Windows programs may also have written as UTF-16.
 pub fn file_lines(file: impl Read) -> Lines<impl BufRead> {
-    Lines::new(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file)))
+    let decoded = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file));
+    Lines { patience: FURTHEST_LINE_END, ..Lines::new(decoded) }
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, number: 0, after_carriage_return: false, inside_long_line: false }
+        Self {
+            reader,
+            number: 0,
+            after_carriage_return: false,
+            inside_long_line: false,
+            patience: usize::MAX,
+        }
     }
 
     fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
+        let (mut line, mut skipped) = (Vec::new(), 0);
         loop {
             let buffer = match self.reader.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -56,6 +68,12 @@ impl<R: BufRead> Lines<R> {
             let length = end.unwrap_or(buffer.len());
             if !self.inside_long_line {
                 line.extend_from_slice(&buffer[..length]);
+            } else if skipped > self.patience {
+                return Err(io::Error::other(
+                    "the line before has no end within 256 MiB, so nothing further is read",
+                ));
+            } else {
+                skipped += length;
             }
             self.after_carriage_return = buffer.get(length) == Some(&b'\r');
             self.reader.consume(length + usize::from(end.is_some()));
@@ -90,8 +108,22 @@ fn decode(bytes: &[u8]) -> String {
 
 /// `text` with every run of spaces, line breaks and control characters made one space.
 pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let words = text.split(is_blank).filter(|word| !word.is_empty());
+    words.flat_map(|word| [" ", word]).skip(1).collect()
+}
+
+/// A byte order mark counts, since one is left wherever two files were joined.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c.is_control() || c == '\u{feff}'
+}
+
+/// The hyphen, and what word processors make of it.
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐'..='―' | '−')
+}
+
+pub fn plain_dashes(text: &str) -> String {
+    text.replace(is_dash, "-")
 }
 
 /// A user's words in quotes, on one line and cut short if long.
@@ -144,7 +176,8 @@ mod tests {
 
     #[test]
     fn a_line_without_end_is_refused_all_the_same() {
-        assert!(file_lines(io::repeat(b'x')).next().unwrap().unwrap().too_long);
+        let mut lines = file_lines(io::repeat(b'x'));
+        assert!(lines.next().unwrap().unwrap().too_long && lines.next().unwrap().is_err());
     }
 
     #[test]

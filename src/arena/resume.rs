@@ -13,7 +13,7 @@ use super::{Contestant, Match, Standings};
 use crate::files::{FileError, Fingerprint, InFile, Journal};
 use crate::game::turf_wars::Half;
 use crate::game::{ByColor, Color, History, Outcome, Rules};
-use crate::record::{BOOK, Note, RawGame, pgn_games};
+use crate::record::{BOOK, NodeId, RawGame, pgn_games};
 use crate::text::{MAX_LINE, file_lines};
 
 pub(super) const EVENT: &str = "tabiya match";
@@ -148,13 +148,9 @@ fn restore<R: Rules>(
 fn outcome_after<R: Rules>(game: RawGame, opening: &History<R>) -> Result<Option<Outcome>, String> {
     let record =
         game.resolve::<R>(opening.start().variant(), opening.plies() + 1).map_err(|flaw| flaw.cause)?;
-    let from_book = record
-        .notes
-        .iter()
-        .take_while(|notes| Note::comments(notes).any(|text| text.starts_with(BOOK)))
-        .count();
-    let same_start = record.history.start().fen() == opening.start().fen();
-    if !same_start || record.history.move_texts()[..from_book] != opening.move_texts() {
+    let is_from_book = |&node: &NodeId| record.tree.notes(node).comments().any(|text| text.starts_with(BOOK));
+    let from_book = record.tree.main_line().take_while(is_from_book).map(|node| record.tree.move_to(node));
+    if record.tree.start().fen() != opening.start().fen() || !from_book.eq(opening.moves().iter().copied()) {
         return Err(
             "this game has another opening: resuming needs the same --openings, --plies and --seed".into()
         );

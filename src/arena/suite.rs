@@ -34,23 +34,7 @@ pub struct Attempt {
 impl<R: Rules> Problem<R> {
     pub fn new(epd: &Epd<R>) -> Result<Self, String> {
         let position = epd.position.clone();
-        let moves = |opcode: &str| -> Result<Vec<R::Move>, String> {
-            let read = |text: &str| {
-                let mv = position.parse_move(text).or_else(|| position.parse_san(text));
-                mv.ok_or_else(|| format!("{opcode} {} is not a legal move", quote(text)))
-            };
-            epd.operands(opcode).filter(|text| !text.starts_with('#')).map(read).collect()
-        };
-        let length =
-            epd.operands("bm").filter_map(|text| text.strip_prefix('#')).chain(epd.operands("dm")).next();
-        let read_length = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|&n: &i16| n != 0)
-                .ok_or(format!("{} is not a mate's length", quote(text)))
-        };
-        let (best, avoid, mate) =
-            (moves("bm")?, moves("am")?, length.map(read_length).transpose()?.map(i32::from));
+        let (best, avoid, mate) = (epd.moves("bm")?, epd.moves("am")?, epd.mate()?.map(i32::from));
         if best.is_empty() && avoid.is_empty() && mate.is_none() {
             return Err("it has no bm, am or dm to solve".into());
         }

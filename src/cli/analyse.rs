@@ -15,7 +15,8 @@ use super::table::lay_out;
 use crate::engine::{Limits, Line, Report, Score};
 use crate::game::{Game, History, Parsed, Rules, Variant, with_game};
 use crate::protocol::nodes_per_second;
-use crate::record::read_moves;
+use crate::record::{Flaw, read_moves};
+use crate::text::plain_dashes;
 
 /// Plies of a line that are shown to a person.
 const LINE_SHOWN: usize = 10;
@@ -88,12 +89,16 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn set_up<R: Rules>(arguments: &Arguments) -> anyhow::Result<History<R>> {
-    let Parsed { position, repair } = match arguments.fen.join(" ").as_str() {
+    let Parsed { position, repair } = match plain_dashes(&arguments.fen.join(" ")).as_str() {
         "" | "startpos" => Parsed { position: R::start(arguments.variant), repair: None },
         fen => arguments.variant.infer(|variant| R::parse(fen, variant))?,
     };
     warn(repair.as_slice());
-    read_moves(position, &arguments.moves.join(" ")).map_err(|flaw| anyhow!("in --moves: {}", flaw.cause))
+    let in_moves = |flaw: &Flaw| format!("in --moves: {}", flaw.cause);
+    let record =
+        read_moves(&position, &arguments.moves.join(" ")).map_err(|flaw| anyhow!(in_moves(&flaw)))?;
+    warn(&record.warnings.iter().map(in_moves).collect::<Vec<_>>());
+    Ok(record.tree.history())
 }
 
 /// A line's score and its chances of a win, a draw and a loss, from White's side.

@@ -92,9 +92,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         match game {
             Done::Reviewed { review, fresh } => {
                 if let Some((ledger, opinions)) = outputs.ledger.as_mut().zip(fresh) {
-                    ledger.append(&review.record.history, &opinions)?;
+                    ledger.append(&review.record.tree.history(), &opinions)?;
                 }
-                progress.suspend(|| outputs.add(&review))?;
+                for flaw in &review.record.warnings {
+                    warn(format!("game {}: {}", review.number, flaw.clone().in_file(path)));
+                }
+                progress.suspend(|| outputs.add(*review))?;
             }
             Done::Refused(number, flaw) => {
                 progress.say(format_args!("error: game {number}: {}", flaw.in_file(path)));
@@ -137,15 +140,15 @@ impl<'a> Outputs<'a> {
         ))
     }
 
-    fn add(&mut self, review: &Review) -> anyhow::Result<()> {
+    fn add(&mut self, review: Review) -> anyhow::Result<()> {
         self.reviewed += 1;
-        self.pgn.as_mut().map_or(Ok(()), |file| file.write(annotated(review).to_string()))?;
-        self.html.as_mut().map_or(Ok(()), |file| file.write(html::section(review)))?;
+        self.html.as_mut().map_or(Ok(()), |file| file.write(html::section(&review)))?;
         if let Some(player) = &self.arguments.player {
-            self.summary.add(review, player);
-            self.exercises.as_mut().map_or(Ok(()), |file| file.write(exercises(review, player)))?;
+            self.summary.add(&review, player);
+            self.exercises.as_mut().map_or(Ok(()), |file| file.write(exercises(&review, player)))?;
         }
-        let report = if self.arguments.json { review.to_json().to_string() } else { game_text(review) };
+        let report = if self.arguments.json { review.to_json().to_string() } else { game_text(&review) };
+        self.pgn.as_mut().map_or(Ok(()), |file| file.write(annotated(review).to_string()))?;
         Ok(writeln!(io::stdout(), "{report}")?)
     }
 
@@ -174,7 +177,7 @@ impl<'a> Outputs<'a> {
 
 fn game_text(review: &Review) -> String {
     let [white, black] = [Color::White, Color::Black].map(|side| one_line(review.player(side)));
-    let mut text = format!("Game {}: {white} against {black}, {}\n", review.number, review.result());
+    let mut text = format!("Game {}: {white} against {black}, {}\n", review.number, review.record.result());
     for judged in &review.moves {
         if let Some(remark) = judged.remark() {
             text += &format!(

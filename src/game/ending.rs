@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Color;
+use crate::text::plain_dashes;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +21,18 @@ impl Outcome {
         }
     }
 
-    /// Reads a result as PGN writes it.
+    /// Reads a result as PGN, a book or a score sheet writes it.
     pub fn parse(text: &str) -> Option<Self> {
-        match text {
+        let plain = plain_dashes(text)
+            .replace([' ', '(', ')'], "")
+            .replace("--", "-")
+            .replace(':', "-")
+            .replace('O', "0");
+        let halved = ["1/2", "1⁄2", "0.5", "0,5"].iter().fold(plain, |text, half| text.replace(half, "½"));
+        match &halved[..] {
             "1-0" => Some(Self::Win(Color::White)),
             "0-1" => Some(Self::Win(Color::Black)),
-            "1/2-1/2" | "½-½" | "1/2" => Some(Self::Draw),
+            "½-½" | "½" | "=-=" => Some(Self::Draw),
             _ => None,
         }
     }

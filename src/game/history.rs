@@ -88,37 +88,35 @@ impl<R: Rules> History<R> {
 
     /// Plays a move, which must be legal.
     pub fn play(&mut self, mv: R::Move) {
-        self.position.play(mv);
-        self.moves.push(Some(mv));
-        self.trail.push(self.position.key(), self.position.reversible_plies());
+        self.play_or_pass(Some(mv));
     }
 
-    /// Hands the turn over. Earlier positions no longer count toward repetition.
-    pub fn pass(&mut self) -> Option<()> {
-        self.position = self.position.passed()?;
-        self.moves.push(None);
-        self.trail.push(self.position.key(), 0);
+    /// With `None` it passes if that is legal, and earlier positions no longer count toward repetition.
+    pub fn play_or_pass(&mut self, mv: Option<R::Move>) -> Option<()> {
+        self.position.play_or_pass(mv)?;
+        self.moves.push(mv);
+        self.trail.push(self.position.key(), mv.map_or(0, |_| self.position.reversible_plies()));
         Some(())
     }
 
     /// Plays a move in UCI's notation, where `0000` passes.
     pub fn play_text(&mut self, text: &str) -> Result<(), PositionError> {
-        let played = match self.position.parse_move(text) {
-            None if text == "0000" => self.pass(),
-            mv => mv.map(|mv| self.play(mv)),
-        };
+        let mv = self.position.parse_move(text);
+        let played = if mv.is_some() || text == "0000" { self.play_or_pass(mv) } else { None };
         played
             .ok_or_else(|| PositionError(format!("illegal move {} in {}", quote(text), self.position.fen())))
+    }
+
+    /// Each is `None` for a pass.
+    pub fn moves(&self) -> &[Option<R::Move>] {
+        &self.moves
     }
 
     /// Each move (`None` for a pass), with the position that it was played in.
     pub fn steps(&self) -> impl Iterator<Item = (R, Option<R::Move>)> {
         self.moves.iter().scan(self.start.clone(), |position, &mv| {
             let before = position.clone();
-            match mv {
-                Some(mv) => position.play(mv),
-                None => *position = position.passed()?,
-            }
+            position.play_or_pass(mv)?;
             Some((before, mv))
         })
     }

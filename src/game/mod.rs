@@ -4,6 +4,7 @@ pub mod chess;
 mod ending;
 mod exchange;
 mod history;
+mod language;
 mod learning;
 mod notation;
 mod perft;
@@ -11,6 +12,7 @@ mod random;
 mod rules;
 mod scene;
 mod searchable;
+mod spelling;
 mod tablebase;
 #[cfg(test)]
 pub mod testing;
@@ -20,6 +22,7 @@ mod variant;
 
 pub use ending::{Ending, Outcome, Rule};
 pub use history::{History, Trail};
+pub use language::Language;
 use learning::FreshEvaluation;
 pub use learning::{Features, Inputs, Reading, Relations, Snapshot, Trainable, output_bucket};
 pub use perft::{perft, perft_by_move};

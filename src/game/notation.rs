@@ -1,6 +1,6 @@
-//! Boards and moves as text, for the games that shakmaty does not know.
+//! Boards as text, for the games that shakmaty does not know.
 
-use shakmaty::{Piece, Role};
+use shakmaty::Piece;
 
 use super::Color;
 use crate::text::quote;
@@ -59,55 +59,4 @@ pub fn write_board(ranks: u8, man: impl Fn(u8, u8) -> Option<(Piece, bool)>) -> 
 pub fn read_turn(text: &str) -> Result<Color, String> {
     let turn = text.parse().ok().and_then(Color::from_char);
     turn.ok_or_else(|| format!("the side to move must be w or b, not {}", quote(text)))
-}
-
-/// A move's parts, from which the shortest name that tells it from the others is made.
-pub enum Spelling {
-    /// It has only this name.
-    Fixed(String),
-    Step {
-        role: Role,
-        from: String,
-        captures: bool,
-        to: String,
-        suffix: String,
-    },
-}
-
-impl Spelling {
-    /// The shortest first: with no word of its origin, with the file, with the rank, and with both.
-    fn names(&self) -> Vec<String> {
-        let (role, from, captures, to, suffix) = match self {
-            Self::Fixed(name) => return vec![name.clone()],
-            Self::Step { role, from, captures, to, suffix } => (*role, from.as_str(), *captures, to, suffix),
-        };
-        let (file, rank) = from.split_at(1);
-        let (letter, origins) = match role {
-            Role::Pawn => (String::new(), vec![if captures { file } else { "" }, from]),
-            _ => (role.upper_char().into(), vec!["", file, rank, from]),
-        };
-        origins
-            .iter()
-            .map(|origin| format!("{letter}{origin}{}{to}{suffix}", if captures { "x" } else { "" }))
-            .collect()
-    }
-
-    /// Its shortest name that none of the other moves has.
-    pub fn among(&self, others: impl Iterator<Item = Self>) -> String {
-        let taken: Vec<String> = others.flat_map(|other| other.names()).map(|name| bare(&name)).collect();
-        self.names().into_iter().find(|name| !taken.contains(&bare(name))).unwrap_or_default()
-    }
-}
-
-/// The one move that `text` names.
-pub fn find_named<M>(text: &str, moves: impl Iterator<Item = (M, Spelling)>) -> Option<M> {
-    let text = bare(text);
-    let mut named = moves.filter(|(_, spelling)| spelling.names().iter().any(|name| bare(name) == text));
-    named.next().filter(|_| named.next().is_none()).map(|(mv, _)| mv)
-}
-
-/// Without the marks that people may leave out.
-fn bare(name: &str) -> String {
-    let name = name.replace(['x', '-', '=', '+', '#', '!', '?'], "");
-    if name.starts_with('0') { name.replace('0', "O") } else { name }
 }

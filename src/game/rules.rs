@@ -90,14 +90,28 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     fn parse_move(&self, text: &str) -> Option<Self::Move>;
     /// A legal move in UCI's notation.
     fn move_text(&self, mv: Self::Move) -> String;
-    /// Reads a legal move as people write it.
-    fn parse_san(&self, text: &str) -> Option<Self::Move>;
+    /// The legal moves that a move as people write it could mean.
+    fn moves_named(&self, text: &str) -> Vec<Self::Move>;
     /// A legal move as people write it.
     fn san(&self, mv: Self::Move) -> String;
 
     /// A fallen flag loses, unless the opponent could never have won.
     fn outcome_on_time(&self, late: Color) -> Outcome {
         if self.can_win(!late) { Outcome::Win(!late) } else { Outcome::Draw }
+    }
+
+    /// Reads a legal move as people write it, if it has one meaning.
+    fn parse_san(&self, text: &str) -> Option<Self::Move> {
+        if let [mv] = self.moves_named(text)[..] { Some(mv) } else { None }
+    }
+
+    /// Plays a legal move, or with `None` passes if that is legal.
+    fn play_or_pass(&mut self, mv: Option<Self::Move>) -> Option<()> {
+        match mv {
+            Some(mv) => self.play(mv),
+            None => *self = self.passed()?,
+        }
+        Some(())
     }
 
     /// The position after a legal move.

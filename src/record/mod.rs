@@ -1,63 +1,48 @@
-//! A played game, and the files that hold games and positions: PGN and EPD.
+//! A game as a tree of moves, and the files that hold games and positions: PGN and EPD.
 
 mod annotation;
+mod command;
 pub mod epd;
-mod pgn_reader;
-mod pgn_writer;
+mod notes;
+mod pgn;
+mod reading;
+mod tag;
+mod token;
+mod tree;
 
 pub use annotation::{Annotation, BOOK};
-pub use pgn_reader::{RawGame, pgn_games, read_moves};
+pub use command::{Command, Shape};
+pub use notes::{Note, Notes};
+pub use pgn::{RawGame, holds_positions, pgn_games, read_moves};
+pub use tree::{NodeId, Tree};
 
 use std::io;
 use std::path::Path;
 
 use crate::files::FileError;
-use crate::game::{History, Outcome, Rules};
+use crate::game::{Outcome, Rules};
 use crate::text::TextLine;
 
 /// A game with what was said about it.
 #[derive(Clone, Debug)]
 pub struct Record<R: Rules> {
     pub tags: Tags,
-    pub history: History<R>,
-    /// What stands before the first move.
-    pub preface: Vec<Note>,
-    /// For each move, what stands after it.
-    pub notes: Vec<Vec<Note>>,
+    pub tree: Tree<R>,
     pub outcome: Option<Outcome>,
+    /// What was wrong with its text, short of spoiling the main line.
+    pub warnings: Vec<Flaw>,
 }
 
 impl<R: Rules> Record<R> {
-    /// With no tags, notes or result.
-    pub fn bare(history: History<R>) -> Self {
-        Self {
-            tags: Tags::default(),
-            preface: Vec::new(),
-            notes: vec![Vec::new(); history.plies()],
-            history,
-            outcome: None,
-        }
+    /// With no tags or result.
+    pub fn new(tree: Tree<R>) -> Self {
+        Self { tags: Tags::default(), tree, outcome: None, warnings: Vec::new() }
     }
-}
 
-/// Anything in a game's text but the moves of its main line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Note {
-    /// A numeric annotation glyph: 1 is `!`, and 2 is `?`.
-    Glyph(u8),
-    Comment(String),
-    /// A variation starts, or ends.
-    Open,
-    Close,
-    /// A word of a variation, or a mark such as `+=`, as it was written.
-    Word(String),
-}
-
-impl Note {
-    /// The comments on a move itself, before any variation.
-    pub fn comments(notes: &[Self]) -> impl Iterator<Item = &str> {
-        let own = notes.iter().take_while(|note| **note != Self::Open);
-        own.filter_map(|note| if let Self::Comment(text) = note { Some(text.as_str()) } else { None })
+    /// The value of the `Result` tag. One that no play can give, such as `+/-` or `0-0`, stays as it was written.
+    pub fn result(&self) -> String {
+        let played = || self.outcome.map_or("*".into(), |outcome| outcome.to_string());
+        self.tags.unplayed_result().map_or_else(played, String::from)
     }
 }
 
@@ -71,8 +56,21 @@ impl Tags {
         self.0.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
+    /// The same, unless the tag is empty or only holds its place.
+    fn known(&self, name: &str) -> Option<&str> {
+        self.get(name).map(str::trim).filter(|value| !matches!(*value, "" | "?" | "-" | "*"))
+    }
+
+    fn unplayed_result(&self) -> Option<&str> {
+        self.known("Result").filter(|result| Outcome::parse(result).is_none())
+    }
+
     pub fn add(&mut self, name: &str, value: impl ToString) {
         self.0.push((name.into(), value.to_string()));
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(found, _)| !found.eq_ignore_ascii_case(name));
     }
 }
 
@@ -88,20 +86,24 @@ impl Flaw {
         Self { line, cause: cause.to_string() }
     }
 
+    fn long_line(line: usize) -> Self {
+        Self::new(line, "the line is too long: the limit is 1 MiB")
+    }
+
     pub fn in_file(self, path: &Path) -> FileError {
         FileError::at_line(path, self.line, self.cause)
     }
 }
 
-/// The lines of a file that can be read. After one that cannot, there is no telling where the next begins.
-fn usable(lines: impl Iterator<Item = io::Result<TextLine>>) -> impl Iterator<Item = Result<TextLine, Flaw>> {
-    lines.zip(1..).scan(false, |broken, (line, number)| {
-        let line = match line {
-            _ if *broken => return None,
-            Ok(line) if line.too_long => Err(Flaw::new(number, "the line is too long: the limit is 1 MiB")),
-            line => line.map_err(|cause| Flaw::new(number, cause)),
-        };
-        *broken = line.is_err();
+/// A file's lines, up to and with the first that cannot be read.
+fn readable(
+    mut lines: impl Iterator<Item = io::Result<TextLine>>,
+) -> impl Iterator<Item = Result<TextLine, Flaw>> {
+    let mut last = Some(0);
+    std::iter::from_fn(move || {
+        let number = last?;
+        let line = lines.next()?.map_err(|cause| Flaw::new(number + 1, cause));
+        last = line.as_ref().ok().map(|line| line.number);
         Some(line)
     })
 }

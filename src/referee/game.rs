@@ -6,7 +6,7 @@ use super::clock::RunningClock;
 use super::{Adjudication, Choice, Fault, Pace, Patience, Player};
 use crate::engine::Limits;
 use crate::game::{ByColor, Color, Ending, History, Outcome, Rule, Rules};
-use crate::record::{Annotation, BOOK, Note, Record, Tags};
+use crate::record::{Annotation, BOOK, NodeId, Note, Record, Tags, Tree};
 
 /// What ended a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -176,9 +176,12 @@ impl<R: Rules> Referee<R> {
                 tags.add("BlackTimeControl", black);
             }
         }
-        let notes = comments.into_iter().map(|comment| vec![Note::Comment(comment)]).collect();
-        let outcome = self.conclusion().map(|end| end.outcome);
-        Record { tags, history: self.history.clone(), preface: Vec::new(), notes, outcome }
+        let (mut tree, mut node) = (Tree::new(self.history.start().clone()), NodeId::ROOT);
+        for (&mv, comment) in self.history.moves().iter().zip(&comments) {
+            node = tree.add(node, mv);
+            tree.notes_mut(node).add(Note::Comment(comment));
+        }
+        Record { tags, outcome: self.conclusion().map(|end| end.outcome), ..Record::new(tree) }
     }
 
     /// A player without a clock is shown none, so that it keeps to its other limits.

@@ -39,11 +39,9 @@ impl OpeningSet {
                         format!("this is a game of {other}, not of {variant}"),
                     ));
                 }
-                book.add(
-                    &game.resolve::<R>(variant, plies).map_err(|flaw| flaw.in_file(path))?.history,
-                    path,
-                    line,
-                );
+                let record = game.resolve::<R>(variant, plies).map_err(|flaw| flaw.in_file(path))?;
+                book.add(&record.tree.history(), path, line);
+                book.warnings.extend(record.warnings.into_iter().map(|flaw| flaw.in_file(path)));
             }
         } else {
             for item in epd::read::<R>(lines, variant) {

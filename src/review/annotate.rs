@@ -2,43 +2,48 @@
 
 use super::judgement::Judged;
 use super::{Judgement, Review};
-use crate::game::chess::Chess;
-use crate::record::{Note, Record};
+use crate::game::chess::{Chess, Move};
+use crate::record::{Command, NodeId, Note, Notes, Record, Tree};
 
 /// The game with its own notes, and the review's marks, scores and better lines added.
-pub fn annotated(review: &Review) -> Record<Chess> {
-    let mut record = review.record.clone();
-    record.notes.iter_mut().zip(&review.moves).for_each(|(notes, judged)| annotate(notes, judged));
+pub fn annotated(Review { mut record, moves, .. }: Review) -> Record<Chess> {
+    let (main_line, mut parent): (Vec<NodeId>, _) = (record.tree.main_line().collect(), NodeId::ROOT);
+    for (node, judged) in main_line.into_iter().zip(&moves) {
+        annotate(record.tree.notes_mut(node), judged);
+        if judged.judgement.is_some() {
+            suggest(&mut record.tree, parent, judged.better_moves());
+        }
+        parent = node;
+    }
     record
 }
 
 /// Where the game already marks the move or scores it, that stands.
-fn annotate(notes: &mut Vec<Note>, judged: &Judged) {
-    let own = notes.iter().position(|note| *note == Note::Open).unwrap_or(notes.len());
-    let is_marked = notes[..own].iter().any(|note| matches!(note, Note::Glyph(1..=6)));
-    let is_scored =
-        notes[..own].iter().any(|note| matches!(note, Note::Comment(text) if text.contains("[%eval")));
-
-    let score = judged
-        .white_score()
-        .filter(|_| !is_scored)
-        .map(|score| format!("[%eval {}]", score.to_string().replace('+', "")));
+fn annotate(notes: &mut Notes, judged: &Judged) {
+    let is_scored = notes.commands().any(|command| matches!(command, Command::Eval(_)));
+    let score = judged.white_score().filter(|_| !is_scored);
+    let score = score.map(|score| format!("[%eval {}]", score.to_string().replace('+', "")));
     let comment = score.into_iter().chain(judged.remark()).collect::<Vec<_>>().join(" ");
-    if !comment.is_empty()
-        && !notes[..own].iter().any(|note| matches!(note, Note::Comment(text) if text.ends_with(&comment)))
-    {
-        notes.insert(own, Note::Comment(comment));
+    if !notes.comments().any(|text| text.ends_with(&comment)) {
+        notes.add(Note::Comment(&comment));
     }
-    let Some(judgement) = judged.judgement else { return };
-    if !is_marked {
-        let glyph = match judgement {
+    let is_marked = notes.glyphs().any(|glyph| matches!(glyph, 1..=6));
+    if let Some(judgement) = judged.judgement.filter(|_| !is_marked) {
+        notes.add(Note::Glyph(match judgement {
             Judgement::Inaccuracy => 6,
             Judgement::Mistake => 2,
             Judgement::Blunder => 4,
-        };
-        notes.insert(0, Note::Glyph(glyph));
+        }));
     }
-    notes.push(Note::Open);
-    notes.extend(judged.better_line().split(' ').map(|word| Note::Word(word.into())));
-    notes.push(Note::Close);
+}
+
+/// Adds a line as a variation, unless one starts with it already, as after an earlier review.
+fn suggest(tree: &mut Tree<Chess>, parent: NodeId, line: &[Move]) {
+    let starts_with_line = |first: NodeId| {
+        let moves = [first].into_iter().chain(tree.line_after(first)).map(|node| tree.move_to(node));
+        moves.take(line.len()).eq(line.iter().copied().map(Some))
+    };
+    if !tree.children_backward(parent).any(starts_with_line) {
+        line.iter().fold(parent, |node, &mv| tree.add(node, Some(mv)));
+    }
 }

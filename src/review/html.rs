@@ -4,9 +4,8 @@ use shakmaty::{File, Position, Rank, Square};
 
 use super::judgement::Judged;
 use super::{Judgement, Review};
-use crate::game::chess::Move;
 use crate::game::{Color, Rules};
-use crate::record::Note;
+use crate::record::{Command, NodeId, Notes, Shape};
 
 /// Comes before the first game. Nothing need come after the last.
 pub const HEAD: &str = concat!(
@@ -16,7 +15,7 @@ pub const HEAD: &str = concat!(
     "<title>Game review</title>\n<style>\n",
     include_str!("report.css"),
     "</style>\n<h1>Game review</h1>\n",
-    "<p class=\"faint\">Each graph shows White's winning chances. A red arrow is the move played, and a green one a better move.</p>\n",
+    "<p class=\"faint\">Each graph shows White's winning chances. A red arrow is the move played, and a green one a better move. Blue marks are the game's own.</p>\n",
 );
 
 const GRAPH_WIDTH: f64 = 600.0;
@@ -30,15 +29,18 @@ pub fn section(review: &Review) -> String {
     let [white_card, black_card] = [Color::White, Color::Black].map(|side| review.scorecard(side));
     let details = ["Event", "Site", "Date"].iter().filter_map(|name| review.record.tags.get(name));
     let details = escape(&details.filter(|value| !value.starts_with('?')).collect::<Vec<_>>().join(", "));
-    let turning =
-        review.moves.iter().enumerate().filter(|(_, judged)| judged.judgement >= Some(Judgement::Mistake));
-    let figures: String = turning.map(|(ply, judged)| figure(review, ply, judged)).collect();
+    let tree = &review.record.tree;
+    let notes: Vec<&Notes> =
+        [NodeId::ROOT].into_iter().chain(tree.main_line()).map(|node| tree.notes(node)).collect();
+    let moves = review.moves.iter().zip(notes.array_windows());
+    let turning = moves.filter(|(judged, _)| judged.judgement >= Some(Judgement::Mistake));
+    let figures: String = turning.map(|(judged, [before, own])| figure(judged, before, own)).collect();
     format!(
         "<section>\n<h2>{}. {white} against {black}, {}</h2>\n<p class=\"faint\">{details}</p>\n\
          <p><b>{white}</b>: {white_card}</p>\n<p><b>{black}</b>: {black_card}</p>\n\
          {}<div class=\"turns\">\n{figures}</div>\n</section>\n",
         review.number,
-        review.result(),
+        review.record.result(),
         graph(review),
     )
 }
@@ -65,13 +67,25 @@ fn graph(review: &Review) -> String {
     )
 }
 
-fn figure(review: &Review, ply: usize, judged: &Judged) -> String {
-    let own_words = Note::comments(&review.record.notes[ply]).filter(|text| !text.starts_with("[%"));
+/// The game's own notes show too: what was drawn on the position `before` the move, and the move's `own`.
+fn figure(judged: &Judged, before: &Notes, own: &Notes) -> String {
+    let clock = own.commands().find_map(|command| match command {
+        Command::Clock(left) => {
+            Some(format!("Played with {}:{:02} left.", left.as_secs() / 60, left.as_secs() % 60))
+        }
+        _ => None,
+    });
+    let words =
+        Some(own.words()).filter(|words| !words.is_empty()).map(|words| format!("<q>{}</q>", escape(&words)));
     let own_words: String =
-        own_words.map(|text| format!("<p class=\"faint\"><q>{}</q></p>", escape(text))).collect();
+        clock.into_iter().chain(words).map(|text| format!("<p class=\"faint\">{text}</p>")).collect();
+    let shapes = before.commands().flat_map(|command| match command {
+        Command::Shapes(shapes) => shapes,
+        _ => Vec::new(),
+    });
     format!(
         "<figure>{}<figcaption><p><b class=\"{}\">{}</b> {}</p><p class=\"faint\">Better: {}</p>{own_words}</figcaption></figure>\n",
-        diagram(judged),
+        diagram(judged, shapes),
         judged.judgement.map_or("", Judgement::name),
         judged.title(),
         judged.remark().unwrap_or_default(),
@@ -80,7 +94,7 @@ fn figure(review: &Review, ply: usize, judged: &Judged) -> String {
 }
 
 /// The board from the mover's side, ten units a square, with arrows for the move played and the best one.
-fn diagram(judged: &Judged) -> String {
+fn diagram(judged: &Judged, shapes: impl Iterator<Item = Shape>) -> String {
     let centre = |square: Square| {
         let seen = judged.position.turn().fold_wb(square.flip_vertical(), square.flip_horizontal());
         (10.0 * f64::from(seen.file().to_u32()) + 5.0, 10.0 * f64::from(seen.rank().to_u32()) + 5.0)
@@ -98,18 +112,23 @@ fn diagram(judged: &Judged) -> String {
         let ((x, y), glyph) = (centre(square), ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role as usize - 1]);
         format!("<text class=\"{}\" x=\"{x}\" y=\"{}\">{glyph}\u{fe0e}</text>", piece.color, y + 3.0)
     });
-    let arrow = |(class, mv): (&str, Option<Move>)| {
-        let ((x1, y1), (x2, y2)) = (centre(mv?.from()), centre(mv?.to()));
+    let arrow = |class: &str, from: Square, to: Square| {
+        let ((x1, y1), (x2, y2)) = (centre(from), centre(to));
+        if from == to {
+            return format!("<circle class=\"{class}\" cx=\"{x1}\" cy=\"{y1}\" r=\"4.4\"/>");
+        }
         let (length, degrees) = ((x2 - x1).hypot(y2 - y1), (y2 - y1).atan2(x2 - x1).to_degrees());
         let (neck, turn) = (length - 3.5, format!("translate({x1} {y1}) rotate({degrees:.1})"));
-        Some(format!(
+        format!(
             "<g class=\"{class}\" transform=\"{turn}\"><line x1=\"2.5\" x2=\"{neck:.1}\"/>\
              <polygon stroke=\"none\" opacity=\"0.75\" points=\"{neck:.1},-2.2 {length:.1},0 {neck:.1},2.2\"/></g>"
-        ))
+        )
     };
-    let arrows = [("best", judged.best_line.first().copied()), ("played", judged.played)]
-        .into_iter()
-        .filter_map(arrow);
+    let drawn =
+        shapes.filter_map(|shape| Some(arrow("drawn", shape.from.parse().ok()?, shape.to.parse().ok()?)));
+    let moves = [("best", judged.best_line.first().copied()), ("played", judged.played)];
+    let arrows =
+        drawn.chain(moves.into_iter().filter_map(|(class, mv)| Some(arrow(class, mv?.from(), mv?.to()))));
     let parts: String = files.into_iter().chain(ranks).chain(men).chain(arrows).collect();
     format!(
         "<svg class=\"board\" viewBox=\"0 0 80 80\" role=\"img\" aria-label=\"{}\"><path d=\"{dark}\"/>{parts}</svg>",

@@ -80,8 +80,13 @@ impl Judged {
         self.best_line.first().map(|&mv| self.position.san(mv))
     }
 
+    /// As much of the best line as is shown.
+    pub fn better_moves(&self) -> &[Move] {
+        &self.best_line[..self.best_line.len().min(LINE_SHOWN)]
+    }
+
     pub fn better_line(&self) -> String {
-        self.position.line_text(&self.best_line[..self.best_line.len().min(LINE_SHOWN)])
+        self.position.line_text(self.better_moves())
     }
 
     /// The judgement, and the reason if there is one.
@@ -127,19 +132,12 @@ impl Review {
             });
             Judged { position, played, reply_score: after.score, loss, judgement, best_line, reason }
         };
-        Self {
-            number,
-            moves: record.history.steps().zip(opinions.array_windows()).map(judge).collect(),
-            record,
-        }
+        let steps = record.tree.steps().map(|(position, played, _)| (position, played));
+        Self { number, moves: steps.zip(opinions.array_windows()).map(judge).collect(), record }
     }
 
     pub fn player(&self, side: Color) -> &str {
         self.record.tags.get(side.fold_wb("White", "Black")).unwrap_or("?")
-    }
-
-    pub fn result(&self) -> String {
-        self.record.outcome.map_or("*".into(), |outcome| outcome.to_string())
     }
 
     pub fn moves_of(&self, side: Color) -> impl Iterator<Item = &Judged> {
@@ -181,7 +179,7 @@ impl Review {
             "game": self.number,
             "white": self.player(Color::White),
             "black": self.player(Color::Black),
-            "result": self.result(),
+            "result": self.record.result(),
             "accuracy": { "white": self.accuracy(Color::White), "black": self.accuracy(Color::Black) },
             "moves": self.moves.iter().zip(1..).map(one).collect::<Value>(),
         })

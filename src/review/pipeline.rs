@@ -42,13 +42,11 @@ pub fn review_all<E>(
             let to_do = to_do.clone();
             scope.spawn(move || {
                 to_do.iter().try_for_each(|(number, record, answer)| {
-                    let done = analyse(&mut engine, &record.history, limits, warn, &|| true).map_or_else(
-                        Done::Failed,
-                        |opinions| Done::Reviewed {
+                    let done = analyse(&mut engine, &record.tree.history(), limits, warn, &|| true)
+                        .map_or_else(Done::Failed, |opinions| Done::Reviewed {
                             review: Box::new(Review::new(number, record, &opinions)),
                             fresh: Some(opinions),
-                        },
-                    );
+                        });
                     answer.send(done).ok()
                 })
             });
@@ -60,7 +58,7 @@ pub fn review_all<E>(
                 promises.send(promise).ok()?;
                 match game
                     .and_then(|game| game.resolve_as_tagged::<Chess>(Variant::Chess))
-                    .map(|record| (earlier.next(&record.history), record))
+                    .map(|record| (earlier.next(&record.tree.history()), record))
                 {
                     Ok((None, record)) => jobs.send((number, record, answer)).ok(),
                     Ok((Some(opinions), record)) => answer

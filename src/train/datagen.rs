@@ -14,7 +14,7 @@ use crate::engine::{Bound, Limits, Line, Score, WinModel};
 use crate::files::FileError;
 use crate::game::{ByColor, Evaluator, History, Random, Rules, Trainable, Variant};
 use crate::protocol::Setup;
-use crate::record::{Annotation, Note, Record};
+use crate::record::{Annotation, Record};
 use crate::referee::{
     Adjudication, EngineSpec, Fault, LocalPlayer, OpeningSet, Pace, Patience, Program, Referee, ResignRule,
     UciPlayer, random_opening,
@@ -116,9 +116,9 @@ pub fn generate<G: Trainable>(
 
 /// The positions of a game whose moves carry Cute Chess's comments, with those scores and its result.
 pub fn annotated_samples<G: Trainable>(record: &Record<G::Rules>) -> Vec<Sample> {
-    let (steps, mut sampler) = (record.history.steps().zip(&record.notes), Sampler::<G>::new());
-    let samples = steps.filter_map(|((position, mv), notes)| {
-        let reported = Note::comments(notes).find_map(Annotation::score_in)?;
+    let (steps, mut sampler) = (record.tree.steps(), Sampler::<G>::new());
+    let samples = steps.filter_map(|(position, mv, notes)| {
+        let reported = notes.comments().find_map(Annotation::score_in)?;
         sampler.sample_searched(&position, mv?, WinModel::unscaled(&position, reported))
     });
     samples.map(|sample| sample.with_outcome(record.outcome)).collect()

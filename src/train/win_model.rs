@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::engine::WinModel;
 use crate::game::Rules;
-use crate::record::{Annotation, Note, Record};
+use crate::record::{Annotation, Record};
 
 /// Larger scores are nearly always wins, and the few that are not would drag the fit.
 const MAX_SCORE: i32 = 600;
@@ -17,9 +17,8 @@ impl Tally {
     /// The scores in the game's comments must be as this build reports them. A game with no result is ignored.
     pub fn add<R: Rules>(&mut self, record: &Record<R>) {
         let Some(outcome) = record.outcome else { return };
-        for ((position, _), notes) in record.history.steps().zip(&record.notes) {
-            let (reported, material) =
-                (Note::comments(notes).find_map(Annotation::score_in), position.material());
+        for (position, _, notes) in record.tree.steps() {
+            let (reported, material) = (notes.comments().find_map(Annotation::score_in), position.material());
             let score = reported.map(|score| WinModel::unscaled(&position, score).as_centipawns());
             if let Some(score) = score.filter(|score| score.abs() <= MAX_SCORE) {
                 self.0.entry((score, material)).or_default()

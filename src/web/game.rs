@@ -67,7 +67,8 @@ fn describe<R: Scenic>(history: &History<R>) -> Value {
     let now = history.position();
     let mut frames = vec![frame(history.start(), Value::Null)];
     for (before, mv) in history.steps() {
-        let Some(after) = mv.map_or_else(|| before.passed(), |mv| Some(before.after(mv))) else { break };
+        let mut after = before.clone();
+        after.play_or_pass(mv);
         let arrival = json!({
             "number": before.move_number(),
             "san": mv.map_or("--".into(), |mv| before.san(mv)),

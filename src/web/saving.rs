@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::game::{MOST_PLIES, Played, verdict, with_rules};
 use super::{Answer, Refusal};
 use crate::game::{Outcome, Rules, Variant};
-use crate::record::{Flaw, Note, RawGame, Record, Tags, epd, pgn_games};
+use crate::record::{Flaw, RawGame, Record, Tags, Tree, epd, holds_positions, pgn_games};
 use crate::text::{TextLine, file_lines};
 
 impl From<Flaw> for Refusal {
@@ -21,26 +21,20 @@ impl From<Flaw> for Refusal {
 /// of several variants, and the one that is named is tried first.
 pub fn import(variant: &str, number: usize, file: &[u8]) -> Answer {
     let (variant, lines) = (variant.parse().map_err(Refusal)?, || file_lines(file));
-    let is_board = |line: &TextLine| {
-        line.text.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 3)
+    let is_board = |line: &TextLine| epd::starts_with_board(&line.text);
+    let (titles, chosen): (Vec<String>, _) = if holds_positions(lines().map_while(Result::ok)) {
+        let boards = || lines().map_while(Result::ok).filter(is_board);
+        (
+            boards().map(|line| line.text).collect(),
+            boards().nth(number.wrapping_sub(1)).map(|line| position(variant, &line)),
+        )
+    } else {
+        let chosen = pgn_games(lines()).nth(number.wrapping_sub(1)).map(|raw| game(raw?));
+        (
+            pgn_games(lines()).map(|raw| raw.map_or("Unreadable".into(), |raw| title(&raw.tags))).collect(),
+            chosen,
+        )
     };
-    let is_telling = |line: &TextLine| is_board(line) || line.text.trim_start().starts_with(['[', '{', '1']);
-    let (titles, chosen): (Vec<String>, _) =
-        if lines().flatten().find(is_telling).is_some_and(|line| is_board(&line)) {
-            let boards = || lines().flatten().filter(is_board);
-            (
-                boards().map(|line| line.text).collect(),
-                boards().nth(number.wrapping_sub(1)).map(|line| position(variant, &line)),
-            )
-        } else {
-            let chosen = pgn_games(lines()).nth(number.wrapping_sub(1)).map(|raw| game(raw?));
-            (
-                pgn_games(lines())
-                    .map(|raw| raw.map_or("Unreadable".into(), |raw| title(&raw.tags)))
-                    .collect(),
-                chosen,
-            )
-        };
     Ok(match chosen.ok_or(Refusal("no game or position was found there".into()))? {
         Ok(game) => json!({ "titles": titles, "game": game }),
         Err(Refusal(flaw)) => json!({ "titles": titles, "flaw": flaw }),
@@ -78,22 +72,20 @@ fn game(raw: RawGame) -> Answer {
 }
 
 fn describe<R: Rules>(record: &Record<R>) -> Answer {
-    if record.history.plies() > MOST_PLIES {
+    if record.tree.main_line().nth(MOST_PLIES).is_some() {
         return Err(Refusal(format!("the game is too long: the limit is {MOST_PLIES} plies")));
     }
-    let comment = |notes: &Vec<Note>| {
-        Note::comments(notes).filter(|text| !text.starts_with("[%")).collect::<Vec<_>>().join(" ")
-    };
     let reason =
         |outcome| if let Outcome::Win(side) = outcome { format!("{side:?} won") } else { "Drawn".into() };
     Ok(json!({
-        "variant": record.history.start().variant().to_string(),
-        "fen": record.history.start().fen(),
-        "moves": record.history.move_texts(),
+        "variant": record.tree.start().variant().to_string(),
+        "fen": record.tree.start().fen(),
+        "moves": record.tree.history().move_texts(),
         "white": record.tags.get("White"),
         "black": record.tags.get("Black"),
         "ending": record.outcome.map(|outcome| verdict(outcome, &reason(outcome))),
-        "comments": record.notes.iter().map(comment).collect::<Value>(),
+        "comments": record.tree.steps().map(|(_, _, notes)| notes.words()).collect::<Value>(),
+        "warnings": record.warnings.iter().map(|flaw| Refusal::from(flaw.clone()).0).collect::<Value>(),
         "source": record.to_string(),
     }))
 }
@@ -104,7 +96,7 @@ pub struct Sheet {
     /// Those that `source` has are left as they are there.
     tags: Vec<(String, String)>,
     result: String,
-    /// The PGN that the game was loaded from. Its notes are kept as far as its moves are.
+    /// The PGN that the game was loaded from. Where the game has left it, its moves become a variation.
     source: Option<String>,
 }
 
@@ -114,16 +106,18 @@ pub fn export(sheets: Vec<Sheet>) -> Answer {
 }
 
 fn write<R: Rules>(sheet: &Sheet) -> Result<String, Refusal> {
-    let mut record = Record::bare(sheet.game.history::<R>()?);
-    record.outcome = Outcome::parse(&sheet.result);
-    if let Some(raw) =
-        sheet.source.as_ref().and_then(|source| pgn_games(file_lines(source.as_bytes())).next())
-    {
-        let source = raw?.resolve_as_tagged::<R>(sheet.game.variant)?;
-        let pairs = source.history.move_texts().into_iter().zip(record.history.move_texts());
-        let shared = pairs.take_while(|(old, new)| old == new).count();
-        record.notes[..shared].clone_from_slice(&source.notes[..shared]);
-        (record.tags, record.preface) = (source.tags, source.preface);
+    let history = sheet.game.history::<R>()?;
+    let source = sheet.source.as_ref().and_then(|source| pgn_games(file_lines(source.as_bytes())).next());
+    let source = source.map(|raw| raw?.resolve_as_tagged::<R>(sheet.game.variant)).transpose()?;
+    let mut record = source.unwrap_or_else(|| Record::new(Tree::new(history.start().clone())));
+    if record.tree.start().key() != history.start().key() {
+        record.tree = Tree::new(history.start().clone());
+    }
+    record.tree.set_main_line(history.moves());
+    let outcome = Outcome::parse(&sheet.result);
+    if outcome != record.outcome {
+        record.tags.remove("Result");
+        record.outcome = outcome;
     }
     for (name, value) in &sheet.tags {
         if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {

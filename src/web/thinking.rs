@@ -11,7 +11,7 @@ use super::{Answer, Refusal};
 use crate::engine::{Clock, Engine, Limits, Line, Report};
 use crate::game::chess::Chess;
 use crate::game::{Color, ColorName, History, Rules, Scenic, Variant};
-use crate::record::Record;
+use crate::record::{Record, Tree};
 use crate::review::{Judged, Judgement, Review, analyse, winning_chances};
 
 const LONGEST_THOUGHT: Duration = Duration::from_secs(60);
@@ -151,7 +151,9 @@ pub fn review(game: Played, asker: &Asker) -> Answer {
     let (history, limits) =
         (game.history::<Chess>()?, Limits { nodes: Some(REVIEW_NODES), ..Limits::default() });
     let opinions = analyse(&mut Engine::new()?, &history, &limits, &drop, &|| asker.is_waiting())?;
-    let review = Review::new(1, Record::bare(history), &opinions);
+    let mut tree = Tree::new(history.start().clone());
+    tree.set_main_line(history.moves());
+    let review = Review::new(1, Record::new(tree), &opinions);
     let one = |judged: &Judged| {
         let better = judged.judgement.and(judged.best_line.first());
         json!({

@@ -7,6 +7,7 @@ mod benchmarks;
 #[cfg(unix)]
 mod faults;
 mod matches;
+mod notation;
 mod public_data;
 mod resume;
 mod reviews;

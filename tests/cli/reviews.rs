@@ -50,6 +50,17 @@ fn a_blunder_is_marked_and_explained_in_every_output_and_the_games_own_notes_sta
 }
 
 #[test]
+fn the_report_shows_a_games_clock_and_drawings_and_a_second_review_adds_nothing() {
+    let folder = Folder::new();
+    folder.write("in.pgn", GAME.replace("Bc4 Nf6", "Bc4 {[%csl Rf7][%cal Gh5f7]} Nf6 {[%clk 0:01:07]}"));
+    folder.succeed("review in.pgn --nodes 2000 --threads 1 -o once.pgn --html out.html");
+    let html = folder.text("out.html");
+    assert!(html.contains("Played with 1:07 left.") && html.matches("class=\"drawn\"").count() == 2);
+    folder.succeed("review once.pgn --nodes 2000 --threads 1 -o twice.pgn");
+    assert_eq!(folder.text("twice.pgn"), folder.text("once.pgn"));
+}
+
+#[test]
 fn a_bad_game_is_reported_by_number_and_the_others_are_reviewed_in_order() {
     let folder = Folder::new();
     let unusual = "[FEN \"rk5r/1p6/8/8/8/8/P7/1R3KR1 w GBha - 0 1\"]\n1. 0-0 -- 2. a4";

@@ -93,6 +93,26 @@ fn bad_questions_are_refused_with_their_cause() {
 }
 
 #[test]
+fn pasted_games_are_told_from_positions_and_saved_with_the_line_that_was_left() {
+    let server = Server::start();
+    let fen = "7k/8/8/8/8/8/8/KQ6 w - - 0 1";
+    for (text, part) in [
+        ("https://example.org/a/b/c/d\n1.♘f3 d5 1–0", r#""moves":["g1f3","d7d5"]"#),
+        ("e4 {[%clk 0:01:00] Mine} e5", r#""comments":["Mine",""]"#),
+        ("1. e4 (1. e5)", "line 1: 'e5' is not a legal move"),
+        (&format!("{fen}\n1. Qb8+"), r#""moves":["b1b8"]"#),
+        (&format!("https://example.org/a/b/c/d\n{fen}"), &format!(r#""titles":["{fen}"]"#)),
+    ] {
+        let answer = server.ask("import/chess/1", text);
+        assert!(answer.contains(part), "{text}: {answer}");
+    }
+    let game = r#"{"variant": "chess", "moves": ["e2e4", "c7c5"]}"#;
+    let sheet =
+        format!(r#"[{{"game": {game}, "tags": [], "result": "*", "source": "1. e4 e5 {{Mine}} 1-0"}}]"#);
+    assert!(server.ask("export", &sheet).contains("1. e4 c5 ( 1... e5 {Mine} ) *"));
+}
+
+#[test]
 fn searches_are_limited_and_stop_when_their_asker_leaves() {
     let server = Server::start();
     let think = |time: u32| format!(r#"{{"game": {CHESS}, "time": {time}}}"#);

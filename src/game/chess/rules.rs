@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use shakmaty::fen::Fen;
-use shakmaty::san::SanPlus;
+use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{
@@ -11,6 +11,7 @@ use shakmaty::{
 };
 
 use super::{Move, fen, value};
+use crate::game::spelling::{Spelling, find_named};
 use crate::game::{Ending, Parsed, PositionError, Random, Rule, Rules, Variant};
 
 /// Reversible plies after which the fifty-move rule draws the game.
@@ -141,9 +142,14 @@ impl Rules for Chess {
         mv.to_shakmaty(self.0.board()).to_uci(self.0.castles().mode()).to_string()
     }
 
-    fn parse_san(&self, text: &str) -> Option<Move> {
-        let san = standard_san(text).parse::<SanPlus>().ok()?.san;
-        san.to_move(&self.0).ok().map(Move::from_shakmaty)
+    /// Strict SAN is the usual case, and much the quickest. Its `P` could be a Dutch knight.
+    fn moves_named(&self, text: &str) -> Vec<Move> {
+        let strict = text.parse::<San>().ok().filter(|_| !text.starts_with('P'));
+        if let Some(mv) = strict.and_then(|san| san.to_move(&self.0).ok()) {
+            return vec![Move::from_shakmaty(mv)];
+        }
+        let spelt = |mv| spellings(mv, self.turn()).map(move |spelling| (Move::from_shakmaty(mv), spelling));
+        find_named(text, self.0.legal_moves().into_iter().flat_map(spelt))
     }
 
     fn san(&self, mv: Move) -> String {
@@ -151,15 +157,17 @@ impl Rules for Chess {
     }
 }
 
-/// Rewrites the spellings that people use, such as `0-0`, `e8Q`, `exd6e.p.`, `Ng1-f3` and `Qh5+!`.
-fn standard_san(text: &str) -> String {
-    let bare = text.trim_end_matches(['!', '?', '+', '#']).trim_end_matches("e.p.");
-    if bare.starts_with(['0', 'O', 'o']) {
-        return bare.replace(['0', 'o'], "O");
-    }
-    let bare = bare.replace(['-', '='], "");
-    match bare.strip_suffix(['Q', 'R', 'B', 'N', 'q', 'r', 'b', 'n']) {
-        Some(push) => format!("{push}={}", bare[push.len()..].to_uppercase()),
-        None => bare,
-    }
+/// Castling may also be written as the king's move, where no ordinary one looks the same.
+fn spellings(mv: shakmaty::Move, mover: Color) -> impl Iterator<Item = Spelling> {
+    let castling = mv.castling_side();
+    let to = castling.map_or(mv.to(), |side| side.king_to(mover));
+    let step =
+        mv.from().filter(|from| castling.is_none() || from.distance(to) > 1).map(|from| Spelling::Step {
+            role: mv.role(),
+            from: from.to_string(),
+            victim: mv.capture(),
+            to: to.to_string(),
+            suffix: mv.promotion().map(|role| format!("={}", role.upper_char())).unwrap_or_default(),
+        });
+    castling.map(|side| Spelling::Fixed(San::Castle(side).to_string())).into_iter().chain(step)
 }

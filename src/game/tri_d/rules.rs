@@ -6,7 +6,7 @@ use shakmaty::{Color, Role};
 use super::fen::{self, RANKS};
 use super::{Move, TriD};
 use crate::game::chess::{FIFTY_MOVES, value};
-use crate::game::notation::{Spelling, find_named};
+use crate::game::spelling::{Spelling, find_named};
 use crate::game::{Ending, Parsed, PositionError, Random, Rule, Rules, Variant};
 
 const BETA: &str = "r*q4k*r*/p*p*nbbnp*p*/2p*p*p*p*2/8/8/8/8/8/8/8/8/8/8/8/8/2P*P*P*P*2/P*P*NBBNP*P*/R*Q4K*R* c2u,f2u,c17u,f17u w - 0 1";
@@ -36,7 +36,7 @@ impl TriD {
             Some(role) => Spelling::Step {
                 role,
                 from: mv.from().to_string(),
-                captures: self.victim_spot(mv).is_some(),
+                victim: self.victim_spot(mv).and_then(|spot| self.role_at(spot)),
                 to: mv.to().to_string(),
                 suffix,
             },
@@ -156,7 +156,7 @@ impl Rules for TriD {
         Self::route(mv).chars().chain(mv.promotion().map(Role::char)).collect()
     }
 
-    fn parse_san(&self, text: &str) -> Option<Move> {
+    fn moves_named(&self, text: &str) -> Vec<Move> {
         find_named(text, self.legal_moves().into_iter().map(|mv| (mv, self.spelling(mv))))
     }
 

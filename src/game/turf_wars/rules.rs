@@ -3,7 +3,8 @@
 use shakmaty::{Bitboard, Board, Color, File, Rank, Role, Square};
 
 use super::{GOALS, Move, TurfWars, value};
-use crate::game::notation::{Placed, Spelling, find_named, read_board, read_turn, write_board};
+use crate::game::notation::{Placed, read_board, read_turn, write_board};
+use crate::game::spelling::{Spelling, find_named};
 use crate::game::{Ending, Parsed, PositionError, Random, Rule, Rules, Variant};
 use crate::text::quote;
 
@@ -44,7 +45,7 @@ impl TurfWars {
             Some(role) => Spelling::Step {
                 role,
                 from: mv.from().to_string(),
-                captures: self.captures(mv),
+                victim: self.board.role_at(mv.to()),
                 to: mv.to().to_string(),
                 suffix: kick_text(mv),
             },
@@ -170,7 +171,7 @@ impl Rules for TurfWars {
         }
     }
 
-    fn parse_san(&self, text: &str) -> Option<Move> {
+    fn moves_named(&self, text: &str) -> Vec<Move> {
         let possible = self.legal_moves().into_iter().filter(|mv| text.contains(&kick_text(*mv)));
         find_named(text, possible.map(|mv| (mv, self.spelling(mv))))
     }

@@ -105,11 +105,12 @@ export class Loader {
       return this.#list(heading, titles.slice(0, MOST_LISTED).map(row));
     }
     if (!game) throw new Refusal(flaw);
-    const { white, black, ...rest } = game;
+    const { white, black, warnings = [], ...rest } = game;
     const players = {
       white: { name: white ?? "White", engine: false },
       black: { name: black ?? "Black", engine: false },
     };
-    return this.#take(newGame({ ...rest, players }));
+    await this.#take(newGame({ ...rest, players }));
+    if (warnings.length > 0) part("notice").textContent = `In ${warnings[0]}.`;
   }
 }

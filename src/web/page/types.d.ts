@@ -113,7 +113,7 @@ export interface Imported {
   titles: string[];
   flaw?: string;
   game?: Pick<Played, "variant" | "fen"> &
-    Partial<Pick<Game, "moves" | "ending" | "comments" | "source"> & Record<Side, string | null>>;
+    Partial<Pick<Game, "moves" | "ending" | "comments" | "source"> & Record<Side, string | null>> & { warnings?: string[] };
 }
 
 export interface Line {

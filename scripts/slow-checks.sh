@@ -4,6 +4,7 @@
 #   installs  cargo install from a path, from git and from the package; make with EVALFILE
 #   systems   Clippy for Windows and macOS; the NEON kernel and an old x86 CPU under QEMU
 #   perft     both public suites, up to 300 million leaves a count
+#   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
 #   soak      1,060 timed games, with no forfeit; run nothing else meanwhile
 #
 # `systems` takes a Rust with the other systems' libraries from conda-forge, so it needs micromamba.
@@ -63,6 +64,17 @@ perft() {
     TABIYA_PERFT_LEAVES=300000000 cargo test --test cli perft_suites -- --ignored
 }
 
+# The readers have no unsafe code, so they need no sanitizer, and so no nightly Rust.
+fuzz() {
+    local -x PATH="$PATH:$PWD/target/tools/bin"
+    command -v cargo-fuzz >/dev/null || cargo install --quiet --locked --root target/tools cargo-fuzz
+    for reader in pgn epd fen; do
+        mkdir -p "fuzz/corpus/$reader"
+        cargo fuzz run --sanitizer none "$reader" "fuzz/corpus/$reader" "fuzz/seeds/$reader" -- \
+            -max_total_time="${TABIYA_FUZZ_SECONDS:-120}" -timeout=10 -verbosity=0
+    done
+}
+
 no_forfeits() {
     "$engine" match --engine --engine --tc 1+0.01 --openings "$TABIYA_TEST_DATA/openings/unbalanced.epd" "$@" | tee "$work/result"
     if grep -q forfeited "$work/result"; then exit 1; fi
@@ -74,10 +86,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs systems perft soak
+[ $# -gt 0 ] || set -- installs systems perft fuzz soak
 for check in "$@"; do
     case "$check" in
-    installs | systems | perft | soak) "$check" ;;
+    installs | systems | perft | fuzz | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

@@ -53,6 +53,14 @@ test("names and comments from a PGN stay text, and its notes are saved again", a
   assert.equal(await you.page.locator("main img").count(), 0);
 });
 
+test("a game from a forum loads, and its bad variation is named and saved", async (you) => {
+  await you.load("https://example.org/a/b/c/d\n[pgn]1.♘f3 d5\n2.g3 (2.Qh9 banana) c5 ½–½ agreed[/pgn]");
+  await you.hasPlies(4);
+  await you.reads("#notice", "line 3: 'Qh9' is not a legal move");
+  await you.reads(".status", "½ – ½ Drawn");
+  assert.match(await you.saved("pgn"), /2\. g3 {\(2\.Qh9 banana\)} c5 {agreed} 1\/2-1\/2/);
+});
+
 test("a Latin-1 file of several games lists them, and names the fault in a bad one", async (you) => {
   const pgn = '[White "Réti"]\r\n\r\n1. Nf3 1-0\r\n\r\n[White "Nobody"]\r\n\r\n1. Nf6 *\r\n';
   await you.press("Load");

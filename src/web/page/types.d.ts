@@ -113,7 +113,9 @@ export interface Imported {
   titles: string[];
   flaw?: string;
   game?: Pick<Played, "variant" | "fen"> &
-    Partial<Pick<Game, "moves" | "ending" | "comments" | "source"> & Record<Side, string | null>> & { warnings?: string[] };
+    Partial<Pick<Game, "moves" | "ending" | "comments" | "source"> & Record<Side, string | null>> & {
+      warnings?: string[];
+    };
 }
 
 export interface Line {

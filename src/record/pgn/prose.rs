@@ -86,7 +86,7 @@ pub fn length(text: &str, follows_result: bool) -> usize {
     for (token, place) in tokens(text) {
         let rest = &text[place.start..];
         let ends_prose = match token {
-            Token::LineEnd => true,
+            Token::LineEnd | Token::Fence => true,
             Token::Tag => Tag::first(rest).is_some_and(|tag| tag.is_quoted),
             // A title may well name an opening's first moves.
             Token::Number if starts_first_move(rest) => {

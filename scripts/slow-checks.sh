@@ -69,8 +69,8 @@ fuzz() {
     local -x PATH="$PATH:$PWD/target/tools/bin"
     command -v cargo-fuzz >/dev/null || cargo install --quiet --locked --root target/tools cargo-fuzz
     for reader in pgn epd fen; do
-        mkdir -p "fuzz/corpus/$reader"
-        cargo fuzz run --sanitizer none "$reader" "fuzz/corpus/$reader" "fuzz/seeds/$reader" -- \
+        mkdir -p ".fuzz/corpus/$reader"
+        cargo fuzz run --fuzz-dir .fuzz --sanitizer none "$reader" ".fuzz/corpus/$reader" ".fuzz/seeds/$reader" -- \
             -max_total_time="${TABIYA_FUZZ_SECONDS:-120}" -timeout=10 -verbosity=0
     done
 }

@@ -15,7 +15,7 @@ pub const HEAD: &str = concat!(
     "<title>Game review</title>\n<style>\n",
     include_str!("report.css"),
     "</style>\n<h1>Game review</h1>\n",
-    "<p class=\"faint\">Each graph shows White's winning chances. A red arrow is the move played, and a green one a better move. Blue marks are the game's own.</p>\n",
+    "<p class=\"faint\">Each graph shows White's winning chances. A red arrow is the move played, and a green one a better move. Blue arrows and rings are the game's own.</p>\n",
 );
 
 const GRAPH_WIDTH: f64 = 600.0;

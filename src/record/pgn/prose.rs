@@ -18,7 +18,7 @@ fn line(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
     on_line.filter(|(token, _)| token.is_significant())
 }
 
-/// What the start of a line is made of.
+/// What the start of a line is made of, up to any result.
 #[derive(Default)]
 struct Sample {
     first: Option<Token>,
@@ -49,6 +49,9 @@ impl Sample {
                 _ => {}
             }
             sample.first.get_or_insert(token);
+            if token == Token::Result {
+                break;
+            }
         }
         sample
     }

@@ -118,6 +118,7 @@ fn signs_become_glyphs_and_words_become_comments() {
         ),
         ("<pgn>1. e4 e5\n-----\n=-=</pgn>", &["1. e4 e5 1/2-1/2"]),
         ("[pgn]1. e4 ½–½ agreed[/pgn]", &["1. e4 {agreed} 1/2-1/2"]),
+        ("1. e4 1-0 no one ever came to reply", &["1. e4 {no one ever came to reply} 1-0"]),
         ("1. e4 e5 1-0 1-0", &["1. e4 e5 1-0"]),
         ("1. e4 {a { b} e5 {see\n[Event \"x\"]\n1. d4} *", &["1. e4 {a ( b} e5 {see [Event \"x\"] 1. d4} *"]),
     ]);

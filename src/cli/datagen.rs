@@ -44,7 +44,7 @@ pub struct Arguments {
     /// Play on the piece values alone, as for a game's first data
     #[arg(long, conflicts_with = "net")]
     material: bool,
-    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; with a judge, 300]
+    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; with a judge, 8000 at most]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// A UCI engine to score the positions, in place of tabiya's own search
@@ -59,8 +59,8 @@ pub struct Arguments {
     /// A program that scores FENs in bulk, as docs/training.md describes. It is much faster than a teacher
     #[arg(long, value_name = "PATH", conflicts_with = "teacher")]
     judge: Option<PathBuf>,
-    /// The judge scores one in this many of the positions that tabiya's searches evaluate
-    #[arg(long, value_name = "N", default_value_t = 6, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
+    /// The judge scores one in this many of the close, quiet positions that tabiya's searches evaluate
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
     one_in: u32,
     /// Play nothing, and take the scores from the comments of these games. None is added twice
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "judge"])]
@@ -89,6 +89,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         None if teacher.is_some() => Pace { depth: Some(1), ..Pace::default() },
         nodes => Pace { nodes: nodes.or(Some(5000)), ..Pace::default() },
     };
+    let sampling = Sampling { nodes: arguments.nodes.unwrap_or(8000), one_in: arguments.one_in };
 
     let writer = DataWriter::open(&arguments.output, G::Rules::NAME)?;
     Imports::settle(&arguments.output, writer.positions())?;
@@ -103,8 +104,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         evaluator,
         pace,
         teacher,
-        judge: arguments.judge.map(program),
-        sampling: arguments.nodes.map(|nodes| Sampling { nodes, one_in: arguments.one_in }),
+        judge: arguments.judge.map(|path| (program(path), sampling)),
     };
     let progress = Progress::new("positions", writer.positions(), positions);
     let held = datagen::generate::<G>(&plan, writer, &|done| progress.update(done, ""))?;

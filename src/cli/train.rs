@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
 
 use super::progress::{Progress, say};
 use crate::engine::load_network;
-use crate::files::{self, InFile};
+use crate::files::{self, Fingerprint, InFile};
 use crate::game::{Features, Trainable, Variant, with_game};
 use crate::nnue::Shape;
 use crate::train::trainer::{Event, Schedule, Trainer};
-use crate::train::{Dataset, Model, seedling};
+use crate::train::{Dataset, Model, initial_network};
 
 /// Train a network on the files that `datagen` made
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub struct Arguments {
     /// Go on from that checkpoint; give the other arguments as before
     #[arg(long)]
     resume: bool,
-    /// Start from this network. It keeps its shape, unless --width or --king-buckets makes it grow
+    /// Start from this network. It keeps its shape, unless the next options make it grow
     #[arg(long, value_name = "NET", conflicts_with = "outputs")]
     from: Option<PathBuf>,
     /// Neurons in each side's accumulator: a multiple of 64, up to 2048 [default: 256]
@@ -41,9 +42,24 @@ pub struct Arguments {
     /// Output layers, chosen by how many men are left
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u8).range(1..=32))]
     outputs: u8,
-    /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=100_000))]
-    epochs: u32,
+    /// Add hidden layers
+    #[arg(long)]
+    hidden: bool,
+    /// The neurons that are told which men attack and guard each man, in chess: a multiple of 64 [default: 0]
+    #[arg(long, value_name = "N")]
+    threat_width: Option<u16>,
+    /// Passes over the data, such as 3 or 0.5. With --resume, more than before lengthens the run
+    #[arg(long, value_name = "N", default_value_t = 5.0, value_parser = epochs)]
+    epochs: f64,
+    /// Positions in a step
+    #[arg(long, value_name = "N", default_value_t = 16_384, value_parser = value_parser!(u32).range(1..=1 << 20))]
+    batch: u32,
+    /// The share of the run, at its end, over which the learning rate falls to nothing
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = fraction)]
+    decay: f32,
+    /// A data file to measure the validation loss on [default: games held out of the data]
+    #[arg(long, value_name = "FILE")]
+    validation: Option<PathBuf>,
     /// The peak learning rate
     #[arg(long, value_name = "RATE", default_value_t = 0.004, value_parser = fraction)]
     learning_rate: f32,
@@ -62,12 +78,17 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("it must be a number from 0 to 1")
 }
 
+fn epochs(text: &str) -> Result<f64, &'static str> {
+    let epochs = text.parse().ok().filter(|&epochs| epochs > 0.0 && epochs <= 100_000.0);
+    epochs.ok_or("it must be a number above 0, up to 100000")
+}
+
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     with_game!(arguments.variant, G => make_network::<G>(&arguments))
 }
 
 fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { output, epochs, learning_rate, result_weight, .. } = arguments;
+    let &Arguments { ref output, epochs, batch, learning_rate, decay, result_weight, seed, .. } = arguments;
     let checkpoint = output.with_added_extension("checkpoint");
     let (there, shown) = (checkpoint.exists(), checkpoint.display());
     ensure!(arguments.resume || !there, "'{shown}' holds an unfinished run: add --resume, or delete it");
@@ -77,22 +98,21 @@ fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode>
         "'{}' is not a network for this game, so it will not be overwritten",
         output.display()
     );
-    let schedule = Schedule {
-        epochs: *epochs,
-        learning_rate: *learning_rate,
-        result_weight: *result_weight,
-        checkpoint,
-    };
+    let schedule =
+        Schedule { epochs, batch: batch as usize, learning_rate, decay, result_weight, checkpoint };
 
     let model = first_model::<G>(arguments)?;
-    let dataset = Dataset::load(&arguments.data, G::FEATURES.game, arguments.seed)?;
+    let dataset = Dataset::open(&arguments.data, arguments.validation.as_deref(), G::FEATURES.game, seed)?;
     say(format_args!(
         "{}; {} positions, and {} held out",
         model.shape(),
         dataset.len(),
         dataset.validation.len()
     ));
-    let mut trainer = Trainer::new(model, &dataset, &schedule);
+    let settings = Fingerprint::default()
+        .with("--seed", seed)
+        .with_optional("--validation", arguments.validation.as_ref().map(|_| "given"));
+    let mut trainer = Trainer::new(model, &dataset, &schedule, settings);
     if arguments.resume {
         trainer.resume()?;
     }
@@ -108,33 +128,42 @@ fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode>
 fn first_model<G: Trainable>(arguments: &Arguments) -> anyhow::Result<Model> {
     let parent =
         arguments.from.as_ref().map(|path| load_network::<G>(Some(path)).in_file(path)).transpose()?;
-    let Features { buckets, bucket_inputs, relations, .. } = G::FEATURES;
-    let usual = Shape { inputs: bucket_inputs, width: 256, outputs: arguments.outputs.into(), relations };
+    let Features { buckets, bucket_inputs, relations, threats, .. } = G::FEATURES;
+    let usual = Shape::plain(bucket_inputs, 256, arguments.outputs.into());
     let old = parent.as_ref().map_or(usual, |parent| parent.shape());
     let king_buckets = arguments.king_buckets.unwrap_or(old.inputs / bucket_inputs);
     ensure!(buckets.contains(&king_buckets), "--king-buckets must be one of {buckets:?}");
     let width = arguments.width.map_or(old.width, usize::from);
-    let shape = Shape { inputs: king_buckets * bucket_inputs, width, relations, ..old };
-    shape.check().context("--width must be a multiple of 64, up to 2048")?;
+    let (inputs, hidden) = (king_buckets * bucket_inputs, old.hidden || arguments.hidden);
+    let threat_width = arguments.threat_width.map_or(old.threat_width, usize::from);
+    ensure!(threat_width == 0 || threats > 0, "only chess has inputs for threats");
+    let threats = if threat_width > 0 { threats } else { 0 };
+    let shape = Shape { inputs, threats, threat_width, relations, width, hidden, outputs: old.outputs };
+    shape
+        .check()
+        .context("--width must be a multiple of 64, up to 2048, and --threat-width one up to that")?;
     ensure!(
-        parent.is_none() || shape.inputs >= old.inputs && shape.width >= old.width,
+        parent.is_none() || inputs >= old.inputs && width >= old.width && threat_width >= old.threat_width,
         "a network can grow but not shrink, and that of --from has {old}"
     );
-    Ok(Model::new(G::FEATURES, &seedling(G::FEATURES, shape, parent.as_deref(), arguments.seed)?))
+    Ok(Model::new(G::FEATURES, &initial_network(G::FEATURES, shape, parent.as_deref(), arguments.seed)?))
 }
 
 fn train(trainer: &mut Trainer<'_>) -> anyhow::Result<()> {
-    let (done, total) = trainer.progress();
-    let progress = Progress::new("positions", done, total);
-    while !trainer.is_done() {
+    let (before, start) = (trainer.learnt(), Instant::now());
+    let progress = Progress::new("positions", before, trainer.planned());
+    while trainer.learnt() < trainer.planned() {
         trainer.finish_epoch(&mut |event| match event {
             Event::Learnt(done) => progress.update(done, ""),
             Event::Epoch { number, training_loss, validation_loss } => {
                 progress.say(format_args!(
-                    "epoch {number}: training loss {training_loss:.6}, validation loss {validation_loss:.6}"
+                    "epoch {number}: training loss {training_loss:.7}, validation loss {validation_loss:.7}"
                 ));
             }
         })?;
     }
+    let (samples, seconds) = (trainer.learnt() - before, start.elapsed().as_secs_f64());
+    progress
+        .say(format_args!("{samples} samples in {seconds:.0} s, {:.0} a second", samples as f64 / seconds));
     Ok(())
 }

@@ -30,6 +30,9 @@ pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, N
     if network.game() != G::Rules::NAME {
         return Err(NetworkError::Game(network.game().into()));
     }
+    if network.feature_set().is_some_and(|hash| hash != G::FEATURES.hash(network.shape())) {
+        return Err(NetworkError::FeatureSet);
+    }
     if G::FEATURES.fits(network.shape()) {
         Ok(Arc::new(network))
     } else {

@@ -1,4 +1,6 @@
-//! One thread's accumulators, in numbered slots.
+//! One thread's accumulators, in numbered slots. Their sums wrap at 16 bits, so the order of changes has no effect.
+
+use std::ops::Range;
 
 use super::network::Block;
 use super::{BLOCK, Network};
@@ -23,41 +25,27 @@ impl Accumulators {
         }
     }
 
-    /// Fills slot `to` from the lower slot `from`, with a few inputs switched on and off.
-    #[inline]
-    pub fn derive<const ON: usize, const OFF: usize>(
-        &mut self,
-        network: &Network,
-        from: usize,
-        to: usize,
-        on: [usize; ON],
-        off: [usize; OFF],
-    ) {
-        let (source, target) = self.pair(from, to);
-        network.kernel().run(
-            #[inline(always)]
-            move || {
-                let (on, off) = (on.map(|input| network.row(input)), off.map(|input| network.row(input)));
-                for (i, (target, source)) in target.iter_mut().zip(&*source).enumerate() {
-                    *target = changed(*source, on.iter().map(|row| &row[i]), off.iter().map(|row| &row[i]));
-                }
-            },
-        );
+    /// Fills slot `to` from the lower slot `from`. It needs the instructions of [`Kernel::run`](super::Kernel::run).
+    #[inline(always)]
+    pub fn derive(&mut self, network: &Network, from: usize, to: usize, change: &Change<'_>) {
+        let (below, above) = self.blocks.split_at_mut(to * self.length);
+        let (source, target) = (&below[from * self.length..][..self.length], &mut above[..self.length]);
+        let with_threats = network.shape().threat_width / BLOCK;
+        let plain = Change { threats: [&[]; 2], ..*change };
+        for (change, blocks) in [(change, 0..with_threats), (&plain, with_threats..self.length)] {
+            // As many blocks at a time as the registers hold.
+            let left = if network.kernel().is_wide() {
+                change.apply::<4>(network, source, target, blocks)
+            } else {
+                change.apply::<2>(network, source, target, blocks)
+            };
+            change.apply::<1>(network, source, target, left);
+        }
     }
 
-    /// Switches any number of inputs on and off in `slot`, and copies the result to the higher slot `copy`.
-    pub fn revise(&mut self, network: &Network, slot: usize, copy: usize, on: &[usize], off: &[usize]) {
-        let (slot, copy) = self.pair(slot, copy);
-        network.kernel().run(
-            #[inline(always)]
-            move || {
-                for (i, (block, copy)) in slot.iter_mut().zip(copy).enumerate() {
-                    let weights = |&input: &usize| &network.row(input)[i];
-                    let sum = changed(*block, on.iter().map(weights), off.iter().map(weights));
-                    (*block, *copy) = (sum, sum);
-                }
-            },
-        );
+    #[inline(always)]
+    pub fn copy(&mut self, from: usize, to: usize) {
+        self.blocks.copy_within(from * self.length..(from + 1) * self.length, to * self.length);
     }
 
     /// Centipawns for the mover, whose slot comes first, and whose first block gains `related`.
@@ -65,30 +53,54 @@ impl Accumulators {
     pub fn output(&self, network: &Network, slots: [usize; 2], related: Block, output: usize) -> i32 {
         network.output(slots.map(|slot| &self.blocks[slot * self.length..][..self.length]), related, output)
     }
+}
 
-    #[inline]
-    fn pair(&mut self, lower: usize, higher: usize) -> (&mut [Block], &mut [Block]) {
-        let (below, above) = self.blocks.split_at_mut(higher * self.length);
-        (&mut below[lower * self.length..][..self.length], &mut above[..self.length])
+/// The inputs and the threats that are switched on, and those that are switched off.
+pub struct Change<'a> {
+    pub inputs: [&'a [u16]; 2],
+    pub threats: [&'a [u16]; 2],
+    /// XORed with the number of each threat, so that both views can share one list.
+    pub flip: u16,
+}
+
+impl Change<'_> {
+    /// Works on those blocks, `N` at a time, and returns the ones that are left over.
+    #[inline(always)]
+    fn apply<const N: usize>(
+        &self,
+        network: &Network,
+        source: &[Block],
+        target: &mut [Block],
+        Range { start: mut first, end }: Range<usize>,
+    ) -> Range<usize> {
+        let (rows, threats, length) = (network.blocks(), network.threats(), source.len());
+        let threat_length = network.shape().threat_width / BLOCK;
+        while let Some(&(mut sums)) = source[first..end].first_chunk::<N>() {
+            let row = |input: u16| &rows[usize::from(input) * length + first..][..N];
+            let threat =
+                |threat: u16| &threats[usize::from(threat ^ self.flip) * threat_length + first..][..N];
+            for &input in self.inputs[0] {
+                combine(&mut sums, row(input), |sum, row, i| sum.wrapping_add(row.0[i]));
+            }
+            for &input in self.inputs[1] {
+                combine(&mut sums, row(input), |sum, row, i| sum.wrapping_sub(row.0[i]));
+            }
+            for &number in self.threats[0] {
+                combine(&mut sums, threat(number), |sum, row, i| sum.wrapping_add(row.0[i].into()));
+            }
+            for &number in self.threats[1] {
+                combine(&mut sums, threat(number), |sum, row, i| sum.wrapping_sub(row.0[i].into()));
+            }
+            target[first..][..N].copy_from_slice(&sums);
+            first += N;
+        }
+        first..end
     }
 }
 
-/// A sum may wrap on the way, but the bound on the weights brings it back into range.
 #[inline(always)]
-pub(super) fn changed<'a>(
-    mut sum: Block,
-    on: impl Iterator<Item = &'a Block>,
-    off: impl Iterator<Item = &'a Block>,
-) -> Block {
-    for weights in on {
-        for i in 0..BLOCK {
-            sum.0[i] = sum.0[i].wrapping_add(weights.0[i]);
-        }
+fn combine<T, const N: usize>(sums: &mut [Block; N], row: &[T], operation: impl Fn(i16, &T, usize) -> i16) {
+    for block in 0..N {
+        sums[block] = Block(std::array::from_fn(|i| operation(sums[block].0[i], &row[block], i)));
     }
-    for weights in off {
-        for i in 0..BLOCK {
-            sum.0[i] = sum.0[i].wrapping_sub(weights.0[i]);
-        }
-    }
-    sum
 }

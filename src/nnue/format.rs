@@ -1,17 +1,18 @@
 //! The network file. `docs/formats.md` gives the layout.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use bytemuck::{Pod, Zeroable};
-
-use super::{BLOCK, Network, Shape, Weights};
+use super::{BLOCK, FIRST, Network, SECOND, Shape, Tail, Weights};
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+/// The checksum covers all that follows the magic, the version and itself.
+const CHECKED_FROM: usize = 16;
 /// Above the largest shape that is supported.
-const MAX_BYTES: u64 = 80 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 /// Why a network cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -32,21 +33,78 @@ pub enum NetworkError {
     Overflow,
     #[error("it is a network for {}", crate::text::quote(.0))]
     Game(String),
+    #[error("it has layers that this tabiya does not know")]
+    Layers,
+    #[error("it was trained on a feature set that this tabiya does not know")]
+    FeatureSet,
 }
 
-/// Numbers are little-endian. From version 2 on, the number of relations follows.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Header {
-    magic: [u8; 8],
-    version: u32,
-    /// CRC-32 of all that follows this field.
-    checksum: u32,
-    game: [u8; 16],
-    shape: [u32; 3],
+/// A layer as the header lists it: its name, its inputs, its neurons, and how many alternatives it has.
+type Layer = ([u8; 4], [usize; 3]);
+
+fn layers(Shape { inputs, threats, threat_width, relations, width, hidden, outputs }: Shape) -> Vec<Layer> {
+    let hidden = usize::from(hidden);
+    let all = [
+        (*b"INPT", [inputs, width, 1]),
+        (*b"DRCT", [2 * width, 1, outputs]),
+        (*b"RLTN", [relations, BLOCK, 1]),
+        (*b"THRT", [threats, threat_width, 1]),
+        (*b"HID1", [2 * width, FIRST, hidden]),
+        (*b"HID2", [2 * FIRST, SECOND, hidden * outputs]),
+        (*b"LAST", [SECOND, 1, hidden * outputs]),
+    ];
+    all.into_iter().filter(|(_, sizes)| !sizes.contains(&0)).collect()
 }
 
-const CHECKED_FROM: usize = std::mem::offset_of!(Header, game);
+fn shape_of(listed: &[Layer]) -> Result<Shape, NetworkError> {
+    let sizes = |name: &[u8; 4]| listed.iter().find(|layer| layer.0 == *name).map_or([0; 3], |layer| layer.1);
+    let ([inputs, width, _], hidden) = (sizes(b"INPT"), sizes(b"HID1")[0] > 0);
+    let ([threats, threat_width, _], relations, outputs) =
+        (sizes(b"THRT"), sizes(b"RLTN")[0], sizes(b"DRCT")[2]);
+    let shape = Shape { inputs, threats, threat_width, relations, width, hidden, outputs }.check()?;
+    if layers(shape) == listed { Ok(shape) } else { Err(NetworkError::Layers) }
+}
+
+/// The bytes that are still to be read. Numbers are little-endian.
+struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn take<const N: usize>(&mut self) -> Result<[u8; N], NetworkError> {
+        let (first, rest) = self.0.split_first_chunk().ok_or(NetworkError::NotANetwork)?;
+        self.0 = rest;
+        Ok(*first)
+    }
+
+    fn number(&mut self) -> Result<u32, NetworkError> {
+        self.take().map(u32::from_le_bytes)
+    }
+
+    fn sizes(&mut self) -> Result<[usize; 3], NetworkError> {
+        Ok([self.number()?, self.number()?, self.number()?].map(|size| size as usize))
+    }
+
+    /// The feature set and the shape, as the header of `version` gives them.
+    fn description(&mut self, version: u32) -> Result<(Option<u32>, Shape), NetworkError> {
+        if version < 3 {
+            let [inputs, width, outputs] = self.sizes()?;
+            let relations = if version == 2 { self.number()? as usize } else { 0 };
+            return Ok((None, Shape { relations, ..Shape::plain(inputs, width, outputs) }.check()?));
+        }
+        let feature_set = self.number()?;
+        let listed = (0..self.number()?).map(|_| Ok((self.take()?, self.sizes()?)));
+        Ok((Some(feature_set), shape_of(&listed.collect::<Result<Vec<_>, NetworkError>>()?)?))
+    }
+
+    /// The caller has checked the length.
+    fn bytes(&mut self, count: usize) -> Cow<'a, [i8]> {
+        bytemuck::cast_slice(self.0.split_off(..count).unwrap_or_default()).into()
+    }
+
+    fn shorts(&mut self, count: usize) -> Cow<'a, [i16]> {
+        let bytes = self.0.split_off(..2 * count).unwrap_or_default();
+        bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect()
+    }
+}
 
 impl Network {
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
@@ -60,69 +118,83 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let split = bytes.split_at_checked(size_of::<Header>()).filter(|_| bytes.starts_with(&MAGIC));
-        let (header, body) = split.ok_or(NetworkError::NotANetwork)?;
-        let header: Header = bytemuck::pod_read_unaligned(header);
-        let (relations, body) = match u32::from_le(header.version) {
-            1 => (&[0; 4], body),
-            VERSION => body.split_first_chunk().ok_or(NetworkError::NotANetwork)?,
-            version => return Err(NetworkError::Version(version)),
-        };
-        let [inputs, width, outputs] = header.shape.map(|size| u32::from_le(size) as usize);
-        let shape =
-            Shape { inputs, width, outputs, relations: u32::from_le_bytes(*relations) as usize }.check()?;
-        let expected = bytes.len() - body.len() + 2 * (shape.blocks() * BLOCK + outputs);
+        let mut reader = Reader(bytes.strip_prefix(&MAGIC).ok_or(NetworkError::NotANetwork)?);
+        let (version, checksum, game) = (reader.number()?, reader.number()?, reader.take::<16>()?);
+        if !(1..=VERSION).contains(&version) {
+            return Err(NetworkError::Version(version));
+        }
+        let (feature_set, shape) = reader.description(version)?;
+        let (rows, tails) = (shape.blocks() * BLOCK, shape.tails() * Tail::<i16>::NUMBERS);
+        let (threats, hidden) = (shape.threats * shape.threat_width, shape.hidden_rows() * shape.width);
+        let expected = bytes.len() - reader.0.len() + 2 * (rows + shape.outputs + tails) + threats + hidden;
         if bytes.len() != expected {
             return Err(NetworkError::Length { found: bytes.len(), expected });
         }
-        if crc32fast::hash(&bytes[CHECKED_FROM..]) != u32::from_le(header.checksum) {
+        if crc32fast::hash(&bytes[CHECKED_FROM..]) != checksum {
             return Err(NetworkError::Checksum);
         }
-        let (rows, biases) = body.split_at(2 * shape.blocks() * BLOCK);
-        let weights = Weights { rows: numbers(rows), output_biases: numbers(biases).collect() };
-        Self::new(&crate::text::from_padded(&header.game), shape, weights)
+        let (rows, output_biases) = (reader.shorts(rows), reader.shorts(shape.outputs));
+        let (threats, hidden) = (reader.bytes(threats), reader.bytes(hidden));
+        let mut numbers = reader.shorts(tails).into_owned().into_iter();
+        let tails = (0..shape.tails()).map(|_| Tail::from_numbers(|| numbers.next().unwrap_or(0))).collect();
+        let weights = Weights { rows, output_biases, threats, hidden, tails };
+        Self::new(&crate::text::from_padded(&game), feature_set, shape, &weights)
     }
 
+    /// The network must name its feature set, as every one that is trained does.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Shape { inputs, width, outputs, relations } = self.shape();
-        let shape = [inputs, width, outputs].map(|size| (size as u32).to_le());
-        let game = crate::text::padded(self.game());
-        let header = Header { magic: MAGIC, version: VERSION.to_le(), checksum: 0, game, shape };
-        let mut bytes = bytemuck::bytes_of(&header).to_vec();
-        bytes.extend((relations as u32).to_le_bytes());
-        bytes.extend(self.rows().iter().chain(self.output_biases()).flat_map(|number| number.to_le_bytes()));
-        let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
-        bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
-        bytes
+        let (layers, Weights { rows, output_biases, threats, hidden, tails }) =
+            (layers(self.shape()), self.weights());
+        let mut checked = crate::text::padded::<16>(self.game()).to_vec();
+        checked.extend(
+            [self.feature_set().unwrap_or(0), layers.len() as u32].map(u32::to_le_bytes).as_flattened(),
+        );
+        for (name, sizes) in layers {
+            checked.extend(
+                name.into_iter().chain(sizes.into_iter().flat_map(|size| (size as u32).to_le_bytes())),
+            );
+        }
+        checked.extend(rows.iter().chain(&*output_biases).flat_map(|number| number.to_le_bytes()));
+        checked.extend(threats.iter().chain(&*hidden).map(|&number| number as u8));
+        checked.extend(tails.iter().flat_map(Tail::numbers).flat_map(i16::to_le_bytes));
+        [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&checked).to_le_bytes(), &checked].concat()
     }
-}
-
-fn numbers(bytes: &[u8]) -> impl Iterator<Item = i16> {
-    bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const SHAPE: Shape = Shape { inputs: 3, width: 64, outputs: 2, relations: 2 };
+    const SHAPE: Shape =
+        Shape { inputs: 3, threats: 2, threat_width: 64, relations: 2, width: 64, hidden: true, outputs: 2 };
 
-    fn network(weight: i16) -> Result<Network, NetworkError> {
-        let rows = (0..).map(|i| weight - i % 7);
-        Network::new("chess", SHAPE, Weights { rows, output_biases: vec![5, -300] })
+    fn network(weight: i16, tail_weight: i16) -> Result<Network, NetworkError> {
+        let mut count = 0;
+        let mut next = || {
+            count += 1;
+            count % 7
+        };
+        let weights = Weights {
+            rows: (0..1000).map(|_| weight - next()).collect(),
+            output_biases: vec![5, -300].into(),
+            threats: (0..128).map(|_| next() as i8 - 3).collect(),
+            hidden: (0..2048).map(|_| next() as i8 - 5).collect(),
+            tails: (0..2).map(|_| Tail::from_numbers(|| tail_weight - next())).collect(),
+        };
+        Network::new("chess", Some(77), SHAPE, &weights)
     }
 
     #[test]
     fn a_saved_network_loads_unchanged() {
-        let saved = network(100).unwrap();
+        let saved = network(100, 900).unwrap();
         let loaded = Network::from_bytes(&saved.to_bytes()).unwrap();
-        assert_eq!((loaded.game(), loaded.shape(), loaded.output_biases()), ("chess", SHAPE, &[5, -300][..]));
-        assert_eq!(loaded.rows(), saved.rows());
+        assert_eq!((loaded.game(), loaded.feature_set(), loaded.shape()), ("chess", Some(77), SHAPE));
+        assert!(loaded.weights() == saved.weights() && loaded.weights().output_biases[..] == [5, -300]);
     }
 
     #[test]
     fn any_cut_or_changed_byte_is_refused() {
-        let bytes = network(100).unwrap().to_bytes();
+        let bytes = network(100, 900).unwrap().to_bytes();
         for at in 0..bytes.len() {
             let mut changed = bytes.clone();
             changed[at] ^= 1;
@@ -134,7 +206,17 @@ mod tests {
     }
 
     #[test]
+    fn a_layer_of_another_kind_or_size_is_refused() {
+        let mut listed = layers(SHAPE);
+        listed[5].1[1] = 64;
+        assert!(matches!(shape_of(&listed), Err(NetworkError::Layers)));
+        listed = [layers(SHAPE), vec![(*b"ATTN", [1; 3])]].concat();
+        assert!(matches!(shape_of(&listed), Err(NetworkError::Layers)));
+    }
+
+    #[test]
     fn weights_that_could_overflow_are_refused() {
-        assert!(matches!(network(128), Err(NetworkError::Overflow)));
+        assert!(matches!(network(128, 900), Err(NetworkError::Overflow)));
+        assert!(matches!(network(100, 9000), Err(NetworkError::Overflow)));
     }
 }

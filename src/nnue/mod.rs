@@ -2,18 +2,22 @@
 //!
 //! Each side's view of the position switches some inputs on. The sum of their weights is that side's
 //! *accumulator*, which a move changes by a few rows. Both accumulators, clipped and squared, feed one of
-//! several output layers. What the inputs mean, and which output is used, is the game's business.
+//! several output layers, both directly and through hidden layers. What the inputs mean, and which output is used, is the game's business.
 
 mod accumulators;
 mod format;
+mod hidden;
 mod kernel;
 mod network;
+mod shape;
 
-pub use accumulators::Accumulators;
+pub use accumulators::{Accumulators, Change};
 pub use format::NetworkError;
+pub use hidden::{FIRST, FIRST_SUM_UNIT, FIRST_UNIT, Levels, MAX_TAIL_WEIGHT, Quad, SECOND, TAIL_UNIT, Tail};
 pub use kernel::Kernel;
 pub use network::{
-    BLOCK, Block, FULL_ACTIVATION, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT,
-    MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, OUTPUT_CENTIPAWNS, OUTPUT_UNIT, SUM_UNIT, Shape,
-    Weights,
+    BLOCK, Block, Bytes, FULL_ACTIVATION, MAX_BYTE_WEIGHT, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT,
+    MAX_RELATION_WEIGHT, MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, OUTPUT_CENTIPAWNS, OUTPUT_UNIT,
+    SUM_UNIT, Weights,
 };
+pub use shape::Shape;

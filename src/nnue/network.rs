@@ -1,9 +1,13 @@
 //! A network's weights, and the bounds that keep its arithmetic from overflowing.
 
+use std::array::from_fn;
+use std::borrow::Cow;
+
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
-use super::accumulators::changed;
-use super::{Kernel, NetworkError};
+use super::shape::MAX_WIDTH;
+use super::{FIRST, Kernel, Levels, MAX_TAIL_WEIGHT, NetworkError, Quad, Shape, TAIL_UNIT, Tail};
 use crate::memory::Pages;
 
 /// An accumulator value that stands for 1.0, where the activation is clipped.
@@ -26,10 +30,8 @@ pub const MAX_RELATION_WEIGHT: i16 = i16::MAX / MOST_ACTIVE_RELATIONS as i16;
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The kernels work on this many neurons at a time.
 pub const BLOCK: usize = 64;
-/// Eight 32-bit sums hold one accumulator of this width, whatever its output weights.
-const MAX_WIDTH: usize = 2048;
-const MAX_INPUTS: usize = 1 << 14;
-const MAX_OUTPUTS: usize = 32;
+/// The bound on weights of eight bits: those of threats, and those into the first hidden layer.
+pub const MAX_BYTE_WEIGHT: i16 = 127;
 
 /// Neighbouring neurons, aligned for the widest kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -41,105 +43,118 @@ impl Block {
 
     /// This block plus those of `rows` that `chosen` numbers.
     #[inline(always)]
-    pub fn with_rows(self, rows: &[Self], chosen: &[u16]) -> Self {
-        changed(self, chosen.iter().map(|&row| &rows[usize::from(row)]), std::iter::empty())
+    pub fn with_rows(mut self, rows: &[Self], chosen: &[u16]) -> Self {
+        for &row in chosen {
+            self = self.wrapping_add(&rows[usize::from(row)]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: &Self) -> Self {
+        Self(from_fn(|i| self.0[i].wrapping_add(other.0[i])))
+    }
+
+    /// The same for rows of bytes.
+    #[inline(always)]
+    pub fn with_bytes(mut self, rows: &[Bytes], chosen: &[u16]) -> Self {
+        for &row in chosen {
+            let Bytes(row) = &rows[usize::from(row)];
+            self = Self(from_fn(|i| self.0[i].wrapping_add(row[i].into())));
+        }
+        self
     }
 
     #[inline(always)]
     pub fn saturating_add(self, other: &Self) -> Self {
-        Self(std::array::from_fn(|i| self.0[i].saturating_add(other.0[i])))
+        Self(from_fn(|i| self.0[i].saturating_add(other.0[i])))
     }
 }
 
-/// The sizes of a network's layers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub inputs: usize,
-    /// Neurons in one side's accumulator.
-    pub width: usize,
-    /// Alternative output layers.
-    pub outputs: usize,
-    /// Further inputs, which feed only the first block of the mover's accumulator.
-    pub relations: usize,
-}
+/// A block of eight-bit weights, which takes half the time to fetch.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Bytes(pub [i8; BLOCK]);
 
-impl Shape {
-    pub fn check(self) -> Result<Self, NetworkError> {
-        let supported = (1..=MAX_INPUTS).contains(&self.inputs)
-            && (1..=MAX_WIDTH).contains(&self.width)
-            && self.width.is_multiple_of(BLOCK)
-            && (1..=MAX_OUTPUTS).contains(&self.outputs)
-            && self.relations <= MAX_INPUTS;
-        if supported { Ok(self) } else { Err(NetworkError::Shape(self)) }
-    }
-
-    /// Rows of `width` numbers: one for each input, the bias, and two for each output.
-    pub fn rows(self) -> usize {
-        self.inputs + 1 + 2 * self.outputs
-    }
-
-    /// The blocks of all rows, and one for each relation.
-    pub fn blocks(self) -> usize {
-        self.rows() * self.width / BLOCK + self.relations
-    }
-
-    /// The rows of one output's weights: for the mover's accumulator, then the opponent's.
-    #[inline]
-    pub fn output_rows(self, output: usize) -> [usize; 2] {
-        [1, 2].map(|place| self.inputs + 2 * output + place)
-    }
-}
-
-impl std::fmt::Display for Shape {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { inputs, width, outputs, relations } = self;
-        write!(f, "{inputs} inputs, {relations} relations, width {width}, {outputs} outputs")
-    }
-}
-
-/// A network's numbers, before they are checked.
-pub struct Weights<I> {
+/// A network's numbers, before they are checked. Those that are missing are zero.
+#[derive(Default, PartialEq, Eq)]
+pub struct Weights<'a> {
     /// The [rows](Shape::rows), one after another, and then a block for each relation.
-    pub rows: I,
+    pub rows: Cow<'a, [i16]>,
     /// In centipawns.
-    pub output_biases: Vec<i16>,
+    pub output_biases: Cow<'a, [i16]>,
+    /// For each threat, its weights.
+    pub threats: Cow<'a, [i8]>,
+    /// The [rows](Shape::hidden_rows) into the first hidden layer.
+    pub hidden: Cow<'a, [i8]>,
+    pub tails: Cow<'a, [Tail<i16>]>,
 }
 
 /// A network that is ready to run.
 pub struct Network {
     game: String,
+    /// The hash of what its inputs mean, which the oldest files lack.
+    feature_set: Option<u32>,
     shape: Shape,
     blocks: Pages<Block>,
     output_biases: Vec<i16>,
+    threats: Pages<Bytes>,
+    hidden: Vec<i8>,
+    /// The same weights, as the kernels take them.
+    quads: Vec<Quad>,
+    tails: Vec<Tail<i16>>,
     kernel: Kernel,
 }
 
 impl Network {
     pub fn new(
         game: &str,
+        feature_set: Option<u32>,
         shape: Shape,
-        weights: Weights<impl Iterator<Item = i16>>,
+        weights: &Weights<'_>,
     ) -> Result<Self, NetworkError> {
-        let mut blocks = Pages::<Block>::zeroed(shape.check()?.blocks())?;
-        let numbers: &mut [i16] = bytemuck::cast_slice_mut(&mut blocks);
-        numbers.iter_mut().zip(weights.rows).for_each(|(number, weight)| *number = weight);
-        let (rows, relations) = numbers.split_at(shape.rows() * shape.width);
-        let (input_layer, output_layer) = rows.split_at((shape.inputs + 1) * shape.width);
+        let (length, width) = (shape.check()?.width / BLOCK, shape.width);
+        let (mut blocks, mut threats) =
+            (Pages::zeroed(shape.blocks())?, Pages::zeroed(shape.threats * shape.threat_width / BLOCK)?);
+        let (mut output_biases, mut hidden) = (vec![0; shape.outputs], vec![0; shape.hidden_rows() * width]);
+        let mut tails = vec![Tail::zeroed(); shape.tails()];
+        fill(bytemuck::cast_slice_mut::<Block, _>(&mut blocks), &weights.rows);
+        fill(&mut output_biases, &weights.output_biases);
+        fill(bytemuck::cast_slice_mut::<Bytes, _>(&mut threats), &weights.threats);
+        fill(&mut hidden, &weights.hidden);
+        fill(&mut tails, &weights.tails);
+
+        let (rows, relations) = bytemuck::cast_slice(&blocks).split_at(shape.rows() * width);
+        let (input_layer, output_layer) = rows.split_at((shape.inputs + 1) * width);
         let within =
             |layer: &[i16], bound: i16| layer.iter().fold(true, |all, n| all & (-bound..=bound).contains(n));
         if !within(input_layer, MAX_INPUT_WEIGHT)
             || !within(output_layer, MAX_OUTPUT_WEIGHT)
             || !within(relations, MAX_RELATION_WEIGHT)
+            || !within(&tails.iter().flat_map(Tail::numbers).collect::<Vec<_>>(), MAX_TAIL_WEIGHT)
         {
             return Err(NetworkError::Overflow);
         }
-        Ok(Self {
-            game: game.into(),
-            shape,
-            blocks,
-            output_biases: weights.output_biases,
-            kernel: Kernel::best(),
-        })
+        let quads = hidden.chunks(FIRST * width).flat_map(|side| {
+            (0..length)
+                .flat_map(move |block| Quad::arrange(|from, to| side[to * width + block * BLOCK + from]))
+        });
+        let (game, quads, kernel) = (game.into(), quads.collect(), Kernel::best());
+        Ok(Self { game, feature_set, shape, blocks, output_biases, threats, hidden, quads, tails, kernel })
+    }
+
+    pub fn weights(&self) -> Weights<'_> {
+        Weights {
+            rows: bytemuck::cast_slice(&self.blocks).into(),
+            output_biases: self.output_biases[..].into(),
+            threats: bytemuck::cast_slice(&self.threats).into(),
+            hidden: self.hidden[..].into(),
+            tails: self.tails[..].into(),
+        }
+    }
+
+    pub fn feature_set(&self) -> Option<u32> {
+        self.feature_set
     }
 
     /// The [name](crate::game::Rules::NAME) of the game that it was trained for.
@@ -163,19 +178,21 @@ impl Network {
         Self { kernel, ..self }
     }
 
-    /// All [rows](Shape::rows), one after another, and then a block for each relation.
-    pub fn rows(&self) -> &[i16] {
-        bytemuck::cast_slice(&self.blocks)
-    }
-
-    pub fn output_biases(&self) -> &[i16] {
-        &self.output_biases
-    }
-
     #[inline]
     pub fn row(&self, row: usize) -> &[Block] {
         let length = self.shape.width / BLOCK;
         &self.blocks[row * length..][..length]
+    }
+
+    /// A row for each threat.
+    #[inline]
+    pub(super) fn threats(&self) -> &[Bytes] {
+        &self.threats
+    }
+
+    #[inline]
+    pub(super) fn blocks(&self) -> &[Block] {
+        &self.blocks
     }
 
     #[inline]
@@ -190,33 +207,48 @@ impl Network {
     /// Centipawns for the mover, whose accumulator comes first, and whose first block gains `related`.
     #[inline(always)]
     pub(super) fn output(&self, [ours, theirs]: [&[Block]; 2], related: Block, output: usize) -> i32 {
-        let [our_row, their_row] = self.shape.output_rows(output);
-        let sum = self.kernel.activate(&[related.saturating_add(&ours[0])], &self.row(our_row)[..1])
+        let ([our_row, their_row], first) =
+            (self.shape.output_rows(output), related.saturating_add(&ours[0]));
+        let direct = self.kernel.activate(&[first], &self.row(our_row)[..1])
             + self.kernel.activate(&ours[1..], &self.row(our_row)[1..])
             + self.kernel.activate(theirs, self.row(their_row));
-        self.centipawns(sum, output)
-    }
-
-    /// The same from the inputs that each view switches on, with no accumulator kept, and no relations.
-    pub fn evaluate(&self, views: [&[u16]; 2], output: usize) -> i32 {
-        let mut sum = 0;
-        for (inputs, weights) in views.into_iter().zip(self.shape.output_rows(output)) {
-            for (i, (&bias, weights)) in self.bias().iter().zip(self.row(weights).chunks(1)).enumerate() {
-                let on = inputs.iter().map(|&input| &self.row(input.into())[i]);
-                sum += self.kernel.activate(
-                    &[self.kernel.run(
-                        #[inline(always)]
-                        || changed(bias, on, std::iter::empty()),
-                    )],
-                    weights,
-                );
+        let mut centipawns = (direct * i64::from(OUTPUT_CENTIPAWNS) / SUM_UNIT) as i32;
+        if let Some(tail) = self.tails.get(output) {
+            let mut levels = ArrayVec::<Levels, { 2 * MAX_WIDTH / BLOCK }>::new();
+            for blocks in [std::slice::from_ref(&first), &ours[1..], theirs] {
+                for block in blocks {
+                    levels.push(Levels::of(block));
+                }
             }
+            let deep = tail.output(&self.kernel.first_layer(&levels, &self.quads), self.kernel);
+            centipawns += deep / TAIL_UNIT * OUTPUT_CENTIPAWNS / TAIL_UNIT;
         }
-        self.centipawns(sum, output)
+        centipawns + i32::from(self.output_biases[output])
     }
 
-    #[inline]
-    fn centipawns(&self, sum: i64, output: usize) -> i32 {
-        (sum * i64::from(OUTPUT_CENTIPAWNS) / SUM_UNIT) as i32 + i32::from(self.output_biases[output])
+    /// The same from the inputs that each view switches on, with no accumulator kept, and no threats or relations.
+    pub fn evaluate(&self, views: [&[u16]; 2], output: usize) -> i32 {
+        self.kernel.run(
+            #[inline(always)]
+            || {
+                let mut sums = ArrayVec::<Block, { 2 * MAX_WIDTH / BLOCK }>::new();
+                for inputs in views {
+                    for (i, &bias) in self.bias().iter().enumerate() {
+                        let mut sum = bias;
+                        for &input in inputs {
+                            sum = sum.wrapping_add(&self.row(input.into())[i]);
+                        }
+                        sums.push(sum);
+                    }
+                }
+                self.output(sums.split_at(sums.len() / 2).into(), Block::ZERO, output)
+            },
+        )
     }
+}
+
+/// Copies as many as fit.
+fn fill<T: Copy>(target: &mut [T], source: &[T]) {
+    let count = target.len().min(source.len());
+    target[..count].copy_from_slice(&source[..count]);
 }

@@ -3,20 +3,39 @@
 use std::ops::Range;
 
 use super::Sample;
-use crate::game::{Features, Inputs, Reading, output_bucket};
-use crate::nnue::{MOST_ACTIVE_INPUTS, Shape};
+use crate::game::{Features, Reading, Relations, Threats, output_bucket};
+use crate::nnue::Shape;
+
+/// Gradients are summed in 16 bits over a run of perspectives. With this many they seldom saturate.
+const LONGEST_RUN: usize = 1024;
 
 /// One side's view of one sample.
-#[derive(Clone)]
-pub struct Sight {
-    /// Counted from the start of their bucket.
-    pub inputs: Inputs,
-    /// Their place among the batch's. Only the mover sees any.
-    relations: Range<u32>,
-    /// Which of the rows of output weights this side's accumulator feeds.
+#[derive(Clone, Copy)]
+pub struct Perspective {
+    /// Where its inputs, its threats and its relations start among the batch's numbers, and where they end.
+    bounds: [u32; 4],
+    bucket: u16,
+    /// Which of the rows of output weights this side's accumulator feeds. The mover's are even.
     pub output_row: u16,
     /// The sample's place in the batch.
     pub sample: u32,
+}
+
+impl Perspective {
+    /// 0 for the mover, and 1 for the opponent.
+    #[inline(always)]
+    pub fn side(&self) -> usize {
+        usize::from(self.output_row % 2)
+    }
+}
+
+/// What a perspective switches on.
+pub struct Active<'a> {
+    /// Counted from the start of their bucket.
+    pub inputs: &'a [u16],
+    pub threats: &'a [u16],
+    /// Only the mover sees any.
+    pub relations: &'a [u16],
 }
 
 /// What the network should make of one sample.
@@ -30,10 +49,13 @@ pub struct Goal {
 }
 
 pub struct Batch {
-    /// By bucket, so that the weights in use stay in the cache. Within one they go by number of men and by
-    /// side, so that the loops over them are predictable.
-    pub buckets: Vec<Vec<Sight>>,
-    relations: Vec<u16>,
+    /// By bucket, so that the weights in use stay in the cache. Within one they go by side and by number of
+    /// men, so that the loops over them are predictable.
+    pub perspectives: Vec<Perspective>,
+    /// In the order of the perspectives.
+    numbers: Vec<u16>,
+    /// The places of the perspectives, in runs that share the bucket, which comes first, and the side.
+    pub runs: Vec<(usize, Range<usize>)>,
     pub goals: Vec<Goal>,
 }
 
@@ -46,21 +68,24 @@ pub fn expectation(centipawns: f32, features: &Features) -> f32 {
 impl Batch {
     /// `result_weight` is how much a game's result counts against the score, where a sample has both.
     pub fn new(samples: &[Sample], features: Features, shape: Shape, result_weight: f32) -> Self {
-        const GROUPS: usize = 2 * (MOST_ACTIVE_INPUTS + 1);
-        let mut groups = vec![Vec::new(); shape.inputs / features.bucket_inputs * GROUPS];
-        let (mut goals, mut relations) = (Vec::with_capacity(samples.len()), Vec::new());
+        let (mut perspectives, mut numbers) = (Vec::with_capacity(2 * samples.len()), Vec::new());
+        let mut goals = Vec::with_capacity(samples.len());
         for (sample, place) in samples.iter().zip(0..) {
             let Reading { views, material, head_count } = (features.read)(&sample.position, shape);
-            let (output, first) = (output_bucket(head_count, shape), relations.len() as u32);
-            if shape.relations > 0 {
-                relations.extend_from_slice(&(features.relate)(&sample.position));
-            }
+            let (mut relations, mut threats) = (Relations::new(), [Threats::new(), Threats::new()]);
+            (features.survey)(&sample.position, shape, &mut relations, &mut threats);
+            let output = output_bucket(head_count, shape);
             for (side, mut inputs) in views.into_iter().enumerate() {
-                let bucket = inputs.first().map_or(0, |&input| usize::from(input) / features.bucket_inputs);
-                inputs.iter_mut().for_each(|input| *input -= (bucket * features.bucket_inputs) as u16);
-                groups[bucket * GROUPS + 2 * inputs.len() + side].push(Sight {
-                    inputs,
-                    relations: if side == 0 { first..relations.len() as u32 } else { 0..0 },
+                let bucket = inputs.first().map_or(0, |&input| input / features.bucket_inputs as u16);
+                inputs.iter_mut().for_each(|input| *input -= bucket * features.bucket_inputs as u16);
+                let bounds = [&[][..], &inputs, &threats[side], if side == 0 { &relations } else { &[] }]
+                    .map(|part| {
+                        numbers.extend_from_slice(part);
+                        numbers.len() as u32
+                    });
+                perspectives.push(Perspective {
+                    bounds,
+                    bucket,
                     output_row: (2 * output + side) as u16,
                     sample: place,
                 });
@@ -70,11 +95,31 @@ impl Batch {
             let expectation = by_score + result_weight * (by_result - by_score);
             goals.push(Goal { material: material as f32, output, expectation });
         }
-        Self { buckets: groups.chunks(GROUPS).map(<[_]>::concat).collect(), relations, goals }
+        Self { perspectives, numbers, runs: Vec::new(), goals }.sorted()
+    }
+
+    fn sorted(mut self) -> Self {
+        self.perspectives.sort_by_key(|it| {
+            u32::from(it.bucket) << 9 | (it.side() as u32) << 8 | (it.bounds[1] - it.bounds[0])
+        });
+        let mut numbers = Vec::with_capacity(self.numbers.len());
+        for Perspective { bounds, .. } in &mut self.perspectives {
+            let (from, to) = (bounds[0], numbers.len() as u32);
+            numbers.extend_from_slice(&self.numbers[from as usize..bounds[3] as usize]);
+            *bounds = bounds.map(|bound| bound - from + to);
+        }
+        let alike = self.perspectives.chunk_by(|a, b| (a.bucket, a.side()) == (b.bucket, b.side()));
+        let place = |end: &mut usize, run: &[Perspective]| {
+            *end += run.len();
+            Some((run[0].bucket.into(), *end - run.len()..*end))
+        };
+        let runs = alike.flat_map(|run| run.chunks(LONGEST_RUN)).scan(0, place).collect();
+        Self { numbers, runs, ..self }
     }
 
     #[inline(always)]
-    pub fn relations_in(&self, sight: &Sight) -> &[u16] {
-        &self.relations[sight.relations.start as usize..sight.relations.end as usize]
+    pub fn active(&self, Perspective { bounds, .. }: &Perspective) -> Active<'_> {
+        let part = |i: usize| &self.numbers[bounds[i] as usize..bounds[i + 1] as usize];
+        Active { inputs: part(0), threats: part(1), relations: part(2) }
     }
 }

@@ -3,40 +3,107 @@
 use std::path::Path;
 
 use super::Model;
-use crate::files::{self, FileError, InFile};
+use crate::files::{self, FileError, Fingerprint, InFile};
 use crate::nnue::Shape;
 
 const MAGIC: [u8; 8] = *b"TABIYACK";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
-fn header(Shape { inputs, width, outputs, relations }: Shape) -> Vec<u8> {
-    let numbers = [VERSION, inputs as u32, width as u32, outputs as u32, relations as u32];
-    MAGIC.into_iter().chain(numbers.into_iter().flat_map(u32::to_le_bytes)).collect()
+/// How far a run has come.
+pub enum Reached {
+    Samples {
+        learnt: u64,
+        planned: u64,
+    },
+    /// Version 2 counted batches, and kept no settings.
+    Steps(u64),
 }
 
-/// `step` is how many batches have been learnt from.
-pub fn save(path: &Path, model: &mut Model, step: u64) -> Result<(), FileError> {
-    let mut bytes = header(model.shape());
-    bytes.extend(step.to_le_bytes());
+pub fn save(
+    path: &Path,
+    model: &mut Model,
+    settings: &Fingerprint,
+    learnt: u64,
+    planned: u64,
+) -> Result<(), FileError> {
+    let mut bytes =
+        [&MAGIC[..], &VERSION.to_le_bytes(), &learnt.to_le_bytes(), &planned.to_le_bytes()].concat();
+    bytes.extend(format!("{settings}\n").as_bytes());
     model.visit_state(|number| bytes.extend(number.to_le_bytes()));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     files::replace(path, &bytes)
 }
 
-/// Restores a model of the shape that was saved, and returns the step.
-pub fn load(path: &Path, model: &mut Model) -> Result<u64, FileError> {
-    let (bytes, shape) = (std::fs::read(path).in_file(path)?, model.shape());
+/// Restores a model that was saved with the same settings, which include its shape.
+pub fn load(path: &Path, model: &mut Model, settings: &Fingerprint) -> Result<Reached, FileError> {
+    let bytes = std::fs::read(path).in_file(path)?;
     let damaged = || FileError::new(path, "it is damaged, or is not a checkpoint");
     let (checked, checksum) = bytes.split_last_chunk().ok_or_else(damaged)?;
-    if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
-        return Err(damaged());
-    }
-    let foreign = || {
-        FileError::new(path, format!("it is not a version {VERSION} checkpoint of a network with {shape}"))
+    let body =
+        checked.strip_prefix(&MAGIC).filter(|_| crc32fast::hash(checked) == u32::from_le_bytes(*checksum));
+    let (version, body) = body.and_then(<[u8]>::split_first_chunk).ok_or_else(damaged)?;
+    let (reached, numbers) = match u32::from_le_bytes(*version) {
+        2 => {
+            let shape @ Shape { inputs, width, outputs, relations, .. } = model.shape();
+            let sizes = [inputs, width, outputs, relations].map(|size| (size as u32).to_le_bytes());
+            let body =
+                body.strip_prefix(sizes.as_flattened()).filter(|_| shape.threats == 0 && !shape.hidden);
+            let other = || FileError::new(path, format!("it is not of a network with {shape}"));
+            let (steps, numbers) = body.and_then(count).ok_or_else(other)?;
+            (Reached::Steps(steps), numbers)
+        }
+        VERSION => {
+            let (learnt, body) = count(body).ok_or_else(damaged)?;
+            let (planned, body) = count(body).ok_or_else(damaged)?;
+            let end = body.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)?;
+            settings.check(&String::from_utf8_lossy(&body[..end])).in_file(path)?;
+            (Reached::Samples { learnt, planned }, &body[end + 1..])
+        }
+        other => {
+            let cause =
+                format!("its format version is {other}, and this tabiya reads versions 2 to {VERSION}");
+            return Err(FileError::new(path, cause));
+        }
     };
-    let (step, numbers) =
-        checked.strip_prefix(&header(shape)[..]).and_then(<[u8]>::split_first_chunk).ok_or_else(foreign)?;
     let mut numbers = numbers.as_chunks().0.iter();
     model.visit_state(|number| *number = numbers.next().map_or(0.0, |&bytes| f32::from_le_bytes(bytes)));
-    Ok(u64::from_le_bytes(*step))
+    Ok(reached)
+}
+
+fn count(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    bytes.split_first_chunk().map(|(count, rest)| (u64::from_le_bytes(*count), rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::chess::ChessGame;
+    use crate::game::{Features, Trainable};
+    use crate::train::initial_network;
+
+    #[test]
+    fn version_2_puts_each_weight_where_it_was() {
+        let features @ Features { relations, .. } = ChessGame::FEATURES;
+        let shape = Shape { relations, ..Shape::plain(768, 128, 1) };
+        // Each slice has its inputs with the bias, its outputs and any relations, each as the weights and then two
+        // moments for each; and then two common moments for each input. The output biases follow in the same way.
+        let slice = |relations: usize| 64 * (3 * (769 + 2 + relations) + 2 * 768);
+        let mut numbers = vec![0.0_f32; slice(relations) + slice(0) + 3 * 64];
+        numbers[64 * 3 * 771 + 5] = 0.2;
+        numbers[slice(relations) + 64 * 7] = -1.0;
+        numbers[slice(relations) + 64 * (3 * 769 + 1) + 2] = 0.5;
+        numbers[slice(relations) + slice(0)] = 12.0;
+        let header = [2, 768, 128, 1, relations as u32, 9, 0].map(u32::to_le_bytes);
+        let mut bytes = [&MAGIC[..], header.as_flattened()].concat();
+        bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), bytes).unwrap();
+
+        let mut model = Model::new(features, &initial_network(features, shape, None, 0).unwrap());
+        assert!(matches!(load(file.path(), &mut model, &Fingerprint::default()), Ok(Reached::Steps(9))));
+        let network = model.to_network().unwrap();
+        let weights = [network.relations()[0].0[5], network.row(7)[1].0[0], network.row(770)[1].0[2]];
+        assert_eq!((weights, network.weights().output_biases[0]), ([51, -255, 32], 12));
+    }
 }

@@ -1,13 +1,13 @@
 //! The training data file: a header, then one checksummed record a game. `docs/formats.md` gives the layout.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Sample;
-use crate::files::{FileError, InFile, open_exclusively};
+use crate::files::{FileError, InFile, Journal};
 use crate::text::{from_padded, padded, quote};
 
 const MAGIC: [u8; 8] = *b"TABIYATD";
@@ -48,13 +48,9 @@ impl Frame {
     }
 }
 
-/// Passes each game's samples to `visit`. A last game that was only partly written is left out.
-pub fn read_games(path: &Path, game: &str, visit: impl FnMut(&[Sample])) -> Result<(), FileError> {
-    scan(&File::open(path).in_file(path)?, game, visit).map(drop).in_file(path)
-}
-
-/// Returns the length of the file up to the end of its last whole game.
-fn scan(file: &File, expected: &str, mut visit: impl FnMut(&[Sample])) -> io::Result<u64> {
+/// Passes each game's samples to `visit`, with the byte at which they start. A last game that was only partly
+/// written is left out. Returns the length of the file up to the end of its last whole game.
+pub fn scan(file: &File, expected: &str, mut visit: impl FnMut(u64, &[Sample])) -> io::Result<u64> {
     let mut reader = BufReader::with_capacity(1 << 20, file);
     let mut fill = |bytes: &mut [u8]| match reader.read_exact(bytes) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
@@ -87,7 +83,7 @@ fn scan(file: &File, expected: &str, mut visit: impl FnMut(&[Sample])) -> io::Re
                 "it is damaged at byte {length}; what comes before that is whole"
             )));
         }
-        visit(&samples);
+        visit(length + size_of::<Frame>() as u64, &samples);
         length += (size_of::<Frame>() + size_of_val(&samples[..])) as u64;
     }
     Ok(length)
@@ -95,25 +91,17 @@ fn scan(file: &File, expected: &str, mut visit: impl FnMut(&[Sample])) -> io::Re
 
 /// Appends whole games to a data file.
 pub struct DataWriter {
-    file: File,
-    path: PathBuf,
+    journal: Journal,
     positions: u64,
 }
 
 impl DataWriter {
     /// Creates the file, or goes on after its last whole game.
     pub fn open(path: &Path, game: &str) -> Result<Self, FileError> {
-        let (mut file, mut positions) = (open_exclusively(path)?, 0);
-        let mut prepare = || {
-            if file.metadata()?.len() == 0 {
-                return file.write_all(bytemuck::bytes_of(&Header::of(game)));
-            }
-            let length = scan(&file, game, |game| positions += game.len() as u64)?;
-            file.set_len(length)?;
-            file.seek(SeekFrom::Start(length)).map(drop)
-        };
-        prepare().in_file(path)?;
-        Ok(Self { file, path: path.into(), positions })
+        let mut positions = 0;
+        let count = |file: &File| scan(file, game, |_, game| positions += game.len() as u64).in_file(path);
+        let journal = Journal::open(path, bytemuck::bytes_of(&Header::of(game)), count)?;
+        Ok(Self { journal, positions })
     }
 
     /// How many the file holds.
@@ -124,7 +112,7 @@ impl DataWriter {
     pub fn append(&mut self, game: &[Sample]) -> Result<(), FileError> {
         for samples in game.chunks(u16::MAX.into()) {
             let record = [bytemuck::bytes_of(&Frame::of(samples)), bytemuck::cast_slice(samples)].concat();
-            self.file.write_all(&record).in_file(&self.path)?;
+            self.journal.append(record)?;
             self.positions += samples.len() as u64;
         }
         Ok(())
@@ -143,9 +131,9 @@ mod tests {
         lengths.iter().for_each(|&length| writer.append(&vec![sample; length]).unwrap());
     }
 
-    fn lengths(path: &Path) -> Result<Vec<usize>, FileError> {
+    fn lengths(path: &Path) -> io::Result<Vec<usize>> {
         let mut lengths = Vec::new();
-        read_games(path, "chess", |game| lengths.push(game.len())).map(|()| lengths)
+        scan(&File::open(path)?, "chess", |_, game| lengths.push(game.len())).map(|_| lengths)
     }
 
     #[test]

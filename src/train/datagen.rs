@@ -7,7 +7,6 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::judge::{Judge, JudgeError};
-use super::playout::Playouts;
 use super::trees::Trees;
 use super::{DataWriter, Sample, Sampler, Sampling};
 use crate::engine::{Bound, Limits, Line, Score, WinModel};
@@ -59,10 +58,8 @@ pub struct Plan {
     /// The limits of tabiya's own moves.
     pub pace: Pace,
     pub teacher: Option<Lessons>,
-    /// Scores the positions in place of tabiya or a teacher.
-    pub judge: Option<Program>,
-    /// Takes a judge's positions from [search trees](Trees), and not from [playouts](Playouts).
-    pub sampling: Option<Sampling>,
+    /// Scores a sample of the positions in tabiya's [search trees](Trees), and not those of its games.
+    pub judge: Option<(Program, Sampling)>,
 }
 
 /// A UCI engine that labels the positions, and how.
@@ -130,8 +127,7 @@ struct GameMaker<'a, G: Trainable> {
     player: LocalPlayer<G>,
     sampler: Sampler<G>,
     teacher: Option<(UciPlayer, &'a Limits)>,
-    judge: Option<(Judge, Playouts<G>)>,
-    trees: Option<Trees<G>>,
+    judge: Option<(Judge, Trees<G>)>,
     /// Chess960 covers ordinary chess too, but not every teacher plays it.
     variant: Variant,
 }
@@ -139,15 +135,19 @@ struct GameMaker<'a, G: Trainable> {
 impl<'a, G: Trainable> GameMaker<'a, G> {
     fn new(plan: &'a Plan, random: Random) -> Result<Self, Error> {
         let player = LocalPlayer::new(plan.evaluator.clone(), 2)?;
-        let judge = plan.judge.as_ref().map(Judge::start).transpose()?;
+        let judge = match &plan.judge {
+            Some((program, sampling)) => {
+                Some((Judge::start(program)?, Trees::new(plan.evaluator.clone(), *sampling)?))
+            }
+            None => None,
+        };
         let mut maker = Self {
             plan,
             random,
             player,
             sampler: Sampler::new(),
             teacher: None,
-            judge: judge.map(|judge| (judge, Playouts::new(plan.evaluator.clone()))),
-            trees: plan.sampling.map(|sampling| Trees::new(plan.evaluator.clone(), sampling)).transpose()?,
+            judge,
             variant: plan.variant.widest(),
         };
         if let Some(lessons) = &plan.teacher {
@@ -171,11 +171,8 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
 
     fn game(&mut self) -> Result<Vec<Sample>, Error> {
         let opening = self.opening();
-        let Some((judge, playouts)) = &mut self.judge else { return Ok(self.searched_game(opening)?) };
-        let mut positions = match &mut self.trees {
-            Some(trees) => trees.positions(opening, &mut self.random),
-            None => playouts.positions(opening.position().clone(), &mut self.random),
-        };
+        let Some((judge, trees)) = &mut self.judge else { return Ok(self.searched_game(opening)?) };
+        let mut positions = trees.positions(opening, &mut self.random);
         positions.retain(|position| self.sampler.can_learn_from(position));
         let scored = positions.iter().zip(judge.scores(&positions)?);
         Ok(scored

@@ -1,16 +1,23 @@
 //! The network as it is trained.
 
+use std::array::from_fn;
+
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::batch::{Batch, expectation};
-use super::rows::{Lanes, Moments};
-use super::slice::Slice;
+use super::batch::{Batch, Goal, expectation};
+use super::rows::{Lanes, Moments, Rows, keep_lanes};
+use super::slice::{Slice, Sums};
+use super::tails::{Layers, Tails};
 use crate::game::Features;
-use crate::nnue::{BLOCK, Kernel, Network, NetworkError, OUTPUT_CENTIPAWNS, SUM_UNIT, Shape, Weights};
+use crate::nnue::{
+    BLOCK, FIRST, FIRST_SUM_UNIT, Kernel, Network, NetworkError, OUTPUT_CENTIPAWNS, SUM_UNIT, Shape, Weights,
+};
 
 /// Makes the largest derivative of the loss, which is 4/27, nearly fill 16 bits.
 const ERROR_UNIT: f32 = 220_000.0;
+/// The samples in one piece of work for the tails. It is fixed, so that threads do not change the result.
+const CHUNK: usize = 2048;
 
 pub struct Model {
     pub features: Features,
@@ -19,20 +26,31 @@ pub struct Model {
     /// In centipawns, with a lane for each output.
     output_biases: Lanes,
     output_moments: Moments,
+    tails: Tails,
     kernel: Kernel,
+}
+
+/// What the layers after the slices make of some samples.
+struct Marks {
+    /// Each sample's evaluation in centipawns, material included.
+    scores: Vec<f32>,
+    /// The loss's derivatives by each sample's sums.
+    errors: Vec<Sums<f32>>,
+    tail_gradients: Vec<Layers>,
 }
 
 impl Model {
     pub fn new(features: Features, network: &Network) -> Self {
-        let (shape, biases) = (network.shape(), network.output_biases());
+        let (shape, Weights { output_biases, tails, .. }) = (network.shape(), network.weights());
         Self {
             features,
             shape,
             slices: (0..shape.width / BLOCK)
                 .map(|block| Slice::new(network, block, features.bucket_inputs))
                 .collect(),
-            output_biases: Lanes(std::array::from_fn(|i| biases.get(i).map_or(0.0, |&bias| bias.into()))),
+            output_biases: Lanes(from_fn(|i| output_biases.get(i).map_or(0.0, |&bias| bias.into()))),
             output_moments: Moments::zeroed(),
+            tails: Tails::new(&tails),
             kernel: Kernel::best(),
         }
     }
@@ -42,63 +60,55 @@ impl Model {
     }
 
     pub fn to_network(&self) -> Result<Network, NetworkError> {
-        let Shape { inputs, outputs, .. } = self.shape;
-        let inward =
-            (0..=inputs).flat_map(|row| self.slices.iter().map(move |slice| &slice.inputs.rounded[row]));
-        let outward =
-            (0..2 * outputs).flat_map(|row| self.slices.iter().map(move |slice| &slice.outputs.rounded[row]));
-        let rows = inward.chain(outward).chain(&self.slices[0].relations.rounded).flat_map(|block| block.0);
-        let output_biases = self.output_biases.0[..outputs].iter().map(|bias| bias.round() as i16).collect();
-        Network::new(self.features.game, self.shape, Weights { rows, output_biases })
+        let whole = |layer: fn(&Slice) -> &Rows| {
+            let rows = 0..layer(&self.slices[0]).rounded.len();
+            rows.flat_map(move |row| {
+                self.slices.iter().filter_map(move |slice| layer(slice).rounded.get(row))
+            })
+            .flat_map(|block| block.0)
+        };
+        let weights = Weights {
+            rows: whole(|slice| &slice.inputs)
+                .chain(whole(|slice| &slice.outputs))
+                .chain(whole(|slice| &slice.relations))
+                .collect(),
+            output_biases: self.output_biases.0.iter().map(|bias| bias.round() as i16).collect(),
+            threats: whole(|slice| &slice.threats).map(|weight| weight as i8).collect(),
+            hidden: whole(|slice| &slice.hidden).map(|weight| weight as i8).collect(),
+            tails: self.tails.rounded().into(),
+        };
+        Network::new(self.features.game, Some(self.features.hash(self.shape)), self.shape, &weights)
     }
 
     /// Lets `visit` read or change every number that training depends on, in a fixed order.
     pub fn visit_state(&mut self, visit: impl FnMut(&mut f32)) {
         let moments = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.output_moments));
         let slices = self.slices.iter_mut().flat_map(Slice::state);
-        slices.chain([&mut self.output_biases.0[..], moments]).flatten().for_each(visit);
+        slices
+            .chain([&mut self.output_biases.0[..], moments])
+            .chain(self.tails.rows.state())
+            .flatten()
+            .for_each(visit);
         self.slices.iter_mut().for_each(Slice::round);
+        self.tails.rows.round();
     }
 
     /// Each sample's evaluation in centipawns, material included.
     pub fn predict(&mut self, batch: &Batch) -> Vec<f32> {
-        let kernel = self.kernel;
-        self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
-            kernel.run(
-                #[inline(always)]
-                || slice.forward(batch, kernel),
-            )
-        });
-        let mut scores: Vec<f32> =
-            batch.goals.iter().map(|goal| goal.material + self.output_biases.0[goal.output]).collect();
-        for slice in &self.slices {
-            for (score, &part) in scores.iter_mut().zip(&slice.parts) {
-                *score += part as f32 * (OUTPUT_CENTIPAWNS as f32 / SUM_UNIT as f32);
-            }
-        }
-        scores
+        self.forward(batch).into_iter().flat_map(|marks| marks.scores).collect()
     }
 
     /// The sum of the samples' squared errors.
     pub fn loss(&mut self, batch: &Batch) -> f64 {
-        let scores = self.predict(batch).into_iter().zip(&batch.goals);
-        scores
-            .map(|(score, goal)| f64::from(expectation(score, &self.features) - goal.expectation).powi(2))
-            .sum()
+        let scores = self.predict(batch);
+        self.loss_of(scores.iter(), batch)
     }
 
     /// Takes one step of gradient descent, and returns the [loss](Model::loss) from before it.
     pub fn learn(&mut self, batch: &Batch, rate: f32) -> f64 {
-        let (mut errors, mut loss, mut bias_gradient) = (Vec::new(), 0.0, Lanes::zeroed());
-        for (score, goal) in self.predict(batch).into_iter().zip(&batch.goals) {
-            let expected = expectation(score, &self.features);
-            let miss = expected - goal.expectation;
-            let error = miss * expected * (1.0 - expected);
-            loss += f64::from(miss * miss);
-            bias_gradient.0[goal.output] += error;
-            errors.push((error * ERROR_UNIT) as i16);
-        }
-        let kernel = self.kernel;
+        let (marks, kernel) = (self.forward(batch), self.kernel);
+        let error_of = |sample: usize| marks[sample / CHUNK].errors[sample % CHUNK];
+        let errors: Vec<_> = batch.perspectives.iter().map(|it| error_of(it.sample as usize)).collect();
         self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
             kernel.run(
                 #[inline(always)]
@@ -108,19 +118,104 @@ impl Model {
                 },
             );
         });
+
+        marks.iter().for_each(|marks| self.tails.add_gradients(&marks.tail_gradients));
+        self.tails.rows.descend(rate);
+        let mut bias_gradient = Lanes::zeroed();
+        for (sample, goal) in batch.goals.iter().enumerate() {
+            bias_gradient.0[goal.output] += error_of(sample).direct / ERROR_UNIT;
+        }
         let Lanes(direction) = self.output_moments.direction(&bias_gradient);
         for (bias, step) in self.output_biases.0.iter_mut().zip(direction) {
             *bias -= rate * step * OUTPUT_CENTIPAWNS as f32;
         }
-        loss
+        self.loss_of(marks.iter().flat_map(|marks| &marks.scores), batch)
+    }
+
+    fn loss_of<'a>(&self, scores: impl Iterator<Item = &'a f32>, batch: &Batch) -> f64 {
+        let miss = |(&score, goal): (&f32, &Goal)| expectation(score, &self.features) - goal.expectation;
+        scores.zip(&batch.goals).map(|pair| f64::from(miss(pair)).powi(2)).sum()
+    }
+
+    /// The marks of each chunk of samples.
+    fn forward(&mut self, batch: &Batch) -> Vec<Marks> {
+        let kernel = self.kernel;
+        self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
+            kernel.run(
+                #[inline(always)]
+                || slice.forward(batch, kernel),
+            )
+        });
+        let mut sums = vec![[Sums::zeroed(); 2]; batch.goals.len()];
+        kernel.run(
+            #[inline(always)]
+            || self.gather(batch, &mut sums),
+        );
+        let (tails, chunks) =
+            (self.tails.current(), sums.par_chunks(CHUNK).zip(batch.goals.par_chunks(CHUNK)));
+        chunks
+            .map(|(sums, goals)| {
+                kernel.run(
+                    #[inline(always)]
+                    || self.mark(sums, goals, &tails),
+                )
+            })
+            .collect()
+    }
+
+    /// Adds up the slices' parts, for each side of each sample.
+    #[inline(always)]
+    fn gather(&self, batch: &Batch, sums: &mut [[Sums<f32>; 2]]) {
+        for (place, perspective) in batch.perspectives.iter().enumerate() {
+            let (mut direct, mut first) = (0, [0; FIRST]);
+            for part in self.slices.iter().map(|slice| &slice.parts[place]) {
+                (direct, first) = (direct + i64::from(part.direct), from_fn(|i| first[i] + part.first[i]));
+                keep_lanes();
+            }
+            let first = from_fn(|i| first[i] as f32 / FIRST_SUM_UNIT as f32);
+            sums[perspective.sample as usize][perspective.side()] =
+                Sums { direct: direct as f32 / SUM_UNIT as f32, first };
+        }
+    }
+
+    #[inline(always)]
+    fn mark(&self, sums: &[[Sums<f32>; 2]], goals: &[Goal], tails: &[Layers]) -> Marks {
+        let (scores, errors) = (Vec::with_capacity(sums.len()), Vec::with_capacity(sums.len()));
+        let mut marks = Marks { scores, errors, tail_gradients: vec![Layers::zeroed(); tails.len()] };
+        for ([ours, theirs], goal) in sums.iter().zip(goals) {
+            let first = from_fn(|i| ours.first[i] + theirs.first[i]);
+            // A closure would not get the kernel's instructions.
+            let pass = if tails.is_empty() { None } else { Some(tails[goal.output].forward(&first)) };
+            let output = ours.direct + theirs.direct + pass.as_ref().map_or(0.0, |pass| pass.output);
+            let score = goal.material + self.output_biases.0[goal.output] + output * OUTPUT_CENTIPAWNS as f32;
+            let expected = expectation(score, &self.features);
+            let direct = (expected - goal.expectation) * expected * (1.0 - expected) * ERROR_UNIT;
+            let first = match &pass {
+                Some(pass) => {
+                    tails[goal.output].backward(pass, direct, &mut marks.tail_gradients[goal.output])
+                }
+                None => Zeroable::zeroed(),
+            };
+            marks.scores.push(score);
+            marks.errors.push(Sums { direct, first });
+        }
+        marks
     }
 }
 
 #[cfg(test)]
 pub fn untrained<G: crate::game::Trainable>(buckets: usize, width: usize, seed: u64) -> Model {
-    let Features { bucket_inputs, relations, .. } = G::FEATURES;
-    let shape = Shape { inputs: buckets * bucket_inputs, width, outputs: 8, relations };
-    Model::new(G::FEATURES, &super::seedling(G::FEATURES, shape, None, seed).unwrap())
+    let Features { bucket_inputs, relations, threats, .. } = G::FEATURES;
+    let shape = Shape {
+        inputs: buckets * bucket_inputs,
+        threats,
+        threat_width: if threats > 0 { BLOCK } else { 0 },
+        relations,
+        width,
+        hidden: true,
+        outputs: 8,
+    };
+    Model::new(G::FEATURES, &super::initial_network(G::FEATURES, shape, None, seed).unwrap())
 }
 
 #[cfg(test)]
@@ -163,7 +258,9 @@ mod tests {
         for (position, predicted) in positions.iter().zip(model.predict(&batch)) {
             game.set_root(position);
             if game.terms().finishing == 0 {
-                assert!((predicted - game.evaluate() as f32).abs() < 1.6, "{}", position.fen());
+                // The engine rounds down after each layer.
+                let difference = predicted - game.evaluate() as f32;
+                assert!(difference.abs() < 3.5, "{difference} in {}", position.fen());
             }
         }
     }
@@ -181,8 +278,9 @@ mod tests {
         let (features, mut model) = (ChessGame::FEATURES, untrained::<ChessGame>());
         (0..30).for_each(|_| _ = model.learn(&batch, 0.004));
         let parent = model.to_network().unwrap();
-        let shape = Shape { inputs: 8 * features.bucket_inputs, width: 192, ..parent.shape() };
-        let child = crate::train::seedling(features, shape, Some(&parent), 2).unwrap();
+        let shape =
+            Shape { inputs: 8 * features.bucket_inputs, width: 192, threat_width: 128, ..parent.shape() };
+        let child = crate::train::initial_network(features, shape, Some(&parent), 2).unwrap();
         let mut games = [parent, child].map(|network| ChessGame::new(Evaluator::Network(Arc::new(network))));
         let mut largest = 0;
         for position in &positions {

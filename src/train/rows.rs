@@ -22,13 +22,31 @@ impl Lanes {
         Self(from_fn(|i| self.0[i] + other.0[i]))
     }
 
+    #[inline(always)]
+    pub fn times(&self, factor: f32) -> Self {
+        Self(from_fn(|i| self.0[i] * factor))
+    }
+
+    /// Fused, so it is both quick and the same on every CPU.
+    #[inline(always)]
+    pub fn plus_times(self, other: &Self, factor: f32) -> Self {
+        Self(from_fn(|i| other.0[i].mul_add(factor, self.0[i])))
+    }
+
     /// The nearest whole numbers of `unit`s, which must fit.
     #[inline(always)]
-    fn rounded(&self, unit: f32) -> Block {
+    pub fn rounded(&self, unit: f32) -> Block {
         /// Added to a number, this leaves the nearest integer in the low bits. A cast would not vectorise.
         const SHIFT: f32 = (3 << 22) as f32;
         Block(from_fn(|i| (self.0[i] * unit + SHIFT).to_bits() as i16))
     }
+}
+
+/// Keeps the compiler from vectorising the loop that calls it. The lanes inside are the vectors, and to spread
+/// the loop's turns over them instead takes gathers, which are ten times as slow.
+#[inline(always)]
+pub fn keep_lanes() {
+    std::hint::black_box(());
 }
 
 /// Adam's running averages of a gradient and of its square.
@@ -56,7 +74,7 @@ pub struct Rows {
     pub rounded: Vec<Block>,
     /// Summed over the current batch.
     pub gradients: Vec<Lanes>,
-    exact: Vec<Lanes>,
+    pub exact: Vec<Lanes>,
     moments: Vec<Moments>,
     /// The integer that stands for 1.0.
     unit: f32,

@@ -1,23 +1,37 @@
 //! One block of neurons, with all their weights: the unit of the trainer's work.
 //!
-//! Neurons meet only in the output's sum, so each slice runs a whole batch forward and backward by itself.
-//! Its weights then fit a core's cache, threads share nothing, and their number does not change the result.
-//! Fetching rows from that cache is what takes the time, so both passes work on 16-bit integers.
-//! The loops are plain, and get their SIMD from [`Kernel::run`](crate::nnue::Kernel::run).
+//! Neurons meet only in the sums of the next layer, so each slice runs a whole batch forward by itself, and,
+//! once told the errors of those sums, backward. Its weights then fit a core's cache, threads share nothing,
+//! and their number does not change the result. Fetching rows from that cache is what takes the time, so both
+//! passes work on 16-bit integers. The loops are plain, and get their SIMD from
+//! [`Kernel::run`](crate::nnue::Kernel::run).
 
 use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use super::batch::{Batch, Sight};
-use super::rows::{Lanes, Moments, Rows};
+use super::batch::{Batch, Perspective};
+use super::rows::{Lanes, Moments, Rows, keep_lanes};
 use crate::nnue::{
-    BLOCK, Block, FULL_ACTIVATION, Kernel, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network,
-    OUTPUT_UNIT,
+    BLOCK, Block, Bytes, FIRST, FIRST_UNIT, FULL_ACTIVATION, Kernel, Levels, MAX_BYTE_WEIGHT,
+    MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad,
 };
 
-/// Gradients are summed in 16 bits over this many sights, which is few enough that they seldom saturate.
-const SIGHTS_IN_A_SUM: usize = 1024;
+/// The errors that are summed in 16 bits are in this many parts of a gradient's unit.
+const FINE: f32 = 4.0;
+/// A gradient's unit, for an accumulator's value and an error of 1 in its activation.
+const SLOPE: f32 = OUTPUT_UNIT as f32 / (1 << 17) as f32;
+/// Threats are many and each is seldom active, so their sums are emptied only after this many perspectives.
+const THREAT_PERSPECTIVES: usize = 8192;
+/// The perspectives that share one fetch of the hidden layer's weights and gradients.
+const TILE: usize = 4;
+
+/// A number for the direct output, and one for each neuron of the first hidden layer.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Sums<T> {
+    pub direct: T,
+    pub first: [T; FIRST],
+}
 
 pub struct Slice {
     /// A row for each input, then the bias.
@@ -26,29 +40,45 @@ pub struct Slice {
     pub outputs: Rows,
     /// Only the first slice has any.
     pub relations: Rows,
+    /// Only the first few slices have any.
+    pub threats: Rows,
+    /// The rows into the first hidden layer.
+    pub hidden: Rows,
     /// One for each piece and square, over all buckets.
     common: Vec<Moments>,
-    /// The gradients of one bucket's inputs, over a few sights.
-    sums: Vec<Block>,
-    /// The clipped accumulator of each sight of the last batch.
+    /// The threats' weights again, in half the room.
+    threat_bytes: Vec<Bytes>,
+    /// The gradients of one bucket's inputs, and those of the threats, over the last few perspectives.
+    input_sums: Vec<Block>,
+    threat_sums: Vec<Block>,
+    /// The clipped accumulator of each perspective of the last batch.
     activations: Vec<[u8; BLOCK]>,
-    /// This slice's part of each sample's output.
-    pub parts: Vec<i32>,
+    /// What each of them adds to the next layer.
+    pub parts: Vec<Sums<i32>>,
 }
 
 impl Slice {
     /// The block of that number.
     pub fn new(network: &Network, block: usize, bucket_inputs: usize) -> Self {
-        let shape = network.shape();
+        let (shape, weights) = (network.shape(), network.weights());
         let mut inputs: Vec<Block> = (0..shape.rows()).map(|row| network.row(row)[block]).collect();
         let outputs = inputs.split_off(shape.inputs + 1);
         let relations = if block == 0 { network.relations().to_vec() } else { Vec::new() };
+        let widened = |rows: &[i8], width: usize| -> Vec<Block> {
+            let rows = rows.chunks(width.max(1)).filter_map(|row| row.as_chunks::<BLOCK>().0.get(block));
+            rows.map(|bytes| Block(bytes.map(i16::from))).collect()
+        };
+        let threats = widened(&weights.threats, shape.threat_width);
         Self {
             inputs: Rows::new(inputs, FULL_ACTIVATION, MAX_INPUT_WEIGHT),
             outputs: Rows::new(outputs, OUTPUT_UNIT, MAX_OUTPUT_WEIGHT),
             relations: Rows::new(relations, FULL_ACTIVATION, MAX_RELATION_WEIGHT),
+            threat_bytes: bytemuck::zeroed_vec(threats.len()),
+            threat_sums: bytemuck::zeroed_vec(threats.len()),
+            threats: Rows::new(threats, FULL_ACTIVATION, MAX_BYTE_WEIGHT),
+            hidden: Rows::new(widened(&weights.hidden, shape.width), FIRST_UNIT, MAX_BYTE_WEIGHT),
             common: bytemuck::zeroed_vec(bucket_inputs),
-            sums: bytemuck::zeroed_vec(bucket_inputs),
+            input_sums: bytemuck::zeroed_vec(bucket_inputs),
             activations: Vec::new(),
             parts: Vec::new(),
         }
@@ -56,63 +86,148 @@ impl Slice {
 
     /// Every number that training depends on. After changing them, call [`Slice::round`].
     pub fn state(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let layers = [&mut self.inputs, &mut self.outputs, &mut self.relations];
+        let layers =
+            [&mut self.inputs, &mut self.outputs, &mut self.relations, &mut self.threats, &mut self.hidden];
         layers.into_iter().flat_map(Rows::state).chain([bytemuck::cast_slice_mut(&mut self.common)])
     }
 
     pub fn round(&mut self) {
-        [&mut self.inputs, &mut self.outputs, &mut self.relations].into_iter().for_each(Rows::round);
+        let layers =
+            [&mut self.inputs, &mut self.outputs, &mut self.relations, &mut self.threats, &mut self.hidden];
+        layers.into_iter().for_each(Rows::round);
     }
 
     #[inline(always)]
     pub fn forward(&mut self, batch: &Batch, kernel: Kernel) {
-        self.activations.resize(2 * batch.goals.len(), [0; BLOCK]);
-        self.parts.clear();
-        self.parts.resize(batch.goals.len(), 0);
+        self.activations.resize(batch.perspectives.len(), [0; BLOCK]);
+        self.parts.resize(batch.perspectives.len(), Sums::zeroed());
         let (bias, weights) = self.inputs.rounded.split_last().expect("there is a bias");
-        let (relations, mut activations) = (&self.relations.rounded[..], self.activations.iter_mut());
-        for (sights, weights) in batch.buckets.iter().zip(weights.chunks(self.sums.len())) {
-            for (sight, activation) in sights.iter().zip(&mut activations) {
-                let mut sum = bias.with_rows(weights, &sight.inputs);
-                if !relations.is_empty() {
-                    sum = sum.saturating_add(&Block::ZERO.with_rows(relations, batch.relations_in(sight)));
+        let relations = &self.relations.rounded[..];
+        for (bytes, Block(row)) in self.threat_bytes.iter_mut().zip(&self.threats.rounded) {
+            *bytes = Bytes(from_fn(|i| row[i] as i8));
+            keep_lanes();
+        }
+        let arrange = |rows: &[Block]| Quad::arrange(|from, to| rows[to].0[from] as i8);
+        let quads: Vec<_> = self.hidden.rounded.chunks(FIRST).map(arrange).collect();
+        for (bucket, run) in &batch.runs {
+            let weights = &weights[bucket * self.common.len()..];
+            for place in run.clone() {
+                let perspective = &batch.perspectives[place];
+                let active = batch.active(perspective);
+                let mut sum = bias.with_rows(weights, active.inputs);
+                if !self.threat_bytes.is_empty() {
+                    sum = sum.with_bytes(&self.threat_bytes, active.threats);
                 }
-                *activation = from_fn(|i| sum.0[i].clamp(0, FULL_ACTIVATION) as u8);
-                let output_weights =
-                    std::slice::from_ref(&self.outputs.rounded[usize::from(sight.output_row)]);
-                self.parts[sight.sample as usize] += kernel.activate(&[sum], output_weights) as i32;
+                if !relations.is_empty() {
+                    sum = sum.saturating_add(&Block::ZERO.with_rows(relations, active.relations));
+                }
+                self.activations[place] = from_fn(|i| sum.0[i].clamp(0, FULL_ACTIVATION) as u8);
+                let output_weights = &self.outputs.rounded[perspective.output_row.into()..][..1];
+                self.parts[place].direct = kernel.activate(&[sum], output_weights) as i32;
+                if let Some(quads) = quads.get(perspective.side()) {
+                    self.parts[place].first = kernel.first_layer(&[Levels::of(&sum)], quads);
+                }
             }
         }
     }
 
-    /// `errors` has the loss's derivative by each sample's output, in any unit.
+    /// `errors` has, for each perspective, the loss's derivatives by the sums that it feeds.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, errors: &[i16]) {
-        let (bias_gradient, gradients) = self.inputs.gradients.split_last_mut().expect("there is a bias");
-        let (sums, mut activations) = (&mut self.sums[..], self.activations.iter());
-        for (sights, gradients) in batch.buckets.iter().zip(gradients.chunks_mut(sums.len())) {
-            for sights in sights.chunks(SIGHTS_IN_A_SUM) {
-                let mut all = Block::ZERO;
-                for (sight, activation) in sights.iter().zip(&mut activations) {
-                    let blame =
-                        through_output(&mut self.outputs, sight, activation, errors[sight.sample as usize]);
-                    all = all.saturating_add(&blame);
-                    for &input in &sight.inputs {
-                        sums[usize::from(input)] = blame.saturating_add(&sums[usize::from(input)]);
-                    }
-                    if !self.relations.gradients.is_empty() {
-                        let (blame, gradients) = (Lanes::of(&blame), &mut self.relations.gradients[..]);
-                        for &relation in batch.relations_in(sight) {
-                            gradients[usize::from(relation)] = blame.plus(&gradients[usize::from(relation)]);
-                        }
-                    }
+    pub fn backward(&mut self, batch: &Batch, errors: &[Sums<f32>]) {
+        let (mut blames, mut emptied_at) = (Vec::new(), 0);
+        for (bucket, run) in &batch.runs {
+            let perspectives = &batch.perspectives[run.clone()];
+            blames.clear();
+            for first in run.clone().step_by(TILE) {
+                self.through_outputs(batch, first..run.end.min(first + TILE), errors, &mut blames);
+            }
+            self.through_inputs(batch, perspectives, &blames);
+            empty(&mut self.input_sums, &mut self.inputs.gradients[bucket * self.common.len()..]);
+            if run.end >= batch.perspectives.len().min(emptied_at + THREAT_PERSPECTIVES) {
+                empty(&mut self.threat_sums, &mut self.threats.gradients);
+                emptied_at = run.end;
+            }
+        }
+    }
+
+    /// Takes the errors of a few perspectives of one side back through the layers that the accumulator feeds:
+    /// adds to those layers' gradients, and pushes the accumulators' errors.
+    #[inline(always)]
+    fn through_outputs(
+        &mut self,
+        batch: &Batch,
+        tile: std::ops::Range<usize>,
+        errors: &[Sums<f32>],
+        blames: &mut Vec<Block>,
+    ) {
+        let (mut squares, mut pulls) = ([Lanes::zeroed(); TILE], [Lanes::zeroed(); TILE]);
+        let mut hidden_errors = [[0.0; FIRST]; TILE];
+        for (i, place) in tile.clone().enumerate() {
+            let (row, error) = (usize::from(batch.perspectives[place].output_row), &errors[place]);
+            squares[i] = Lanes(from_fn(|n| f32::from(self.activations[place][n]).powi(2)));
+            self.outputs.gradients[row] = self.outputs.gradients[row].plus_times(&squares[i], error.direct);
+            (pulls[i], hidden_errors[i]) = (self.outputs.exact[row].times(error.direct), error.first);
+        }
+        let first_row = batch.perspectives[tile.start].side() * FIRST;
+        if let Some(weights) = self.hidden.exact.get(first_row..first_row + FIRST) {
+            for (neuron, gradient) in self.hidden.gradients[first_row..][..FIRST].iter_mut().enumerate() {
+                let mut sum = *gradient;
+                for i in 0..TILE {
+                    sum = sum.plus_times(&squares[i], hidden_errors[i][neuron]);
                 }
-                *bias_gradient = Lanes::of(&all).plus(bias_gradient);
-                for (gradient, sum) in gradients.iter_mut().zip(&mut *sums) {
-                    (*gradient, *sum) = (Lanes::of(sum).plus(gradient), Block::ZERO);
+                *gradient = sum;
+                keep_lanes();
+            }
+            // Half a tile at a time fits the registers, and gives enough sums that none waits for the last.
+            for (pulls, errors) in
+                pulls.as_chunks_mut::<2>().0.iter_mut().zip(hidden_errors.as_chunks::<2>().0)
+            {
+                let mut sums = *pulls;
+                for (neuron, weights) in weights.iter().enumerate() {
+                    sums = [
+                        sums[0].plus_times(weights, errors[0][neuron]),
+                        sums[1].plus_times(weights, errors[1][neuron]),
+                    ];
+                    keep_lanes();
+                }
+                *pulls = sums;
+            }
+        }
+        for (activation, Lanes(pull)) in self.activations[tile].iter().zip(&pulls) {
+            let slope = |n: usize| {
+                f32::from(if i16::from(activation[n]) < FULL_ACTIVATION { activation[n] } else { 0 })
+            };
+            let bound = f32::from(i16::MAX) / (SLOPE * FINE);
+            blames
+                .push(Lanes(from_fn(|n| (slope(n) * pull[n]).max(-bound).min(bound))).rounded(SLOPE * FINE));
+        }
+    }
+
+    /// Adds the error of each accumulator to the gradient of all that it is the sum of.
+    #[inline(always)]
+    fn through_inputs(&mut self, batch: &Batch, perspectives: &[Perspective], blames: &[Block]) {
+        let (inputs, threats) = (&mut self.input_sums[..], &mut self.threat_sums[..]);
+        let (relations, mut all) = (&mut self.relations.gradients[..], Block::ZERO);
+        for (perspective, &blame) in perspectives.iter().zip(blames) {
+            let active = batch.active(perspective);
+            all = all.saturating_add(&blame);
+            for &input in active.inputs {
+                inputs[usize::from(input)] = blame.saturating_add(&inputs[usize::from(input)]);
+            }
+            if !threats.is_empty() {
+                for &threat in active.threats {
+                    threats[usize::from(threat)] = blame.saturating_add(&threats[usize::from(threat)]);
+                }
+            }
+            if !relations.is_empty() {
+                let blame = Lanes::of(&blame).times(1.0 / FINE);
+                for &relation in active.relations {
+                    relations[usize::from(relation)] = blame.plus(&relations[usize::from(relation)]);
                 }
             }
         }
+        let bias = self.inputs.gradients.len() - 1;
+        empty(&mut [all], &mut self.inputs.gradients[bias..]);
     }
 
     /// One step for every weight. A piece on a square also takes a step in common over all buckets, so that
@@ -135,21 +250,16 @@ impl Slice {
         self.outputs.descend(rate);
         // They take no step in common, so they take their own twice.
         self.relations.descend(2.0 * rate);
+        // Most threats are rare, so their gradients are noisy.
+        self.threats.descend(rate / 2.0);
+        self.hidden.descend(rate);
     }
 }
 
-/// Takes a sight's error back through the output layer: adds to that layer's gradient, and returns the
-/// gradient of the accumulator.
+/// Moves 16-bit sums into their gradients.
 #[inline(always)]
-fn through_output(outputs: &mut Rows, sight: &Sight, activation: &[u8; BLOCK], error: i16) -> Block {
-    let row = usize::from(sight.output_row);
-    let clipped = Block(from_fn(|i| activation[i].into()));
-    let (Lanes(levels), Block(weights)) = (Lanes::of(&clipped), &outputs.rounded[row]);
-    outputs.gradients[row] =
-        Lanes(from_fn(|i| f32::from(error) * levels[i] * levels[i])).plus(&outputs.gradients[row]);
-    let slopes: [i16; BLOCK] =
-        from_fn(|i| if clipped.0[i] < FULL_ACTIVATION { clipped.0[i] } else { 0 } * weights[i]);
-    let doubled: [i16; BLOCK] = from_fn(|i| ((i32::from(slopes[i]) * i32::from(error)) >> 16) as i16);
-    // Rounds to the nearest. Always rounding down would add up to a drift.
-    Block(from_fn(|i| (doubled[i] + 1) >> 1))
+fn empty(sums: &mut [Block], gradients: &mut [Lanes]) {
+    for (sum, gradient) in sums.iter_mut().zip(gradients) {
+        (*gradient, *sum) = (gradient.plus_times(&Lanes::of(sum), 1.0 / FINE), Block::ZERO);
+    }
 }

@@ -6,7 +6,7 @@ use std::io;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::game::{Evaluator, History, Random, Rules, Trainable};
+use crate::game::{Evaluator, Game, History, Random, Rules, Trainable};
 use crate::search::{Budget, Control, Request, Score, Searcher, Table};
 
 /// Each game ends at one of these leads, in centipawns. A few go on, so that a network learns to finish.
@@ -17,10 +17,20 @@ const MOST_PLIES: usize = 400;
 /// Beyond this many centipawns an error seldom changes a move, so the greater the lead, the fewer are kept.
 const CLOSE: i32 = 200;
 
+/// Deep trees hold the odd positions that real searches meet, and many games hold varied ones. To have both,
+/// only one move in so many is searched in full, and the others with one part in so many of the nodes.
+const FULL_SEARCH_ODDS: u32 = 10;
+const QUICK_SEARCH_DIVISOR: u64 = 40;
+
+/// Where the mover can win this many centipawns at once, the search takes them, and a judge's score is more
+/// noise than lesson. Only one such position in so many is kept.
+const LOOT: i32 = 150;
+const UNQUIET_ODDS: u32 = 5;
+
 /// How much is searched, and how much of that is kept.
 #[derive(Clone, Copy)]
 pub struct Sampling {
-    /// For each move.
+    /// For a move that is searched in full.
     pub nodes: u64,
     /// One in this many close positions is kept.
     pub one_in: u32,
@@ -45,7 +55,9 @@ impl<G: Trainable> Trees<G> {
         let watcher = |game: &G, eval: Score| {
             let (kept, random) = &mut *state.borrow_mut();
             let lead = eval.get().abs().max(CLOSE);
-            if random.random_ratio(CLOSE as u32, one_in.saturating_mul(lead as u32)) {
+            if random.random_ratio(CLOSE as u32, one_in.saturating_mul(lead as u32))
+                && (is_quiet(game) || random.random_ratio(1, UNQUIET_ODDS))
+            {
                 kept.push(game.position());
             }
         };
@@ -54,6 +66,8 @@ impl<G: Trainable> Trees<G> {
             && history.ending().is_none()
         {
             let (moves, control) = (history.position().legal_moves(), Control::new(false));
+            let in_full = state.borrow_mut().1.random_ratio(1, FULL_SEARCH_ODDS);
+            let nodes = if in_full { nodes } else { nodes.div_ceil(QUICK_SEARCH_DIVISOR) };
             let plain = Request::plain(
                 &history,
                 &moves,
@@ -72,6 +86,12 @@ impl<G: Trainable> Trees<G> {
     }
 }
 
+fn is_quiet(game: &impl Game) -> bool {
+    let mut quiet = true;
+    game.noisy_moves(|mv| quiet = quiet && !game.exchange_reaches(mv, LOOT));
+    quiet
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
@@ -86,12 +106,25 @@ mod tests {
 
     fn check_sampling<G: Trainable>(variant: Variant) {
         let [all, few] = [1, 10].map(|one_in| {
-            let mut trees = Trees::<G>::new(Evaluator::Material, Sampling { nodes: 200, one_in }).unwrap();
-            let kept = trees.positions(History::new(G::Rules::start(variant)), &mut Random::seed_from_u64(1));
-            kept.iter().map(Rules::key).collect::<HashSet<_>>()
+            let mut trees = Trees::<G>::new(Evaluator::Material, Sampling { nodes: 2000, one_in }).unwrap();
+            let random = &mut Random::seed_from_u64(1);
+            let kept = (0..6)
+                .flat_map(|_| trees.positions(History::new(G::Rules::random_start(variant, random)), random));
+            kept.map(|position| position.key()).collect::<HashSet<_>>()
         });
         assert!(all.len() > 200, "{variant}: {}", all.len());
-        assert!((all.len() / 20..all.len() / 5).contains(&few.len()), "{variant}: {}", few.len());
+        assert!((all.len() / 30..all.len() / 3).contains(&few.len()), "{variant}: {}", few.len());
+    }
+
+    #[test]
+    fn a_pawn_may_hang_in_a_quiet_position_but_not_a_piece() {
+        let quiet = |fen| {
+            let mut game = ChessGame::new(Evaluator::Material);
+            game.set_root(&crate::game::chess::testing::position(fen));
+            is_quiet(&game)
+        };
+        assert!(quiet("6k1/8/8/3p4/8/8/8/3RK3 w") && quiet("6k1/8/2p5/3n4/8/8/8/3RK3 w"));
+        assert!(!quiet("6k1/8/8/3n4/8/8/8/3RK3 w"));
     }
 
     #[test]

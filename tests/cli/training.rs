@@ -8,7 +8,7 @@ const TEACHER: &str = "datagen -o data --teacher TABIYA";
 fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
     let folder = Folder::new();
     folder.succeed(&format!("{TEACHER} --positions 3000 --threads 2"));
-    folder.succeed("train data -o first --width 64 --king-buckets 4 --epochs 20");
+    folder.succeed("train data -o first --width 64 --king-buckets 4 --threat-width 64 --hidden --epochs 20");
     folder.succeed("train data -o second --from first --epochs 1");
     assert!(
         folder.bytes("first").len() == folder.bytes("second").len()
@@ -54,6 +54,14 @@ fn training_goes_on_from_its_checkpoint_after_a_kill() {
     first.kill().unwrap();
     first.wait().unwrap();
     folder.refuse(&format!("{train} -o broken"), "--resume");
+    folder.succeed("datagen -o other --nodes 50 --positions 1000 --seed 1");
+    for (command, cause) in [
+        ("train other --width 64 --epochs 150", "a different dataset"),
+        ("train data --width 64 --epochs 150 --seed 2", "--seed 0"),
+        ("train data --width 64 --epochs 1", "--epochs 150"),
+    ] {
+        folder.refuse(&format!("{command} -o broken --resume"), cause);
+    }
     folder.succeed(&format!("{train} -o broken --resume"));
     folder.succeed(&format!("{train} -o unbroken"));
     assert!(folder.bytes("broken") == folder.bytes("unbroken"));
@@ -98,6 +106,8 @@ fn mistakes_are_named_and_no_file_is_harmed() {
         ("train notes -o net", "'notes'"),
         ("train data -o data", "not be overwritten"),
         ("train data -o net --width 100", "multiple of 64"),
+        ("train data -o net --width 64 --threat-width 128", "--threat-width"),
+        ("train data -o net --validation notes", "'notes'"),
         ("train data -o net --king-buckets 3", "--king-buckets"),
         ("train data -o net --resume", "no checkpoint"),
         ("train data -o absent/net --width 64", "absent"),

@@ -49,6 +49,21 @@ impl Placement {
         Square::new(self.pieces(color, Role::King).0.trailing_zeros() & 63)
     }
 
+    /// The role of the man on an occupied square, from 0 for a pawn to 5 for a king.
+    #[inline(always)]
+    pub fn role_number(&self, square: Square) -> usize {
+        let [_, knights, bishops, rooks, queens, kings] = self.by_role;
+        let bit = |men: Bitboard| usize::from(men.contains(square));
+        bit(knights | rooks | kings) + 2 * bit(bishops | rooks) + 4 * bit(queens | kings)
+    }
+
+    /// The squares on which the two differ.
+    #[inline(always)]
+    pub fn changes(&self, other: &Self) -> Bitboard {
+        let roles = self.by_role.iter().zip(other.by_role);
+        roles.fold(self.by_color[0] ^ other.by_color[0], |changes, (&here, there)| changes | (here ^ there))
+    }
+
     #[inline]
     pub fn diagonal_sliders(&self) -> Bitboard {
         self.role(Role::Bishop) | self.role(Role::Queen)

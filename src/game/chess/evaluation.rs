@@ -1,57 +1,51 @@
 //! The network's accumulators along a line of play, brought up to date only when they are read.
+//!
+//! An accumulator comes from another by the inputs in which their positions differ. Bitboards tell those for
+//! any two positions, so it takes no knowledge of moves.
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
-use shakmaty::{Color, Role};
+use shakmaty::{ByColor, Color};
 
-use super::board::{Placement, castled};
+use super::Board;
 use super::features::View;
+use super::reach::Reach;
 use super::relations::relations;
-use super::{Board, Move};
-use crate::game::output_bucket;
-use crate::nnue::{Accumulators, Block, Network};
+use super::threats::Contacts;
+use crate::game::{Inputs, Threats, output_bucket};
+use crate::nnue::{Accumulators, Block, Change, Network};
 
 /// A position on the line.
 #[derive(Clone, Copy)]
 pub struct Ply {
     pub board: Board,
-    /// The move that led here; `None` at the root and after a pass.
-    pub reached_by: Option<Move>,
-    /// By colour: the slot that holds this position's accumulator, once it has been computed.
-    pub slots: [Option<u16>; 2],
+    /// Whether a move led here, and not a pass.
+    pub moved: bool,
+    /// Whether its accumulators have been computed.
+    pub computed: bool,
 }
 
 pub struct Evaluation {
     network: Arc<Network>,
-    /// First a slot for each view, with the last position seen through it; then two for each ply.
+    /// First a slot for each view, with the last position that entered it; then two for each ply.
     accumulators: Accumulators,
-    /// The men that each view's slot was computed for. A king move that changes the view starts from there.
-    last_seen: Vec<Placement>,
+    /// What each view's slot was computed for. A king move that changes the view starts from there.
+    last_seen: Vec<Contacts>,
+    /// What each ply's slots were computed for.
+    contacts: Vec<Contacts>,
 }
 
-/// The sum of the weights of the relations that hold. A move changes too many of them to keep it up to date.
-#[inline(always)]
-fn related(weights: &[Block], board: &Board) -> Block {
-    let mut sum = Block::ZERO;
-    if !weights.is_empty() {
-        relations(
-            &board.men,
-            board.turn,
-            &board.threats,
-            #[inline(always)]
-            |number| sum = sum.saturating_add(&weights[number]),
-        );
-    }
-    sum
-}
+/// The threats that one position has and another lacks, and the other way round.
+#[derive(Default)]
+struct Difference([Threats; 2]);
 
 impl Evaluation {
     pub fn new(network: Arc<Network>) -> Self {
         let views = View::count(network.shape());
         Self {
             accumulators: Accumulators::new(&network, views),
-            last_seen: vec![Placement::default(); views],
+            last_seen: vec![Contacts::default(); views],
+            contacts: Vec::new(),
             network,
         }
     }
@@ -59,14 +53,41 @@ impl Evaluation {
     /// The network's term for the last position of `line`.
     #[inline]
     pub fn of(&mut self, line: &mut [Ply]) -> i32 {
-        let Board { turn, head_count, .. } = line[line.len() - 1].board;
-        self.accumulators.reserve(&self.network, self.slot(line.len(), Color::White));
-        let slots = [turn, !turn].map(|side| self.catch_up(line, side));
-        let (network, board) = (&*self.network, &line[line.len() - 1].board);
-        let output = output_bucket(head_count.into(), network.shape());
-        network.kernel().run(
+        let last = line.len() - 1;
+        if self.contacts.len() <= last {
+            self.contacts.resize(line.len(), Contacts::default());
+            self.accumulators.reserve(&self.network, self.slot(line.len(), Color::Black));
+        }
+        // The parent is worth computing even if it was never evaluated, since its other children need it too.
+        if last > 0 && !line[last - 1].computed && !line[last].computed {
+            self.catch_up(&mut line[..last]);
+        }
+        self.network.kernel().run(
             #[inline(always)]
-            || self.accumulators.output(network, slots, related(network.relations(), board), output),
+            || {
+                let Board { men, turn, threats, head_count, .. } = line[last].board;
+                let movers = Reach::of(&men, turn);
+                let reach = both(turn, &movers, &threats);
+                self.compute(line, reach);
+                let (network, slots) = (&*self.network, [self.slot(last, turn), self.slot(last, !turn)]);
+                // A move changes too many relations to keep their sum up to date.
+                let (mut related, weights) = (Block::ZERO, network.relations());
+                if !weights.is_empty() {
+                    relations(
+                        &men,
+                        turn,
+                        reach,
+                        #[inline(always)]
+                        |number| related = related.saturating_add(&weights[number]),
+                    );
+                }
+                self.accumulators.output(
+                    network,
+                    slots,
+                    related,
+                    output_bucket(head_count.into(), network.shape()),
+                )
+            },
         )
     }
 
@@ -75,70 +96,97 @@ impl Evaluation {
         self.last_seen.len() + 2 * ply + side as usize
     }
 
-    /// Computes the last position's accumulator for `side`, and returns its slot.
-    #[inline]
-    fn catch_up(&mut self, line: &mut [Ply], side: Color) -> usize {
+    #[inline(never)]
+    fn catch_up(&mut self, line: &mut [Ply]) {
+        let Board { men, turn, threats, .. } = line[line.len() - 1].board;
+        self.network.kernel().run(
+            #[inline(always)]
+            || self.compute(line, both(turn, &Reach::of(&men, turn), &threats)),
+        );
+    }
+
+    /// Computes the accumulators of the last position, from the nearest one before it that has them.
+    #[inline(always)]
+    fn compute(&mut self, line: &mut [Ply], reach: ByColor<&Reach>) {
         let (last, shape) = (line.len() - 1, self.network.shape());
-        let king = line[last].board.men.king(side);
-        let view = View::new(side, king, shape);
-        let mut known = last;
-        let mut slot = loop {
-            if let Some(slot) = line[known].slots[side as usize] {
-                break usize::from(slot);
-            }
-            let earlier_king = known.checked_sub(1).map(|earlier| line[earlier].board.men.king(side));
-            if !earlier_king.is_some_and(|earlier| earlier == king || View::new(side, earlier, shape) == view)
-            {
-                let slot = self.slot(known, side);
-                self.refresh(&line[known].board.men, view, slot);
-                line[known].slots[side as usize] = Some(slot as u16);
-                break slot;
-            }
-            known -= 1;
-        };
-        for ply in known + 1..=last {
-            if let Some(mv) = line[ply].reached_by {
-                self.apply(&line[ply - 1].board, mv, view, slot, self.slot(ply, side));
-                slot = self.slot(ply, side);
-            }
-            line[ply].slots[side as usize] = Some(slot as u16);
+        let known = line.iter().rposition(|ply| ply.computed);
+        if known == Some(last) {
+            return;
         }
-        slot
+        self.contacts[last] = Contacts::new(&line[last].board.men, reach);
+        let (now, then) = (&self.contacts[last], &self.contacts[known.unwrap_or(last)]);
+        let mut difference = Difference::default();
+        difference.find(now, then, &self.network);
+        for side in Color::ALL {
+            let (view, slot) = (View::new(side, now.men.king(side), shape), self.slot(last, side));
+            match known.filter(|_| View::new(side, then.men.king(side), shape) == view) {
+                Some(known) => {
+                    let slots = [self.slot(known, side), slot];
+                    difference.apply(&mut self.accumulators, &self.network, slots, view, [now, then]);
+                }
+                None => refresh(&mut self.accumulators, &self.network, &mut self.last_seen, view, now, slot),
+            }
+        }
+        line[last].computed = true;
+    }
+}
+
+#[inline(always)]
+fn both<'a>(turn: Color, movers: &'a Reach, others: &'a Reach) -> ByColor<&'a Reach> {
+    let (white, black) = if turn.is_white() { (movers, others) } else { (others, movers) };
+    ByColor { white, black }
+}
+
+/// Fills a slot from that of its view, which then follows it.
+#[inline(never)]
+fn refresh(
+    accumulators: &mut Accumulators,
+    network: &Network,
+    last_seen: &mut [Contacts],
+    view: View,
+    now: &Contacts,
+    slot: usize,
+) {
+    let (then, mut difference) =
+        (std::mem::replace(&mut last_seen[view.number()], *now), Difference::default());
+    network.kernel().run(
+        #[inline(always)]
+        || {
+            difference.find(now, &then, network);
+            difference.apply(accumulators, network, [view.number(), slot], view, [now, &then]);
+            accumulators.copy(slot, view.number());
+        },
+    );
+}
+
+impl Difference {
+    #[inline(always)]
+    fn find(&mut self, now: &Contacts, then: &Contacts, network: &Network) {
+        if network.shape().threats > 0 {
+            let unchanged = !now.men.changes(&then.men);
+            now.threats_beyond(then, unchanged, &mut self.0[0]);
+            then.threats_beyond(now, unchanged, &mut self.0[1]);
+        }
     }
 
-    #[inline]
-    fn apply(&mut self, before: &Board, mv: Move, view: View, from: usize, to: usize) {
-        let (us, role) = (before.turn, before.mover(mv));
-        let left = view.input(role.of(us), mv.from());
-        let arrived = view.input(mv.promotion().unwrap_or(role).of(us), mv.to());
-        if let Some(victim) = before.victim(mv) {
-            let taken = view.input(victim.of(!us), mv.victim_square());
-            self.accumulators.derive(&self.network, from, to, [arrived], [left, taken]);
-        } else if mv.is_castling() {
-            let (king_to, rook_to) = castled(mv.from(), mv.to(), us);
-            let arrived = [view.input(us.king(), king_to), view.input(us.rook(), rook_to)];
-            self.accumulators.derive(
-                &self.network,
-                from,
-                to,
-                arrived,
-                [left, view.input(us.rook(), mv.to())],
-            );
-        } else {
-            self.accumulators.derive(&self.network, from, to, [arrived], [left]);
-        }
-    }
-
-    fn refresh(&mut self, men: &Placement, view: View, slot: usize) {
-        let seen = std::mem::replace(&mut self.last_seen[view.number()], *men);
-        let (mut added, mut removed) = (ArrayVec::<usize, 32>::new(), ArrayVec::<usize, 32>::new());
-        for color in Color::ALL {
-            for role in Role::ALL {
-                let (now, then) = (men.pieces(color, role), seen.pieces(color, role));
-                (now & !then).for_each(|square| added.push(view.input(role.of(color), square)));
-                (then & !now).for_each(|square| removed.push(view.input(role.of(color), square)));
+    /// Fills the second slot from the first.
+    #[inline(always)]
+    fn apply(
+        &self,
+        accumulators: &mut Accumulators,
+        network: &Network,
+        [from, to]: [usize; 2],
+        view: View,
+        [now, then]: [&Contacts; 2],
+    ) {
+        let (changes, mut inputs) = (now.men.changes(&then.men), [Inputs::new(), Inputs::new()]);
+        for (inputs, men) in inputs.iter_mut().zip([&now.men, &then.men]) {
+            for square in changes & men.occupied() {
+                inputs.push(view.input_at(men, square));
             }
         }
-        self.accumulators.revise(&self.network, view.number(), slot, &added, &removed);
+        let change =
+            Change { inputs: [&inputs[0], &inputs[1]], threats: [&self.0[0], &self.0[1]], flip: view.flip() };
+        accumulators.derive(network, from, to, &change);
     }
 }

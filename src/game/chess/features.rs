@@ -3,14 +3,15 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use shakmaty::{ByColor, Color, File, Piece, Position, Role, Square};
+use shakmaty::{Bitboard, ByColor, Color, File, Piece, Position, Role, Square};
 
 use super::board::Placement;
 use super::reach::Reach;
 use super::relations::{RELATIONS, relations};
+use super::threats::{Contacts, THREATS};
 use super::{Chess, value};
-use crate::game::{Features, Reading, Relations, Rules, Snapshot};
-use crate::nnue::Shape;
+use crate::game::{Features, Reading, Relations, Rules, Snapshot, Threats};
+use crate::nnue::{Kernel, Shape};
 
 /// One input for each colour, role and square.
 pub const PIECE_SQUARES: usize = 768;
@@ -23,7 +24,14 @@ pub const FEATURES: Features = Features {
     read,
     coarser_bucket,
     relations: RELATIONS,
-    relate,
+    threats: THREATS,
+    survey: |snapshot, shape, related, threats| {
+        Kernel::best().run(
+            #[inline(always)]
+            || survey(snapshot, shape, related, threats),
+        );
+    },
+    name,
     centipawns_per_logit: 135.0,
 };
 
@@ -60,12 +68,36 @@ fn read(snapshot: &Snapshot, shape: Shape) -> Reading {
     Reading { views, material, head_count: men.len() }
 }
 
-fn relate(snapshot: &Snapshot) -> Relations {
+fn name(shape: Shape) -> String {
+    let parts = [(shape.relations, ", relations"), (shape.threats, ", threats")];
+    let parts: String = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
+    format!("men by {} king buckets{parts}", shape.inputs / PIECE_SQUARES)
+}
+
+#[inline(always)]
+fn survey(snapshot: &Snapshot, shape: Shape, related: &mut Relations, threats: &mut [Threats; 2]) {
     let mut men = Placement::default();
     snapshot.men().for_each(|(square, piece)| men.toggle(piece, square));
-    let (turn, mut numbers) = (snapshot.turn(), Relations::new());
-    relations(&men, turn, &Reach::of(&men, !turn), |number| numbers.push(number as u16));
-    numbers
+    let turn = snapshot.turn();
+    let reach = ByColor { white: Reach::of(&men, Color::White), black: Reach::of(&men, Color::Black) };
+    if shape.relations > 0 {
+        relations(
+            &men,
+            turn,
+            reach.as_ref(),
+            #[inline(always)]
+            |number| related.push(number as u16),
+        );
+    }
+    if shape.threats > 0 {
+        let mut all = Threats::new();
+        Contacts::new(&men, reach.as_ref()).threats_beyond(&Contacts::default(), Bitboard::EMPTY, &mut all);
+        for (side, seen) in [turn, !turn].into_iter().zip(threats) {
+            let flip = View::new(side, men.king(side), shape).flip();
+            seen.clone_from(&all);
+            seen.iter_mut().for_each(|threat| *threat ^= flip);
+        }
+    }
 }
 
 /// How one side sees the board: from its own first rank, mirrored so that its king is on files a to d,
@@ -90,6 +122,19 @@ impl View {
     pub fn input(self, piece: Piece, square: Square) -> usize {
         let kind = usize::from(piece.color != self.side) * 6 + piece.role as usize - 1;
         usize::from(self.bucket) * PIECE_SQUARES + kind * 64 + usize::from(square as u8 ^ self.flip)
+    }
+
+    /// The input of the man who stands on a square.
+    #[inline(always)]
+    pub fn input_at(self, men: &Placement, square: Square) -> u16 {
+        let kind = usize::from(!men.side(self.side).contains(square)) * 6 + men.role_number(square);
+        (usize::from(self.bucket) * PIECE_SQUARES + kind * 64 + usize::from(square as u8 ^ self.flip)) as u16
+    }
+
+    /// XORed with a threat's number, this gives it as the view sees it.
+    #[inline]
+    pub fn flip(self) -> u16 {
+        u16::from(self.flip) | self.side.fold_wb(0, 64)
     }
 
     /// How many different views there are.

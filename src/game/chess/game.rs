@@ -37,19 +37,19 @@ impl ChessGame {
 
     /// Extends the line with a copy of its last board, for the caller to change.
     #[inline]
-    fn extend(&mut self, reached_by: Option<Move>) -> &mut Board {
+    fn extend(&mut self, moved: bool) -> &mut Board {
         self.ply += 1;
         if self.ply == self.line.len() {
             self.line.extend_from_within(..);
         }
         let (earlier, later) = self.line.split_at_mut(self.ply);
-        later[0] = Ply { board: earlier[self.ply - 1].board, reached_by, slots: [None; 2] };
+        later[0] = Ply { board: earlier[self.ply - 1].board, moved, computed: false };
         &mut later[0].board
     }
 }
 
 fn root(position: &Chess) -> Ply {
-    Ply { board: position.into(), reached_by: None, slots: [None; 2] }
+    Ply { board: position.into(), moved: false, computed: false }
 }
 
 impl Trainable for ChessGame {
@@ -95,11 +95,11 @@ impl Game for ChessGame {
 
     #[inline]
     fn make(&mut self, mv: Move) {
-        self.extend(Some(mv)).play(mv);
+        self.extend(true).play(mv);
     }
 
     fn pass(&mut self) {
-        self.extend(None).pass();
+        self.extend(false).pass();
     }
 
     #[inline]
@@ -153,7 +153,7 @@ impl Game for ChessGame {
         };
         (3..reach + 1).step_by(2).any(|back| {
             returns_to(&self.line[self.ply - back].board).is_some()
-                && self.line[self.ply - back + 1..=self.ply].iter().all(|ply| ply.reached_by.is_some())
+                && self.line[self.ply - back + 1..=self.ply].iter().all(|ply| ply.moved)
         })
     }
 

@@ -22,6 +22,7 @@ mod syzygy;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod threats;
 
 use board::Board;
 pub use game::ChessGame;

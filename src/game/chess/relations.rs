@@ -4,7 +4,7 @@
 //! open. Bitboards tell it at once. Each relation is a few small counts about one side, and has its own
 //! weights. Changing any of them changes what every saved network means.
 
-use shakmaty::{Bitboard, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, ByColor, Color, Role, Square, attacks};
 
 use super::board::{Placement, advance, pawn_attacks};
 use super::reach::Reach;
@@ -38,11 +38,11 @@ const ARMY: Family<5> = family(MAJOR_ROOM.end, [2, 3, 3, 4, 9]);
 
 pub const RELATIONS: usize = ARMY.end;
 
-/// Reports the number of each relation that holds. `threats` is the reach of the side that is not to move.
+/// Reports the number of each relation that holds.
 #[inline(always)]
-pub fn relations(men: &Placement, turn: Color, threats: &Reach, mut found: impl FnMut(usize)) {
-    let reach = Reach::of(men, turn);
-    for (side, ours, theirs) in [(turn, &reach, threats), (!turn, threats, &reach)] {
+pub fn relations(men: &Placement, turn: Color, reach: ByColor<&Reach>, mut found: impl FnMut(usize)) {
+    for side in [turn, !turn] {
+        let (ours, theirs) = (reach[side], reach[!side]);
         let mut survey = Survey { men, side, ours, theirs, waits: side != turn, found: &mut found };
         survey.attacked_men();
         survey.loose_men();
@@ -83,7 +83,10 @@ impl<F: FnMut(usize)> Survey<'_, F> {
         for square in self.men.side(self.side) & theirs.all {
             let attacker = among(square, [theirs.pawns, theirs.below_rook(), theirs.below_queen()]);
             let guard = among(square, [ours.all, ours.twice | ours.pawns, ours.pawns]);
-            self.report(&ATTACKED, [self.role(square), attacker, guard, among(square, [theirs.twice])]);
+            self.report(
+                &ATTACKED,
+                [self.men.role_number(square), attacker, guard, among(square, [theirs.twice])],
+            );
         }
     }
 
@@ -119,7 +122,11 @@ impl<F: FnMut(usize)> Survey<'_, F> {
             if let Some(shield) = (attacks::between(king, slider) & men.occupied()).single_square() {
                 self.report(
                     &PINNED,
-                    [among(shield, [men.side(self.side)]), self.role(shield), self.role(slider) - 2],
+                    [
+                        among(shield, [men.side(self.side)]),
+                        self.men.role_number(shield),
+                        self.men.role_number(slider) - 2,
+                    ],
                 );
             }
         }
@@ -197,17 +204,6 @@ impl<F: FnMut(usize)> Survey<'_, F> {
             [count(Role::Queen), count(Role::Rook), count(Role::Knight), kind, count(Role::Pawn)],
         );
     }
-
-    /// From 0 for a pawn to 5 for a king.
-    #[inline(always)]
-    fn role(&self, square: Square) -> usize {
-        let is = |one: Role, other: Role| among(square, [self.men.role(one) | self.men.role(other)]);
-        let odd = among(
-            square,
-            [self.men.role(Role::Knight) | self.men.role(Role::Rook) | self.men.role(Role::King)],
-        );
-        odd + 2 * is(Role::Bishop, Role::Rook) + 4 * is(Role::Queen, Role::King)
-    }
 }
 
 /// In how many of `sets` the square is.
@@ -243,7 +239,9 @@ mod tests {
 
     fn sorted(men: &Placement, turn: Color) -> Vec<usize> {
         let mut numbers = Vec::new();
-        relations(men, turn, &Reach::of(men, !turn), |number| numbers.push(number));
+        relations(men, turn, ByColor::new_with(|side| Reach::of(men, side)).as_ref(), |number| {
+            numbers.push(number)
+        });
         numbers.sort();
         numbers
     }

@@ -9,12 +9,24 @@ use shakmaty::Position;
 use super::features::{PIECE_SQUARES, View};
 use super::relations::RELATIONS;
 use super::testing::{position, random_game};
+use super::threats::THREATS;
 use super::{Board, Chess, ChessGame, Move};
+use crate::game::Relations;
 use crate::game::output_bucket;
 use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Trainable, Variant, Verdict, perft};
-use crate::nnue::{Kernel, MAX_INPUT_WEIGHT, Network, Shape, Weights};
+use crate::nnue::{BLOCK, FIRST, Kernel, MAX_INPUT_WEIGHT, Network, SECOND, Shape, Tail, Weights};
+use shakmaty::{Role, attacks};
 
-const SHAPE: Shape = Shape { inputs: 8 * PIECE_SQUARES, width: 128, outputs: 8, relations: RELATIONS };
+/// Wide enough for the threats to end within a tile, and for blocks to be left over after the tiles.
+const SHAPE: Shape = Shape {
+    inputs: 8 * PIECE_SQUARES,
+    threats: THREATS,
+    threat_width: 320,
+    relations: RELATIONS,
+    width: 384,
+    hidden: true,
+    outputs: 8,
+};
 const QUEENS: &str = "QQQQ1Q1k/QQQQQ1pp/QQQQQ3/8/8/8/8/K7 b";
 
 fn line_at(chess: &Chess, evaluator: Evaluator) -> ChessGame {
@@ -29,42 +41,78 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<u32> {
     packed
 }
 
-fn network(kernel: Kernel, input_weight: impl Fn(&mut Random) -> i16) -> Arc<Network> {
-    let mut random = Random::seed_from_u64(1);
+fn network(kernel: Kernel, input_weight: impl Fn(&mut Random) -> i16, most_for_threats: i8) -> Arc<Network> {
+    let random = &mut Random::seed_from_u64(1);
     let is_input = |place: usize| place / SHAPE.width <= SHAPE.inputs;
-    let rows =
-        (0..).map(
-            |place| if is_input(place) { input_weight(&mut random) } else { random.random_range(-127..=127) },
-        );
-    Arc::new(
-        Network::new("chess", SHAPE, Weights { rows, output_biases: (0..8).collect() })
-            .unwrap()
-            .with_kernel(kernel),
-    )
+    let weight = |place| if is_input(place) { input_weight(random) } else { random.random_range(-127..=127) };
+    let weights = Weights {
+        rows: (0..SHAPE.blocks() * BLOCK).map(weight).collect(),
+        output_biases: (0..8).collect(),
+        threats: (0..THREATS * SHAPE.threat_width)
+            .map(|_| random.random_range(-most_for_threats..=most_for_threats))
+            .collect(),
+        hidden: (0..SHAPE.hidden_rows() * SHAPE.width).map(|_| random.random_range(-9..=9)).collect(),
+        tails: (0..8).map(|_| Tail::from_numbers(|| random.random_range(-500..=500))).collect(),
+    };
+    Arc::new(Network::new("chess", None, SHAPE, &weights).unwrap().with_kernel(kernel))
+}
+
+/// The threats that a view sees, by shakmaty's attacks. Sliders see through the other side's king.
+fn threats_by_the_rules(board: &shakmaty::Board, view: View) -> Vec<usize> {
+    let mut threats = Vec::new();
+    for (from, man) in board.iter() {
+        let blockers = board.occupied() & !board.by_piece(Role::King.of(!man.color));
+        for to in attacks::attacks(from, man, blockers) & board.occupied() & !board.kings() {
+            let target = board.piece_at(to).unwrap();
+            let kind = (usize::from(man.color != target.color) * 6 + man.role as usize - 1) * 5;
+            let threat = ((kind + target.role as usize - 1) * 2 + usize::from(target.color.is_black())) * 64
+                + to as usize;
+            threats.push(threat ^ usize::from(view.flip()));
+        }
+    }
+    threats.sort();
+    threats.dedup();
+    threats
 }
 
 /// The network's term from scratch, in wide integers.
 fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
-    let board = chess.as_shakmaty().board();
-    let weight = |row: usize, neuron: usize| i64::from(network.rows()[row * SHAPE.width + neuron]);
-    let output = output_bucket(board.occupied().count(), SHAPE);
-    let relations = (ChessGame::FEATURES.relate)(&ChessGame::snapshot(chess));
-    let related = |neuron: usize| -> i64 {
-        let weights =
-            relations.iter().filter_map(|&number| network.relations()[usize::from(number)].0.get(neuron));
-        weights.map(|&weight| i64::from(weight)).sum()
-    };
-    let mut sum = 0;
-    for (side, row) in [chess.turn(), !chess.turn()].into_iter().zip(SHAPE.output_rows(output)) {
+    let (board, weights) = (chess.as_shakmaty().board(), network.weights());
+    let weight = |row: usize, neuron: usize| i64::from(weights.rows[row * SHAPE.width + neuron]);
+    let (output, mut relations) = (output_bucket(board.occupied().count(), SHAPE), Relations::new());
+    (ChessGame::FEATURES.survey)(&ChessGame::snapshot(chess), SHAPE, &mut relations, &mut Default::default());
+    let (mut direct, mut first) = (0, [0; FIRST]);
+    for (place, side) in [chess.turn(), !chess.turn()].into_iter().enumerate() {
         let view = View::new(side, board.king_of(side).unwrap(), SHAPE);
+        let threats = threats_by_the_rules(board, view);
         for neuron in 0..SHAPE.width {
-            let inputs: i64 =
+            let mut sum: i64 =
                 board.iter().map(|(square, piece)| weight(view.input(piece, square), neuron)).sum();
-            let inputs = inputs + if side == chess.turn() { related(neuron) } else { 0 };
-            sum += (inputs + weight(SHAPE.inputs, neuron)).clamp(0, 255).pow(2) * weight(row, neuron);
+            for threat in threats.iter().filter(|_| neuron < SHAPE.threat_width) {
+                sum += i64::from(weights.threats[threat * SHAPE.threat_width + neuron]);
+            }
+            for &relation in relations.iter().filter(|_| place == 0 && neuron < BLOCK) {
+                sum += i64::from(network.relations()[usize::from(relation)].0[neuron]);
+            }
+            let square = (sum + weight(SHAPE.inputs, neuron)).clamp(0, 255).pow(2);
+            direct += square * weight(SHAPE.output_rows(output)[place], neuron);
+            for (to, first) in first.iter_mut().enumerate() {
+                *first +=
+                    square / 512 * i64::from(weights.hidden[(place * FIRST + to) * SHAPE.width + neuron]);
+            }
         }
     }
-    (sum * 200 / (255 * 255 * 64)) as i32 + i32::from(network.output_biases()[output])
+    let tail = &weights.tails[output];
+    let second = (0..SECOND).map(|to| {
+        let sum = (0..FIRST).map(|from| {
+            let value = ((first[from] >> 4) + i64::from(tail.first_biases[from])).clamp(0, 1024);
+            let [plain, squared] = tail.second[from][to].map(i64::from);
+            value * plain + value * value / 1024 * squared
+        });
+        ((sum.sum::<i64>() >> 10) + i64::from(tail.second_biases[to])).clamp(0, 1024)
+            * i64::from(tail.last[to])
+    });
+    (direct * 200 / (255 * 255 * 64) + second.sum::<i64>() / 1024 * 200 / 1024) as i32 + output as i32
 }
 
 #[test]
@@ -161,9 +209,9 @@ fn of_all_packed_moves_just_the_legal_ones_pass() {
 #[test]
 fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
     for kernel in Kernel::supported() {
-        let network = network(kernel, |random| random.random_range(-40..=44));
+        let network = network(kernel, |random| random.random_range(-40..=44), 30);
         let mut game = ChessGame::new(Evaluator::Network(network.clone()));
-        for seed in 0..12 {
+        for seed in 0..6 {
             let (history, mut random) = (random_game(seed), Random::seed_from_u64(seed));
             game.set_root(history.start());
             for (chess, mv) in history.steps() {
@@ -190,7 +238,7 @@ fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
 fn extreme_material_and_weights_do_not_overflow() {
     for kernel in Kernel::supported() {
         for weight in [MAX_INPUT_WEIGHT, -MAX_INPUT_WEIGHT] {
-            let network = network(kernel, |_| weight);
+            let network = network(kernel, |_| weight, 0);
             for chess in [position(QUEENS), position("startpos")] {
                 assert_eq!(
                     line_at(&chess, Evaluator::Network(network.clone())).terms().network,

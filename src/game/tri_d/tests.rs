@@ -256,7 +256,7 @@ proptest! {
         for position in random_positions::<TriD>(Variant::TriD, seed..seed + 1) {
             check_notation(&position, &mut random);
             check_search_view::<TriDGame>(&position, &mut random);
-            let shape = crate::nnue::Shape { inputs: TriDGame::FEATURES.bucket_inputs, width: 64, outputs: 1, relations: 0 };
+            let shape = crate::nnue::Shape::plain(TriDGame::FEATURES.bucket_inputs, 64, 1);
             prop_assert_eq!((TriDGame::FEATURES.read)(&position.snapshot(), shape), position.reading());
         }
     }

@@ -1,7 +1,7 @@
 //! The instruction sets that the network can run on, and the choice among them at run time.
 //!
-//! Plain loops get a kernel's instructions from [`Kernel::run`]. Only the output layer is written by hand
-//! for each, since compilers do not find its multiply-and-add.
+//! Plain loops get a kernel's instructions from [`Kernel::run`]. Only the layers after the accumulators are
+//! written by hand for each, since compilers do not find their multiply-and-add.
 
 #![allow(unsafe_code)]
 
@@ -10,11 +10,14 @@ mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::FULL_ACTIVATION;
-use super::network::Block;
+use super::{Block, FIRST, FULL_ACTIVATION, Levels, Quad, SECOND};
+
+type SecondWeights = [[[i16; 2]; SECOND]; FIRST];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Set {
+    #[cfg(target_arch = "x86_64")]
+    Vnni,
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]
@@ -33,6 +36,8 @@ impl Kernel {
     pub fn supported() -> impl Iterator<Item = Self> {
         let sets = [
             #[cfg(target_arch = "x86_64")]
+            (Set::Vnni, x86::has_vnni()),
+            #[cfg(target_arch = "x86_64")]
             (Set::Avx512, x86::has_avx512()),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx2, x86::has_avx2()),
@@ -50,6 +55,8 @@ impl Kernel {
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
+            Set::Vnni => "AVX-512 VNNI",
+            #[cfg(target_arch = "x86_64")]
             Set::Avx512 => "AVX-512",
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => "AVX2",
@@ -59,13 +66,22 @@ impl Kernel {
         }
     }
 
+    /// Whether its registers hold four blocks, with room to spare.
+    #[inline(always)]
+    pub fn is_wide(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return matches!(self.0, Set::Vnni | Set::Avx512);
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// Calls `work`, compiled for this instruction set as far as it is `#[inline(always)]`.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
-            Set::Avx512 => unsafe { x86::run_avx512(work) },
+            Set::Vnni | Set::Avx512 => unsafe { x86::run_avx512(work) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Avx2 => unsafe { x86::run_avx2(work) },
@@ -79,7 +95,7 @@ impl Kernel {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
-            Set::Avx512 => unsafe { x86::activate_avx512(values, weights) },
+            Set::Vnni | Set::Avx512 => unsafe { x86::activate_avx512(values, weights) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Avx2 => unsafe { x86::activate_avx2(values, weights) },
@@ -87,6 +103,37 @@ impl Kernel {
             // SAFETY: `supported` found this set on the CPU.
             Set::Neon => unsafe { neon::activate(values, weights) },
             Set::Portable => activate_portably(values, weights),
+        }
+    }
+
+    /// The sums of the first hidden layer. There is a quad for every four levels.
+    #[inline(always)]
+    pub fn first_layer(self, levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Vnni => unsafe { x86::first_layer_vnni(levels, weights) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Avx512 => unsafe { x86::first_layer_avx512(levels, weights) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Avx2 => unsafe { x86::first_layer_avx2(levels, weights) },
+            _ => first_layer_portably(levels, weights),
+        }
+    }
+
+    /// The sums of the second hidden layer.
+    #[inline(always)]
+    pub fn second_layer(self, values: &[[i16; 2]; FIRST], weights: &SecondWeights) -> [i32; SECOND] {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Vnni | Set::Avx512 => unsafe { x86::second_layer_avx512(values, weights) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Avx2 => unsafe { x86::second_layer_avx2(values, weights) },
+            _ => second_layer_portably(values, weights),
         }
     }
 }
@@ -103,6 +150,31 @@ fn activate_portably(values: &[Block], weights: &[Block]) -> i64 {
     values.iter().zip(weights).map(block).map(i64::from).sum()
 }
 
+/// Most levels are zero, and are skipped.
+#[inline(never)]
+fn first_layer_portably(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    let mut sums = [0; FIRST];
+    for (levels, Quad(weights)) in levels.iter().flat_map(|block| block.0).zip(weights) {
+        if levels != [0; 4] {
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                *sum += (0..4).map(|i| i32::from(i16::from(levels[i]) * i16::from(weights[i]))).sum::<i32>();
+            }
+        }
+    }
+    sums
+}
+
+#[inline(never)]
+fn second_layer_portably(values: &[[i16; 2]; FIRST], weights: &SecondWeights) -> [i32; SECOND] {
+    let mut sums = [0; SECOND];
+    for (pair, weights) in values.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            *sum += (0..2).map(|i| i32::from(pair[i]) * i32::from(weights[i])).sum::<i32>();
+        }
+    }
+    sums
+}
+
 /// Adds up a kernel's 32-bit lanes, whose total can exceed 32 bits.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
@@ -112,6 +184,8 @@ fn total<const N: usize>(lanes: [i32; N]) -> i64 {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use rand::{RngExt, SeedableRng};
 
     use super::*;
@@ -132,13 +206,37 @@ mod tests {
         let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
         for length in 1..=32 {
             let mut blocks = |bound: i16| -> Vec<Block> {
-                (0..length)
-                    .map(|_| Block(std::array::from_fn(|_| random.random_range(-bound..=bound))))
-                    .collect()
+                (0..length).map(|_| Block(from_fn(|_| random.random_range(-bound..=bound)))).collect()
             };
             let (values, weights) = (blocks(400), blocks(MAX_OUTPUT_WEIGHT));
             for kernel in Kernel::supported() {
                 assert_eq!(kernel.activate(&values, &weights), scalar_twin(&values, &weights), "{kernel:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_kernel_sums_the_hidden_layers_as_the_portable_one_does() {
+        let random = &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(2);
+        for (length, lowest) in [(1, -500), (3, 0), (16, -2000), (21, -500), (64, 255)] {
+            let levels: Vec<_> = (0..length)
+                .map(|_| Levels::of(&Block(from_fn(|_| random.random_range(lowest..300)))))
+                .collect();
+            let mut weight = || if lowest == 255 { i8::MIN } else { random.random() };
+            let quads: Vec<_> = (0..16 * length).map(|_| Quad(from_fn(|_| from_fn(|_| weight())))).collect();
+            let values = from_fn(|_| from_fn(|_| random.random_range(0..=1024)));
+            let weights = from_fn(|_| from_fn(|_| from_fn(|_| random.random_range(-8192..=8192))));
+            for kernel in Kernel::supported() {
+                assert_eq!(
+                    kernel.first_layer(&levels, &quads),
+                    first_layer_portably(&levels, &quads),
+                    "{kernel:?}"
+                );
+                assert_eq!(
+                    kernel.second_layer(&values, &weights),
+                    second_layer_portably(&values, &weights),
+                    "{kernel:?}"
+                );
             }
         }
     }

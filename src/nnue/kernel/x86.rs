@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Block, FULL_ACTIVATION, total};
+use super::{Block, FIRST, FULL_ACTIVATION, Levels, Quad, SECOND, SecondWeights, total};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
@@ -16,6 +16,10 @@ pub fn has_avx2() -> bool {
 
 pub fn has_avx512() -> bool {
     has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+}
+
+pub fn has_vnni() -> bool {
+    has_avx512() && is_x86_feature_detected!("avx512vnni")
 }
 
 #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2")]
@@ -58,4 +62,92 @@ pub fn activate_avx512(values: &[Block], weights: &[Block]) -> i64 {
         }
     }
     total::<16>(cast(sums))
+}
+
+/// The quads whose places are listed in one go.
+const QUADS_AT_A_TIME: usize = 256;
+
+/// Lists the quads of levels that are not all zero, and works on those alone.
+#[target_feature(enable = "avx2,popcnt")]
+pub fn first_layer_avx2(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    /// For each byte, the places of its ones.
+    static PLACES: [[u16; 8]; 256] = {
+        let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
+        while byte < 256 {
+            let (mut left, mut count) = (byte, 0);
+            while left != 0 {
+                table[byte][count] = left.trailing_zeros() as u16;
+                (left, count) = (left & (left - 1), count + 1);
+            }
+            byte += 1;
+        }
+        table
+    };
+    let (mut sums, ones, quads) =
+        ([_mm256_setzero_si256(); 2], _mm256_set1_epi16(1), bytemuck::cast_slice::<_, i32>(levels));
+    for (quads, weights) in quads.chunks(QUADS_AT_A_TIME).zip(weights.chunks(QUADS_AT_A_TIME)) {
+        let (mut places, mut count) = ([0_u16; QUADS_AT_A_TIME + 8], 0);
+        for (eighth, &eight) in quads.as_chunks::<8>().0.iter().enumerate() {
+            let active =
+                _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(cast(eight), _mm256_setzero_si256()))) as u8;
+            let found = _mm_add_epi16(cast(PLACES[usize::from(active)]), _mm_set1_epi16(8 * eighth as i16));
+            places[count..][..8].copy_from_slice(&cast::<_, [u16; 8]>(found));
+            count += active.count_ones() as usize;
+        }
+        for &place in &places[..count] {
+            let quad = _mm256_set1_epi32(quads[usize::from(place)]);
+            for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(weights[usize::from(place)])) {
+                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_maddubs_epi16(quad, weights), ones));
+            }
+        }
+    }
+    cast(sums)
+}
+
+#[target_feature(enable = "avx512f,avx512bw")]
+pub fn first_layer_avx512(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    let (mut sums, ones) = (_mm512_setzero_si512(), _mm512_set1_epi16(1));
+    for (&levels, &weights) in bytemuck::cast_slice(levels).iter().zip(weights) {
+        let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(levels), cast(weights));
+        sums = _mm512_add_epi32(sums, _mm512_madd_epi16(pairs, ones));
+    }
+    cast(sums)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+pub fn first_layer_vnni(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    // Several sums, so that none waits for the last.
+    let mut sums = [_mm512_setzero_si512(); 8];
+    for (levels, weights) in
+        bytemuck::cast_slice::<_, i32>(levels).as_chunks::<8>().0.iter().zip(weights.as_chunks::<8>().0)
+    {
+        for i in 0..8 {
+            sums[i] = _mm512_dpbusd_epi32(sums[i], _mm512_set1_epi32(levels[i]), cast(weights[i]));
+        }
+    }
+    cast(sums.into_iter().fold(_mm512_setzero_si512(), |all, sum| _mm512_add_epi32(all, sum)))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn second_layer_avx2(values: &[[i16; 2]; FIRST], weights: &SecondWeights) -> [i32; SECOND] {
+    let mut sums = [_mm256_setzero_si256(); 4];
+    for (&pair, &weights) in values.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 4]>(weights)) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(cast(pair)), weights));
+        }
+    }
+    cast(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+pub fn second_layer_avx512(values: &[[i16; 2]; FIRST], weights: &SecondWeights) -> [i32; SECOND] {
+    let mut sums = [_mm512_setzero_si512(); 2];
+    for (&pair, &weights) in values.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m512i; 2]>(weights)) {
+            *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(_mm512_set1_epi32(cast(pair)), weights));
+        }
+    }
+    cast(sums)
 }

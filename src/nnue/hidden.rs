@@ -1,0 +1,99 @@
+//! The hidden layers, which add to the direct output what no sum of neurons can tell.
+//!
+//! The activations of both accumulators, cut to seven bits, feed [`FIRST`] neurons by eight-bit weights. That
+//! is most of the work, and all outputs share it. Each output then has a small [`Tail`] of its own.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{BLOCK, Block, FULL_ACTIVATION};
+
+/// The neurons of the first hidden layer, and of the second.
+pub const FIRST: usize = 16;
+pub const SECOND: usize = 32;
+/// A first-layer weight that stands for 1.0.
+pub const FIRST_UNIT: i16 = 128;
+/// A squared activation is divided by this, to fit seven bits.
+const LEVEL_DIVISOR: u16 = 512;
+/// A sum of the first layer that stands for 1.0.
+pub const FIRST_SUM_UNIT: i32 = 1 << 14;
+/// A weight, bias or activation of the tail that stands for 1.0.
+pub const TAIL_UNIT: i32 = 1 << 10;
+/// With weights of this size, a tail's sums still fit 32 bits.
+pub const MAX_TAIL_WEIGHT: i16 = 1 << 13;
+
+/// The activations of one block, in the order that is quickest to pack: neurons 0, 32, 1, 33 and so on.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Levels(pub [[u8; 4]; BLOCK / 4]);
+
+impl Levels {
+    #[inline(always)]
+    pub fn of(Block(values): &Block) -> Self {
+        let level = |i: usize| (values[i].clamp(0, FULL_ACTIVATION) as u16).pow(2) / LEVEL_DIVISOR;
+        bytemuck::cast::<[u16; BLOCK / 2], _>(from_fn(|i| (level(i) | level(i + BLOCK / 2) << 8).to_le()))
+    }
+}
+
+/// For each neuron of the first layer, its weights for four neighbouring [`Levels`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Quad(pub [[i8; 4]; FIRST]);
+
+impl Quad {
+    /// The quads of one block, given the weight from each of its neurons to each of the first layer.
+    pub fn arrange(weight: impl Fn(usize, usize) -> i8) -> [Self; BLOCK / 4] {
+        let neuron = |level: usize| level / 2 + level % 2 * BLOCK / 2;
+        from_fn(|quad| Self(from_fn(|to| from_fn(|i| weight(neuron(4 * quad + i), to)))))
+    }
+}
+
+/// What follows the first layer's sums. Each is passed on twice: clipped, and clipped and squared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(C)]
+pub struct Tail<T> {
+    pub first_biases: [T; FIRST],
+    /// From each neuron of the first layer to each of the second: for the clipped value, and for its square.
+    pub second: [[[T; 2]; SECOND]; FIRST],
+    pub second_biases: [T; SECOND],
+    /// From the second layer, clipped, to the output.
+    pub last: [T; SECOND],
+}
+
+impl<T: Copy> Tail<T> {
+    pub const NUMBERS: usize = FIRST + FIRST * SECOND * 2 + 2 * SECOND;
+
+    /// Takes the next [`Tail::NUMBERS`] numbers, in the order of the fields.
+    pub fn from_numbers(mut next: impl FnMut() -> T) -> Self {
+        Self {
+            first_biases: from_fn(|_| next()),
+            second: from_fn(|_| from_fn(|_| [next(), next()])),
+            second_biases: from_fn(|_| next()),
+            last: from_fn(|_| next()),
+        }
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = T> {
+        let second = self.second.as_flattened().as_flattened();
+        [&self.first_biases[..], second, &self.second_biases, &self.last].into_iter().flatten().copied()
+    }
+}
+
+impl Tail<i16> {
+    /// The output, in which [`TAIL_UNIT`] squared stands for 1.0.
+    #[inline(always)]
+    pub fn output(&self, sums: &[i32; FIRST], kernel: super::Kernel) -> i32 {
+        let first: [[i16; 2]; FIRST] = from_fn(|i| {
+            let sum = (sums[i] >> (FIRST_SUM_UNIT / TAIL_UNIT).ilog2()) + i32::from(self.first_biases[i]);
+            let clipped = sum.clamp(0, TAIL_UNIT);
+            [clipped as i16, ((clipped * clipped) >> TAIL_UNIT.ilog2()) as i16]
+        });
+        let (sums, mut output) = (kernel.second_layer(&first, &self.second), 0);
+        for (i, sum) in sums.into_iter().enumerate() {
+            let sum = (sum >> TAIL_UNIT.ilog2()) + i32::from(self.second_biases[i]);
+            output += sum.clamp(0, TAIL_UNIT) * i32::from(self.last[i]);
+        }
+        output
+    }
+}

@@ -144,6 +144,11 @@ pub fn from_padded(field: &[u8]) -> String {
     String::from_utf8_lossy(field).trim_end_matches('\0').into()
 }
 
+/// Text that stays text in HTML or SVG.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ mod schedule;
 mod sprt;
 mod standings;
 pub mod suite;
+pub mod tuning;
 mod worker;
 
 pub use elo::Tally;

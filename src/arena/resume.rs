@@ -58,7 +58,7 @@ impl Match {
         format!("2 {}", self.fingerprint())
     }
 
-    fn fingerprint(&self) -> Fingerprint {
+    pub(super) fn fingerprint(&self) -> Fingerprint {
         let ([engines, pairings, _, resign, draw], halves) = self.settings();
         let given = |rule: Value| Some(rule).filter(|rule| !rule.is_null());
         let of_each = |part: Range<usize>| {

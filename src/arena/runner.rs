@@ -61,7 +61,7 @@ pub enum Openings {
 }
 
 impl Openings {
-    pub(super) fn get<R: Rules>(&self, number: u64, variant: Variant) -> History<R> {
+    pub fn get<R: Rules>(&self, number: u64, variant: Variant) -> History<R> {
         match self {
             Self::File(openings) => openings.opening(number),
             Self::Random { seed, plies } => {

@@ -29,11 +29,13 @@ pub struct Worker {
     called_off: Arc<AtomicBool>,
     /// The engines of the last game that are still sound, each with its place among the contestants.
     players: Vec<(usize, UciPlayer)>,
+    /// By place among the contestants: options that are set before each game.
+    pub options: Vec<Vec<(String, String)>>,
 }
 
 impl Worker {
     pub fn new(contest: Arc<Match>, called_off: Arc<AtomicBool>) -> Self {
-        Self { contest, called_off, players: Vec::new() }
+        Self { contest, called_off, players: Vec::new(), options: Vec::new() }
     }
 
     /// `None` if the match is called off first.
@@ -155,6 +157,9 @@ impl Worker {
         let ready = |mut player: UciPlayer| {
             if let Some(centipawns) = contempt.filter(|_| player.has_option(CONTEMPT)) {
                 player.set_option(CONTEMPT, &centipawns.to_string())?;
+            }
+            for (name, value) in self.options.get(place).into_iter().flatten() {
+                player.set_option(name, value)?;
             }
             player.new_game().map(|()| player)
         };

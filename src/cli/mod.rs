@@ -5,6 +5,7 @@ mod bench;
 mod datagen;
 mod engines;
 mod fit_wdl;
+mod games;
 mod imports;
 mod r#match;
 mod match_report;
@@ -18,6 +19,7 @@ mod table;
 mod train;
 #[cfg(feature = "tune")]
 mod tunables;
+mod tune;
 mod uci;
 
 use std::io;
@@ -40,6 +42,7 @@ enum Command {
     Analyse(analyse::Arguments),
     Review(review::Arguments),
     Match(Box<r#match::Arguments>),
+    Tune(Box<tune::Arguments>),
     Suite(suite::Arguments),
     Bench(bench::Arguments),
     Perft(perft::Arguments),
@@ -74,6 +77,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Match(arguments)) => r#match::run(&arguments),
+        Some(Command::Tune(arguments)) => tune::run(&arguments),
         Some(Command::Suite(arguments)) => suite::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),

@@ -28,6 +28,11 @@ impl Fingerprint {
         self.with(name, value.map(|value| value.to_string()).unwrap_or_default())
     }
 
+    pub fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
     /// For what is too large to show, such as the contents of a file.
     pub fn with_checksum(mut self, name: &'static str, checksum: u32) -> Self {
         self.0.push((name, format!("{HASHED}{checksum:08x}")));

@@ -1,5 +1,6 @@
 //! The client's side of a UCI conversation.
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::child::{Child, Log, Program};
@@ -31,7 +32,8 @@ pub struct EngineSpec {
 pub struct UciPlayer {
     child: Child<Reply>,
     name: String,
-    options: Vec<String>,
+    /// Each name that it declares, with all that follows the word `type`.
+    options: Vec<(String, String)>,
     ponders: bool,
     /// How many `isready` are still to be answered.
     pings: usize,
@@ -74,13 +76,23 @@ impl UciPlayer {
     }
 
     pub fn has_option(&self, name: &str) -> bool {
-        self.options.iter().any(|declared| declared.eq_ignore_ascii_case(name))
+        self.declared(name).is_some()
+    }
+
+    /// The default and the range of a spin option.
+    pub fn spin(&self, name: &str) -> Option<(i32, RangeInclusive<i32>)> {
+        let kind = self.declared(name)?.1.strip_prefix("spin")?;
+        let number = |key: &str| kind.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse().ok();
+        Some((number("default")?, number("min")?..=number("max")?)).filter(|(_, range)| !range.is_empty())
+    }
+
+    fn declared(&self, name: &str) -> Option<&(String, String)> {
+        self.options.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
-        let declared = self.options.iter().find(|declared| declared.eq_ignore_ascii_case(name));
-        let name =
-            declared.ok_or_else(|| Fault::Unstartable(format!("it has no option {}", quote(name))))?.clone();
+        let unknown = || Fault::Unstartable(format!("it has no option {}", quote(name)));
+        let name = self.declared(name).ok_or_else(unknown)?.0.clone();
         self.child.send(&[Command::SetOption { name, value: value.into() }]);
         Ok(())
     }
@@ -120,7 +132,9 @@ impl UciPlayer {
         loop {
             match self.child.receive(deadline)?.ok_or(Fault::Stalled)? {
                 Reply::Name(name) if !name.is_empty() => own_name = Some(name),
-                Reply::Option { name, .. } if self.options.len() < MAX_OPTIONS => self.options.push(name),
+                Reply::Option { name, kind } if self.options.len() < MAX_OPTIONS => {
+                    self.options.push((name, kind))
+                }
                 Reply::UciOk => return Ok(own_name),
                 _ => {}
             }

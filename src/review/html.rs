@@ -6,6 +6,7 @@ use super::judgement::Judged;
 use super::{Judgement, Review};
 use crate::game::{Color, Rules};
 use crate::record::{Command, NodeId, Notes, Shape};
+use crate::text::escape;
 
 /// Comes before the first game. Nothing need come after the last.
 pub const HEAD: &str = concat!(
@@ -19,10 +20,6 @@ pub const HEAD: &str = concat!(
 );
 
 const GRAPH_WIDTH: f64 = 600.0;
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 pub fn section(review: &Review) -> String {
     let [white, black] = [Color::White, Color::Black].map(|side| escape(review.player(side)));

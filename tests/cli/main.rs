@@ -16,5 +16,6 @@ mod server;
 mod suites;
 mod support;
 mod training;
+mod tuning;
 mod uci;
 mod variants;

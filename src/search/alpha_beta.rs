@@ -155,7 +155,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let mut picker = MovePicker::<G>::all(node.probe.best);
         let mut overlooked = false;
 
-        while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+        while let Some(mv) = picker.next(self.game, self.histories, &contexts, self.params()) {
             if Some(mv) == node.excluded || is_root && !self.root.admits(mv) {
                 continue;
             }
@@ -270,7 +270,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if fails_high
             && let Some(mv) = probe.best.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv))
         {
-            self.teach(mv, self.history_bonus(depth) / 2);
+            self.teach(mv, self.history_bonus(depth) * self.params().history_table_cutoff / 100);
         }
         Some(probe.score)
     }

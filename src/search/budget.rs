@@ -49,11 +49,18 @@ impl Confidence {
     /// What to multiply the soft limit by. A move that keeps its place, and whose rivals are refuted
     /// cheaply, is unlikely to be overturned by one more iteration. A falling score means trouble.
     pub fn time_factor(self, params: &Params) -> f64 {
-        let blend = |from: i32, to: i32, part: f64| (f64::from(from) + f64::from(to - from) * part) / 100.0;
-        let stability =
-            blend(params.time_unstable, params.time_stable, 1.0 - 0.6_f64.powi(self.stable_iterations));
+        let percent = |number: i32| f64::from(number) / 100.0;
+        let blend = |from: i32, to: i32, part: f64| percent(from) + percent(to - from) * part;
+        let stability = blend(
+            params.time_unstable,
+            params.time_stable,
+            1.0 - percent(params.time_settling).powi(self.stable_iterations),
+        );
         let effort = blend(params.time_contested, params.time_obvious, self.node_share);
-        stability * effort * (1.0 + f64::from(self.drop) / 70.0).clamp(0.85, 1.5)
+        let trouble = 1.0 + f64::from(self.drop) / f64::from(params.time_drop);
+        stability
+            * effort
+            * trouble.max(percent(params.time_least_for_drop)).min(percent(params.time_most_for_drop))
     }
 }
 

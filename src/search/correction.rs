@@ -56,7 +56,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let raw = probe.eval.unwrap_or_else(|| self.evaluate());
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
-            - raw.get().clamp(-MOST_FADED, MOST_FADED) * (100 - self.game.plies_until_draw().min(100)) / 256;
+            - raw.get().clamp(-MOST_FADED, MOST_FADED)
+                * (100 - self.game.plies_until_draw().min(100))
+                * self.params().fading
+                / (100 * 256);
         let eval = Score::from_centipawns(faded + correction + self.sight.misjudgement(self.game.key()));
         let table_knows_better = probe.decides(eval) && !probe.score.is_decisive();
         let estimate = if table_knows_better { probe.score } else { eval };
@@ -88,7 +91,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         {
             return;
         }
-        let change = ((score - node.worth.eval) * node.depth / 3).clamp(-LIMIT / 4, LIMIT / 4);
+        let change = ((score - node.worth.eval) * node.depth * self.params().correction_rate / 48)
+            .clamp(-LIMIT / 4, LIMIT / 4);
         let (side, slots) = (self.game.turn() as usize, self.correction_slots());
         for (table, slot) in self.corrections.0.iter().zip(slots) {
             let counter = &table[slot][side];

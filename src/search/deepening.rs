@@ -92,14 +92,24 @@ impl<G: Game> Searcher<G> {
         request: &Request<'_, G>,
         report: &mut dyn FnMut(Event<'_, G::Move>),
     ) -> Variation<G::Move> {
+        self.start(sight, request, &Team::new(), report).deepen()
+    }
+
+    /// A search that stands at the root. It joins the team `alone` if the request names no other.
+    pub(super) fn start<'a, S>(
+        &'a mut self,
+        sight: S,
+        request: &Request<'a, G>,
+        alone: &'a Team<G::Move>,
+        report: &'a mut dyn FnMut(Event<'_, G::Move>),
+    ) -> Search<'a, G, S> {
         self.game.set_root(request.history.position());
         self.trail.restart(request.history.trail(), MAX_PLY);
         self.frames.restart();
         let mut legal = 0;
         self.game.all_moves(|_| legal += 1);
         let guess = Score::from_centipawns(self.game.evaluate());
-        let alone = Team::new();
-        let search = Search {
+        Search {
             sight,
             draw: Score::from_centipawns(-request.contempt),
             game: &mut self.game,
@@ -111,7 +121,7 @@ impl<G: Game> Searcher<G> {
             table: request.table,
             tablebase: request.tablebase,
             control: request.control,
-            member: request.member.unwrap_or(Member { team: &alone, number: 0 }),
+            member: request.member.unwrap_or(Member { team: alone, number: 0 }),
             budget: request.budget,
             report,
             watcher: request.watcher,
@@ -119,8 +129,7 @@ impl<G: Game> Searcher<G> {
             ply: 0,
             nodes: NodeCount::default(),
             first_pass_ply: 0,
-        };
-        search.deepen()
+        }
     }
 }
 
@@ -167,7 +176,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let (expected, full) = (self.root.lines[self.root.slot].score, Score::INFINITE);
         let mut width = match self.root.depth {
             ..4 => full - -full,
-            _ => self.params().aspiration_window + expected.get().abs().min(1000).pow(2) / 4000,
+            _ => {
+                self.params().aspiration_window
+                    + expected.get().abs().min(1000).pow(2) / self.params().aspiration_score_divisor
+            }
         };
         let mut window = Window { alpha: (expected - width).max(-full), beta: (expected + width).min(full) };
         let mut depth = self.root.depth;
@@ -185,7 +197,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             } else {
                 return Ok(());
             }
-            width += width / 2;
+            width += (width * self.params().aspiration_growth / 16).max(1);
         }
     }
 

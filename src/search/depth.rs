@@ -5,9 +5,6 @@ use super::pruning::Candidate;
 use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
-/// The least depth at which a search without the table's move is worth its cost.
-const SINGULAR_DEPTH: i32 = 6;
-
 /// Base-two logarithms in 64ths. Integers, so that a search is the same on every machine.
 static LOG2: [i32; 64] = {
     let mut table = [0; 64];
@@ -40,7 +37,7 @@ pub fn internal_iterative_reduction<M>(node: &Node<M>) -> i32 {
 #[inline]
 fn shallow_singularity<M>(node: &Node<M>, params: &Params) -> bool {
     let looks_bad = !node.in_danger && node.worth.eval + params.shallow_singular_margin < node.alpha;
-    node.depth < SINGULAR_DEPTH && node.expects_cut && looks_bad && node.probe.bound == Bound::Lower
+    node.depth < params.singular_depth && node.expects_cut && looks_bad && node.probe.bound == Bound::Lower
 }
 
 /// What came of searching a node without the table's move.
@@ -56,13 +53,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// deeper look. If others do as well, it earns less.
     #[inline]
     pub(super) fn singularity(&mut self, node: &Node<G::Move>) -> Result<Singularity, Stopped> {
-        let probe = &node.probe;
-        let trusted = probe.depth >= node.depth - 3
+        let (probe, params) = (&node.probe, self.params());
+        let trusted = probe.depth >= node.depth - params.singular_table_plies
             && matches!(probe.bound, Bound::Lower | Bound::Exact)
             && !probe.score.is_decisive();
         // The bound on the ply keeps extensions from feeding on each other.
         let worthwhile =
-            node.depth >= SINGULAR_DEPTH && (1..2 * self.root.depth as usize).contains(&self.ply);
+            node.depth >= params.singular_depth && (1..2 * self.root.depth as usize).contains(&self.ply);
         let Some(mv) = probe.best.filter(|&mv| worthwhile && trusted && self.game.is_legal(mv)) else {
             return Ok(Singularity::Extend(shallow_singularity(node, self.params()).into()));
         };
@@ -80,9 +77,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Ok(Singularity::MultiCut(rival));
         }
         Ok(Singularity::Extend(if rival < bar {
-            let double = !node.is_pv && bar - rival > self.params().double_extension_margin;
-            let triple =
-                double && !self.game.is_noisy(mv) && bar - rival > self.params().triple_extension_margin;
+            let double = !node.is_pv && bar - rival > params.double_extension_margin;
+            let triple = double && !self.game.is_noisy(mv) && bar - rival > params.triple_extension_margin;
             1 + i32::from(double) + i32::from(triple)
         } else if probe.score >= node.beta || node.expects_cut {
             -2
@@ -120,7 +116,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Plies to add when a reduced move that beat the best score by `surplus` is searched again.
     #[inline]
     pub(super) fn second_look(&self, surplus: i32, depth: i32) -> i32 {
-        i32::from(surplus > self.params().deeper_margin + depth) - i32::from(surplus < 4)
+        i32::from(surplus > self.params().deeper_margin + depth)
+            - i32::from(surplus < self.params().shallower_margin)
     }
 
     /// The parent reduced this node before it could see its evaluation. Gives a ply back if the move turns
@@ -130,8 +127,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let parent = self.frames.above(self.ply, 1);
         let Some(before) = parent.eval.filter(|_| node.may_prune()) else { return 0 };
         let gift = node.worth.eval - -before;
-        i32::from(parent.reduction >= 3 && gift < 0)
-            - i32::from(parent.reduction >= 1 && node.depth >= 2 && gift > 50)
+        i32::from(parent.reduction >= self.params().hindsight_reduction && gift < 0)
+            - i32::from(parent.reduction >= 1 && node.depth >= 2 && gift > self.params().hindsight_margin)
     }
 }
 

@@ -158,13 +158,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return;
         };
         let surprises = i32::from(node.expects_cut || node.is_pv)
-            + i32::from(parent.moves_tried > 6)
-            + i32::from(!node.in_danger && score < node.worth.eval - 50);
+            + i32::from(parent.moves_tried > self.params().surprise_moves)
+            + i32::from(!node.in_danger && score < node.worth.eval - self.params().surprise_margin);
         self.teach_quiet(
             self.ply - 1,
             path,
             played.context.0 - 1,
-            self.history_bonus(node.depth) * surprises / 2,
+            self.history_bonus(node.depth) * surprises * self.params().history_per_surprise / 100,
         );
     }
 
@@ -189,9 +189,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let parent = self.frames.above(self.ply, 1);
         if let (Some(before), Some(path)) = (parent.eval, parent.played.and_then(|played| played.quiet_path))
         {
-            // The evaluation favours whoever is to move, so an ordinary move seems to lose this much.
-            const TEMPO: i32 = 15;
-            let gain = (-eval - before + TEMPO).clamp(-60, 60);
+            let most = self.params().history_most_centipawns;
+            let gain = (-eval - before + self.params().history_tempo).clamp(-most, most);
             let change = gain * self.params().history_per_centipawn;
             self.histories.change(Histories::<G>::main(path), change);
         }

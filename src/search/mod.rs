@@ -122,10 +122,10 @@ impl<G: Game> Searcher<G> {
     }
 }
 
-impl<G: Game, S: Sight> Search<'_, G, S> {
+impl<'a, G: Game, S: Sight> Search<'a, G, S> {
     /// Constants in an ordinary build, which the compiler folds into the code.
     #[inline(always)]
-    fn params(&self) -> &Params {
+    fn params(&self) -> &'a Params {
         if cfg!(feature = "tune") { self.tuned } else { &Params::DEFAULT }
     }
 }

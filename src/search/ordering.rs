@@ -1,6 +1,7 @@
 //! Staged move ordering. Most nodes are cut by their first or second move, so the later stages, and the
 //! generation that they need, are usually never reached.
 
+use super::Params;
 use super::history::{Contexts, Histories};
 use crate::game::{Game, MoveList, Ranked};
 
@@ -56,7 +57,13 @@ impl<G: Game> MovePicker<G> {
     }
 
     #[inline]
-    pub fn next(&mut self, game: &G, histories: &Histories<G>, contexts: &Contexts) -> Option<G::Move> {
+    pub fn next(
+        &mut self,
+        game: &G,
+        histories: &Histories<G>,
+        contexts: &Contexts,
+        params: &Params,
+    ) -> Option<G::Move> {
         loop {
             match self.stage {
                 Stage::TableMove => {
@@ -72,7 +79,10 @@ impl<G: Game> MovePicker<G> {
                 Stage::GoodNoisy => match self.take_best() {
                     // A capture with a good record is forgiven a small loss.
                     Some(Ranked { mv, rank })
-                        if game.exchange_reaches(mv, self.threshold.unwrap_or(-rank / 64)) =>
+                        if game.exchange_reaches(
+                            mv,
+                            self.threshold.unwrap_or(-rank / params.noisy_rank_per_centipawn),
+                        ) =>
                     {
                         return Some(mv);
                     }
@@ -157,7 +167,7 @@ mod tests {
         game.set_root(&chess);
         let (mut picker, histories) = (MovePicker::all(chess.parse_move("e1f2")), Histories::new().unwrap());
         threshold.inspect(|&threshold| picker.only_winning(threshold));
-        let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 3]));
+        let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 3], &Params::DEFAULT));
         moves.map(|mv| chess.move_text(mv)).collect()
     }
 

@@ -34,39 +34,71 @@ macro_rules! tunables {
 tunables! {
     /// Centipawns on each side of the last score that an iteration first looks within.
     aspiration_window = 9, 3..=30;
+    /// The square of the last score is divided by this, and added to that.
+    aspiration_score_divisor = 4000, 1500..=10000;
+    /// Sixteenths of its width that a window grows by when the score falls outside.
+    aspiration_growth = 8, 3..=16;
+    /// 256ths of a lead that fade over a hundred plies without progress.
+    fading = 100, 40..=180;
 
     /// Centipawns of lead needed per remaining ply before a node is cut unsearched.
     reverse_futility_per_ply = 48, 20..=120;
     /// Centipawns taken off that margin when the mover's evaluation is improving.
     reverse_futility_improving = 42, 0..=120;
+    /// Sixteenths of the correction to the evaluation that are added to that margin.
+    reverse_futility_uncertainty = 8, 0..=24;
+    /// The deepest node that is cut so.
+    reverse_futility_depth = 10, 6..=16;
     /// Centipawns behind alpha, before the term for depth, at which only noisy moves are tried.
     razoring_base = 160, 50..=400;
     /// Centipawns added to that per remaining ply squared.
     razoring_per_ply_squared = 110, 30..=250;
+    /// The deepest node that is razored.
+    razoring_depth = 4, 2..=8;
     /// Centipawns of lead needed to try a pass with no depth left.
     null_move_margin = 90, 0..=250;
     /// Centipawns taken off that per remaining ply.
     null_move_margin_per_ply = 8, 0..=25;
     /// Sixteenths of a ply that the search after a pass is cut by, before the terms for depth and lead.
     null_move_reduction = 69, 40..=110;
+    /// Sixteenths of a ply added to that per remaining ply.
+    null_move_reduction_per_ply = 5, 2..=9;
     /// Centipawns of lead for each further ply that the search after a pass is cut by.
     null_move_lead_per_ply = 120, 50..=300;
+    /// The most plies that a lead cuts it by.
+    null_move_most_for_lead = 3, 1..=7;
+    /// The least depth at which a pass is tried.
+    null_move_depth = 3, 1..=5;
+    /// The least depth at which its cutoff is verified.
+    null_move_verification_depth = 14, 8..=20;
     /// Centipawns above beta that a capture must reach in a shallow search to cut the node.
     probcut_margin = 120, 50..=300;
+    /// Centipawns taken off that when the mover's evaluation is improving.
+    probcut_improving = 25, 0..=80;
+    /// Plies that the shallow search is cut by. A node must be deeper than this.
+    probcut_reduction = 4, 3..=6;
 
     /// Centipawns above beta at which the table's score from a somewhat shallower search cuts the node.
     table_probcut_margin = 220, 80..=500;
+    /// Plies by which that search may be shallower.
+    table_probcut_plies = 3, 1..=6;
 
     /// Sixteenths of a quiet move per remaining ply squared that an improving node tries.
     late_moves_per_ply_squared = 16, 6..=32;
+    /// Sixteenths of a move that it tries besides.
+    late_moves_base = 64, 24..=112;
     /// Centipawns that a quiet move is assumed to gain at most, before the term for depth.
     futility_base = 70, 20..=200;
     /// Centipawns added to that per ply of reduced depth.
     futility_per_ply = 60, 20..=150;
+    /// No move is futile from this reduced depth on.
+    futility_depth = 9, 5..=14;
     /// Centipawns that a capture is assumed to gain at most beyond its victim, before the term for depth.
     noisy_futility_base = 120, 30..=300;
     /// Centipawns added to that per ply of reduced depth.
     noisy_futility_per_ply = 110, 30..=250;
+    /// History that is worth a centipawn to a noisy move facing pruning.
+    noisy_history_per_centipawn = 128, 40..=300;
     /// History below zero, per remaining ply, at which a quiet move is skipped.
     history_pruning_per_ply = 4000, 1000..=10000;
     /// History that is worth one ply of depth to a quiet move facing pruning.
@@ -75,13 +107,21 @@ tunables! {
     quiet_exchange_per_ply_squared = 15, 5..=50;
     /// Centipawns that a noisy move may lose in an exchange, per remaining ply.
     noisy_exchange_per_ply = 85, 30..=160;
+    /// Rank that a noisy move needs for each centipawn that it may lose, and still be tried early.
+    noisy_rank_per_centipawn = 64, 25..=150;
     /// Centipawns that a capture in quiescence is assumed to gain at most beyond its victim.
     quiescence_futility = 100, 30..=250;
     /// Centipawns that a capture in quiescence may lose in an exchange.
     quiescence_exchange = 30, 0..=150;
+    /// Captures that quiescence tries before it looks only for threats.
+    quiescence_moves = 2, 1..=5;
 
     /// Sixteenths of a centipawn per remaining ply by which the table's move must beat all others.
     singular_margin = 8, 3..=32;
+    /// The least depth at which a search without the table's move is worth its cost.
+    singular_depth = 6, 4..=9;
+    /// Plies by which the search that found that move may be shallower.
+    singular_table_plies = 3, 1..=5;
     /// Centipawns beyond that margin which earn it a second ply.
     double_extension_margin = 8, 0..=40;
     /// Centipawns beyond that margin which earn a quiet move a third.
@@ -120,6 +160,12 @@ tunables! {
     history_per_reduction_ply = 10000, 4000..=24000;
     /// Centipawns above the best score at which a reduced move is searched again one ply deeper.
     deeper_margin = 24, 5..=100;
+    /// Centipawns above it below which that search is one ply shallower.
+    shallower_margin = 4, 0..=15;
+    /// Plies of reduction from which a move that helped its maker gets one back.
+    hindsight_reduction = 3, 1..=5;
+    /// Centipawns that a reduced move must cost its maker to lose another ply.
+    hindsight_margin = 50, 10..=120;
 
     /// History earned by a best move, per ply of depth.
     history_bonus_per_ply = 260, 80..=500;
@@ -127,12 +173,26 @@ tunables! {
     history_malus_per_ply = 300, 80..=600;
     /// The most history that one node gives or takes.
     history_max_change = 2400, 1000..=4000;
+    /// Percent of the usual bonus for a move that cuts from the table.
+    history_table_cutoff = 50, 0..=150;
+    /// Percent of the usual bonus for a quiet move to which every reply failed, for each way in which that was a surprise.
+    history_per_surprise = 50, 15..=120;
+    /// It is one if the move came after more than this many others.
+    surprise_moves = 6, 2..=14;
+    /// It is one if the replies fell this many centipawns short of the evaluation.
+    surprise_margin = 50, 15..=120;
     /// Percent of the usual change in history for a reduced move, by how its second search turns out.
     history_second_look = 50, 0..=150;
     /// History earned by a quiet move per centipawn that it raised the evaluation.
     history_per_centipawn = 16, 0..=50;
+    /// Centipawns that an ordinary move seems to lose, since the evaluation favours whoever is to move.
+    history_tempo = 15, 0..=40;
+    /// The most centipawns that count for that.
+    history_most_centipawns = 60, 20..=150;
     /// Centipawns that one correction table can shift an evaluation by.
     correction_weight = 36, 10..=90;
+    /// 48ths of a node's error per ply of depth that the tables learn.
+    correction_rate = 16, 6..=36;
 
     /// Percent of the planned time to use when the best move has just changed.
     time_unstable = 170, 100..=260;
@@ -142,6 +202,14 @@ tunables! {
     time_contested = 230, 140..=320;
     /// Percent of it to use when the best move took all of them.
     time_obvious = 60, 30..=100;
+    /// Percent of the doubt that is left after each iteration with the same best move.
+    time_settling = 60, 30..=85;
+    /// Centipawns that the score must fall by to double the time.
+    time_drop = 70, 30..=200;
+    /// Percent of the time that a rising score cuts it to, at least.
+    time_least_for_drop = 85, 60..=100;
+    /// Percent that a falling one stretches it to, at most.
+    time_most_for_drop = 150, 110..=220;
 }
 
 #[cfg(test)]

@@ -42,8 +42,10 @@ pub fn mate_distance(window: &mut Window, ply: usize) -> Option<Score> {
 fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
     let margin = params.reverse_futility_per_ply * node.depth
         - params.reverse_futility_improving * i32::from(node.improving)
-        + node.worth.uncertainty / 2;
-    let holds = !node.was_pv && node.depth <= 10 && node.worth.estimate - margin >= node.beta;
+        + node.worth.uncertainty * params.reverse_futility_uncertainty / 16;
+    let holds = !node.was_pv
+        && node.depth <= params.reverse_futility_depth
+        && node.worth.estimate - margin >= node.beta;
     (holds && !node.beta.is_decisive()).then(|| node.worth.estimate.softened(node.beta))
 }
 
@@ -51,7 +53,9 @@ fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
 #[inline]
 pub fn table_probcut<M>(node: &Node<M>, params: &Params) -> Option<Score> {
     let (probe, raised) = (&node.probe, node.beta + params.table_probcut_margin);
-    let holds = probe.score >= raised && probe.decides(raised) && probe.depth >= node.depth - 3;
+    let holds = probe.score >= raised
+        && probe.decides(raised)
+        && probe.depth >= node.depth - params.table_probcut_plies;
     (holds && !node.is_pv && !probe.score.is_decisive() && !node.beta.is_decisive()).then_some(raised)
 }
 
@@ -59,22 +63,23 @@ pub fn table_probcut<M>(node: &Node<M>, params: &Params) -> Option<Score> {
 #[inline]
 fn is_razor_thin<M>(node: &Node<M>, params: &Params) -> bool {
     let margin = params.razoring_base + params.razoring_per_ply_squared * node.depth * node.depth;
-    node.depth <= 4 && node.worth.estimate + margin < node.alpha && !node.alpha.is_decisive()
+    node.depth <= params.razoring_depth
+        && node.worth.estimate + margin < node.alpha
+        && !node.alpha.is_decisive()
 }
 
 /// With good ordering, a quiet move this far down the list almost never turns out best.
 #[inline]
 fn is_too_late<M>(node: &Node<M>, number: i32, params: &Params) -> bool {
-    number
-        > (4 + params.late_moves_per_ply_squared * node.depth * node.depth / 16)
-            / if node.improving { 1 } else { 2 }
+    let sixteenths = params.late_moves_base + params.late_moves_per_ply_squared * node.depth * node.depth;
+    number > sixteenths / if node.improving { 16 } else { 32 }
 }
 
 /// Even after winning `gain`, and as much again as a search this deep usually finds, alpha is out of reach.
 /// Wrong for a move that starts an attack.
 #[inline]
-fn is_futile<M>(node: &Node<M>, gain: i32, depth: i32) -> bool {
-    !node.in_danger && depth < 9 && node.worth.eval + gain <= node.alpha
+fn is_futile<M>(node: &Node<M>, gain: i32, depth: i32, params: &Params) -> bool {
+    !node.in_danger && depth < params.futility_depth && node.worth.eval + gain <= node.alpha
 }
 
 impl<G: Game, S: Sight> Search<'_, G, S> {
@@ -99,10 +104,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// If the mover stays above beta even after passing, a real move will too. Wrong in zugzwang, so the
     /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes.
     #[inline]
-    fn null_move(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
+    pub(super) fn null_move(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
         let (params, lead) = (self.params(), node.worth.estimate - node.beta);
         let promising = lead >= 0
-            && node.depth >= 3
+            && node.depth >= params.null_move_depth
             && node.worth.eval - node.beta
                 >= params.null_move_margin - params.null_move_margin_per_ply * node.depth;
         let allowed = self.frames.above(self.ply, 1).played.is_some() && self.ply >= self.first_pass_ply;
@@ -110,15 +115,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Ok(None);
         }
         let depth = node.depth
-            - (params.null_move_reduction + 5 * node.depth) / 16
-            - (lead / params.null_move_lead_per_ply).min(3);
+            - (params.null_move_reduction + params.null_move_reduction_per_ply * node.depth) / 16
+            - (lead / params.null_move_lead_per_ply).min(params.null_move_most_for_lead);
         self.pass();
         let score = -self.search::<false>(Window::test(node.beta).flipped(), depth, false)?;
         self.unmake();
         if score < node.beta {
             return Ok(None);
         }
-        if node.depth >= 14 && self.first_pass_ply == 0 {
+        if node.depth >= self.params().null_move_verification_depth && self.first_pass_ply == 0 {
             self.first_pass_ply = self.ply + 1 + (3 * depth / 4) as usize;
             let verified = self.search::<false>(Window::test(node.beta), depth, false)?;
             self.first_pass_ply = 0;
@@ -132,17 +137,18 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// A capture that beats beta by a wide margin in a shallow search will very likely beat it in a deep one.
     #[inline]
-    fn probcut(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
-        let raised = node.beta + self.params().probcut_margin - 25 * i32::from(node.improving);
+    pub(super) fn probcut(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
+        let params = self.params();
+        let raised = node.beta + params.probcut_margin - params.probcut_improving * i32::from(node.improving);
         let refuted = node.probe.bound != Bound::None && node.probe.score < raised;
-        if node.depth < 5 || node.beta.is_decisive() || refuted {
+        if node.depth <= params.probcut_reduction || node.beta.is_decisive() || refuted {
             return Ok(None);
         }
         let (window, depth, contexts) =
-            (Window::test(raised).flipped(), node.depth - 4, self.contexts(self.ply));
+            (Window::test(raised).flipped(), node.depth - params.probcut_reduction, self.contexts(self.ply));
         let mut picker = MovePicker::<G>::all(node.probe.best.filter(|&mv| self.game.is_noisy(mv)));
         picker.only_winning(raised - node.worth.eval);
-        while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+        while let Some(mv) = picker.next(self.game, self.histories, &contexts, self.params()) {
             self.make(mv);
             let mut score = -self.quiesce::<false>(window)?;
             if score >= raised {
@@ -183,16 +189,20 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let depth = node.depth - 1 - candidate.lateness / 1024 + i32::from(node.was_pv);
         if candidate.noisy {
             let depth = depth.max(0);
-            let hope = params.noisy_futility_base + params.noisy_futility_per_ply * depth + history / 128;
-            let futile = is_futile(node, self.game.gain(mv) + hope, depth) && !self.game.threatens(mv);
-            let stake = params.noisy_exchange_per_ply * node.depth + history / 128;
+            let hope = params.noisy_futility_base
+                + params.noisy_futility_per_ply * depth
+                + history / params.noisy_history_per_centipawn;
+            let futile =
+                is_futile(node, self.game.gain(mv) + hope, depth, params) && !self.game.threatens(mv);
+            let stake =
+                params.noisy_exchange_per_ply * node.depth + history / params.noisy_history_per_centipawn;
             return (futile || !self.game.exchange_reaches(mv, -stake.max(0))).then_some(Skip::ThisMove);
         }
         if is_too_late(node, candidate.number, params) {
             return Some(Skip::AllQuiet);
         }
         let depth = (depth + history / params.history_per_pruning_ply).max(0);
-        let futile = is_futile(node, params.futility_base + params.futility_per_ply * depth, depth);
+        let futile = is_futile(node, params.futility_base + params.futility_per_ply * depth, depth, params);
         let disgraced = history < -params.history_pruning_per_ply * node.depth;
         if (futile || disgraced) && !self.game.threatens(mv) {
             return Some(if futile { Skip::AllQuiet } else { Skip::ThisMove });
@@ -242,9 +252,9 @@ mod tests {
 
     #[test]
     fn no_move_is_futile_in_danger() {
-        assert!(is_futile(&node(2, -300), 100, 1));
-        assert!(!is_futile(&node(2, -300), 400, 1));
-        assert!(!is_futile(&Node { in_danger: true, ..node(2, -300) }, 100, 1));
+        assert!(is_futile(&node(2, -300), 100, 1, PARAMS));
+        assert!(!is_futile(&node(2, -300), 400, 1, PARAMS));
+        assert!(!is_futile(&Node { in_danger: true, ..node(2, -300) }, 100, 1, PARAMS));
     }
 
     #[test]

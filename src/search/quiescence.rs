@@ -32,7 +32,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             picker.only_winning(-self.params().quiescence_exchange);
         }
         let mut tried = 0;
-        while let Some(mv) = picker.next(self.game, self.histories, &contexts) {
+        while let Some(mv) = picker.next(self.game, self.histories, &contexts, self.params()) {
             if !in_danger && self.sight.overlooks(self.game, mv, self.ply) {
                 continue;
             }
@@ -78,7 +78,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return !self.game.exchange_reaches(mv, 0);
         }
         let shortfall = alpha - (eval + self.params().quiescence_futility);
-        (number > 2 || shortfall >= 0 && !self.game.exchange_reaches(mv, shortfall + 1))
+        (number > self.params().quiescence_moves
+            || shortfall >= 0 && !self.game.exchange_reaches(mv, shortfall + 1))
             && !self.game.threatens(mv)
     }
 }

@@ -1,6 +1,8 @@
 //! Whole searches, on material alone so that no network's opinion is involved.
 
+use super::depth::Singularity;
 use super::node::{Assessment, Node, Probe};
+use super::sight::Clear;
 use super::*;
 use crate::game::chess::testing::{history, random_game};
 use crate::game::chess::{Chess, ChessGame, Move};
@@ -8,6 +10,10 @@ use crate::game::{History, Outcome, Rules};
 
 /// A quiet node with a null window at zero, for the tests of single techniques.
 pub fn node(depth: i32, eval: i32) -> Node<()> {
+    node_of(depth, eval)
+}
+
+fn node_of<M>(depth: i32, eval: i32) -> Node<M> {
     let eval = Score::from_centipawns(eval);
     Node {
         alpha: Score::DRAW - 1,
@@ -59,6 +65,61 @@ impl Bench {
 
 fn solve(fen: &str, moves: &str, depth: i32) -> (String, Score) {
     Bench::new().solve(fen, moves, depth)
+}
+
+/// Runs `test` on a search that has come to a position by one quiet move, with a node for that position whose
+/// window is at `beta`, and whose evaluation is the material.
+fn at_node<T>(
+    fen: &str,
+    last_move: &str,
+    (depth, beta): (i32, i32),
+    test: impl FnOnce(&mut Search<'_, ChessGame, Clear>, Node<Move>, &Chess) -> T,
+) -> T {
+    let (history, mut bench, control) = (history(fen, ""), Bench::new(), Control::new(false));
+    let (moves, mv) = (history.position().legal_moves(), history.position().parse_move(last_move).unwrap());
+    let (request, alone) =
+        (Request::plain(&history, &moves, Budget::UNLIMITED, &bench.table, &control), Team::new());
+    let mut ignore = |_: Event<'_, Move>| ();
+    let mut search = bench.searcher.start(Clear, &request, &alone, &mut ignore);
+    search.root.depth = depth;
+    search.make(mv);
+    let beta = Score::from_centipawns(beta);
+    let node = Node { alpha: beta - 1, beta, expects_cut: true, ..node_of(depth, search.game.evaluate()) };
+    test(&mut search, node, &history.position().after(mv))
+}
+
+#[test]
+fn a_pass_cuts_a_lead_that_is_safe_but_not_one_under_threat_or_open_to_zugzwang() {
+    let cuts =
+        |fen| at_node(fen, "h8g8", (8, 0), |search, node, _| search.null_move(&node).unwrap().is_some());
+    assert!(cuts("7k/1r3ppp/8/8/8/8/5PPP/3Q2K1 b"));
+    // The rook would take the queen.
+    assert!(!cuts("3r3k/5ppp/8/8/8/8/5PPP/3Q2K1 b"));
+    assert!(!cuts("7k/8/8/8/8/8/5PPP/6K1 b"));
+}
+
+#[test]
+fn probcut_needs_a_capture_that_still_wins_after_the_replies() {
+    let score = |fen: &str| at_node(fen, "h8g8", (7, 0), |search, node, _| search.probcut(&node).unwrap());
+    assert!(score("r6k/5ppp/8/3n4/8/1B5P/5PP1/4R1K1 b").is_some_and(|score| score >= Score::DRAW));
+    // The rook cannot take it, since it must guard against mate.
+    assert_eq!(score("4r2k/5ppp/8/3n4/8/1P6/1B3PPP/3R2K1 b"), None);
+}
+
+#[test]
+fn the_tables_move_is_extended_if_it_alone_holds_and_the_node_is_cut_if_another_does() {
+    let verdict = |fen, best: &str, score| {
+        at_node(fen, "h8g8", (8, 0), |search, mut node, chess| {
+            let (best, score) = (chess.parse_move(best), Score::from_centipawns(score));
+            node.probe = Probe { best, score, depth: 7, bound: Bound::Lower, ..Probe::NOTHING };
+            match search.singularity(&node).unwrap() {
+                Singularity::Extend(plies) => Some(plies),
+                Singularity::MultiCut(_) => None,
+            }
+        })
+    };
+    assert_eq!(verdict("7k/5ppp/8/3q4/8/1B5P/5PP1/6K1 b", "b3d5", 300), Some(2));
+    assert_eq!(verdict("7k/5ppp/8/3q4/8/1B5P/5PP1/3R2K1 b", "b3d5", 700), None);
 }
 
 /// Whether the mover can force mate in so many plies, by trying everything.

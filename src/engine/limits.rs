@@ -42,10 +42,15 @@ pub struct Limits {
 
 /// The share of its spare time that a side plans to spend on one move.
 const MOVES_TO_PLAN_FOR: u32 = 22;
+/// How many times its planned time a move may take.
+const MOST_OVERRUN: u32 = 5;
 /// The move number that lag is set aside up to, and the fewest further moves that it is set aside for.
-const LONG_GAME: u32 = 170;
+const LONG_GAME: u32 = 200;
 const MOVES_ALWAYS_EXPECTED: u32 = 50;
-/// Planned for even when lag has a claim on the whole clock, since it is enough to avoid gross blunders.
+/// Even when lag has a claim on the whole clock, a move gets one part in this many. That buys a real search,
+/// and adds little to what the lag itself costs.
+const LEAST_SHARE: u32 = 300;
+/// What it takes to avoid gross blunders. A move gets that too, unless it is over a hundredth of the clock.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
 /// Kept in hand against a stall of the machine, which no overhead foresees. A shorter clock keeps two thirds.
 const CUSHION: Duration = Duration::from_millis(300);
@@ -85,8 +90,8 @@ fn allowance(clock: Clock, moves_to_go: Option<u32>, move_number: u32, overhead:
     let income = increment.saturating_sub(overhead) * 4 / 5;
     let planned = spare / (moves + 1).min(MOVES_TO_PLAN_FOR) + income;
 
-    let least = SHORTEST_THOUGHT.min(usable / 100);
-    let hard = (planned * 5).min(spare * 3 / 4).max(least);
+    let least = (usable / LEAST_SHARE).max(SHORTEST_THOUGHT.min(usable / 100));
+    let hard = (planned * MOST_OVERRUN).min(spare * 3 / 4).max(least);
     Allowance { soft: planned.max(least).min(hard), hard }
 }
 
@@ -140,6 +145,24 @@ mod tests {
             let Allowance { soft, hard } = allowance(clock, None, number, ms(10));
             assert!(clock.remaining - hard > ms(250), "move {number}");
             clock.remaining = clock.remaining + clock.increment - 2 * soft;
+        }
+    }
+
+    #[test]
+    fn whole_games_neither_flag_nor_hurry_whatever_the_overhead() {
+        for overhead in [10, 100, 350, 1100, 5000] {
+            // From clocks that only just pay for the lag, to those that hardly notice it.
+            for overheads in [250, 400, 1000, 6000] {
+                for increment in [0, overhead / 2, 2 * overhead] {
+                    simulate(overheads * overhead, increment, None, overhead, |allowance| allowance.hard);
+                }
+            }
+            for (overheads, number) in
+                [50, 130, 170, 1000].into_iter().flat_map(|n| [(n, 1), (n, 40), (n, 250)])
+            {
+                let clock = Clock { remaining: ms(overheads * overhead), increment: Duration::ZERO };
+                assert!(allowance(clock, None, number, ms(overhead)).soft >= clock.remaining / 310);
+            }
         }
     }
 

@@ -21,9 +21,8 @@ jobs:
       BINARY: tabiya-${{ matrix.target }}${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup target add ${{ matrix.target }}
-      - run: cargo build --release --locked --target ${{ matrix.target }}
-      - run: cp "target/${{ matrix.target }}/release/tabiya${{ matrix.suffix }}" "$BINARY"
+      - run: rustup update stable && rustup component add llvm-tools
+      - run: make EXE="$BINARY"
       - run: '"./$BINARY" bench'
       - uses: actions/upload-artifact@v4
         with:

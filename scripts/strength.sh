@@ -1,22 +1,24 @@
 #!/usr/bin/env bash
 # Measures the figures in the docs again. Name some parts, or none for all. Run nothing else meanwhile.
 #
-#   quick     Ethereal at 2+0.02                         ladder    the three rungs at 5+0.05
+#   rival     Stockfish 17.1 at 5+0.05                   slow      the same at 20+0.2
+#   pair      the same with two threads each             glance    the same at 1+0.01, in a few minutes
 #   speed     nodes per second beside the peers          threads   two threads against one
-#   tactics   two test suites, beside Ethereal           chess960  against Stockfish without its network
+#   ladder    the three older peers at 5+0.05            quick     Ethereal at 2+0.02
+#   tactics   two test suites, beside Ethereal           chess960  against Stockfish 15.1 without its network
 #   endings   the basic mates                            syzygy    won endings, with tablebases
 #   levels    each level against its Stockfish skill     steps     the low levels against each other
 #   review    Stockfish's opinion of the blunders        variants  Turf Wars and Tri-D chess
-#   glance    Stockfish at 1+0.01, in two minutes
 #
 # TABIYA names a binary to measure in place of a fresh release build.
 
 # shellcheck source=scripts/prepare.sh
 source "$(dirname "$0")/prepare.sh"
-need ethereal-chess stockfish
+need ethereal-chess make stockfish
 need_python
-[ -n "${TABIYA:-}" ] || cargo build --release --locked
-engine="${TABIYA:-target/release/tabiya}"
+[ -n "${TABIYA:-}" ] || make EXE=target/engine
+[ -x target/peer ] || scripts/build-stockfish.sh peer
+engine="${TABIYA:-target/engine}"
 data="$TABIYA_TEST_DATA"
 balanced=(--openings "$data/openings/balanced.epd")
 ethereal=(--engine cmd=ethereal-chess option.MoveOverhead=10)
@@ -29,9 +31,11 @@ play() {
 
 quick() { play --engine "${ethereal[@]}" --tc 2+0.02 --games 200 --concurrency 2 "${balanced[@]}"; }
 
-glance() {
-    play --engine --engine cmd=stockfish --tc 1+0.01 --games 100 --concurrency 2 --openings "$data/openings/unbalanced.epd"
-}
+against_peer() { play --engine --engine cmd=target/peer --openings "$data/openings/unbalanced.epd" "$@"; }
+rival() { against_peer --tc 5+0.05 --games 600 --concurrency 2; }
+slow() { against_peer --tc 20+0.2 --games 200 --concurrency 2; }
+pair() { against_peer --tc 2+0.02 --games 200 --each option.Threads=2; }
+glance() { against_peer --tc 1+0.01 --games 200 --concurrency 2; }
 
 ladder() {
     local rung=(--tc 5+0.05 --games 300 --concurrency 2 "${balanced[@]}")
@@ -40,7 +44,7 @@ ladder() {
     play --engine --engine cmd=stockfish "${rung[@]}"
 }
 
-speed() { python scripts/speed.py "$engine" ethereal-chess stockfish "$engine@2"; }
+speed() { python scripts/speed.py "$engine" target/peer ethereal-chess stockfish "$engine@2"; }
 
 threads() {
     play --engine option.Threads=2 --engine --tc 2+0.02 --games 300 "${balanced[@]}" \
@@ -86,7 +90,7 @@ variants() {
     done
 }
 
-parts=(glance quick ladder speed threads tactics chess960 endings syzygy levels steps review variants)
+parts=(glance rival slow pair quick ladder speed threads tactics chess960 endings syzygy levels steps review variants)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || { echo "unknown part '$part'" >&2 && exit 2; }

@@ -17,6 +17,9 @@
 //! # Ok::<(), tabiya::Error>(())
 //! ```
 
+// What only the board uses is checked in the default build.
+#![cfg_attr(not(feature = "board"), allow(dead_code, unused_imports))]
+
 mod arena;
 mod cli;
 mod engine;
@@ -39,6 +42,8 @@ mod testing;
 mod text;
 mod train;
 mod uci;
+mod unpack;
+#[cfg(feature = "board")]
 mod web;
 
 pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Search};
@@ -52,7 +57,7 @@ pub mod internal {
     pub use crate::game::tri_d::TriD;
     pub use crate::game::turf_wars::TurfWars;
     pub use crate::game::{Evaluator, Game, Rules, Variant, perft};
-    pub use crate::record::{RawGame, epd, pgn_games};
+    pub use crate::record::{Opening, RawGame, epd, pgn_games};
     pub use crate::search::{Bound, Entry, Score, Table};
     pub use crate::text::file_lines;
 }

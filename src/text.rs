@@ -5,6 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::unpack::Unpacked;
+
 /// The most bytes in one line of any input.
 pub const MAX_LINE: usize = 1 << 20;
 
@@ -35,9 +37,9 @@ pub struct Lines<R> {
     patience: usize,
 }
 
-/// The lines of a saved file, which Windows programs may also have written as UTF-16.
+/// The lines of a saved file, which may be packed as `.zst`, or written as UTF-16 by a Windows program.
 pub fn file_lines(file: impl Read) -> Lines<impl BufRead> {
-    let decoded = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file));
+    let decoded = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Unpacked::new(file)));
     Lines { patience: FURTHEST_LINE_END, ..Lines::new(decoded) }
 }
 

@@ -10,6 +10,7 @@ mod imports;
 mod r#match;
 mod match_report;
 mod perft;
+#[cfg(feature = "board")]
 mod play;
 mod progress;
 mod resources;
@@ -37,6 +38,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "board")]
     Play(play::Arguments),
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
@@ -73,6 +75,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
     }
     match Arguments::parse().command {
         None => uci::run(),
+        #[cfg(feature = "board")]
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),

@@ -7,7 +7,8 @@ use super::{Parsed, PositionError};
 use crate::text::quote;
 
 /// A game, with the conventions that its positions and moves are written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Variant {
     #[default]

@@ -4,6 +4,7 @@ mod annotation;
 mod command;
 pub mod epd;
 mod notes;
+mod opening;
 mod pgn;
 mod reading;
 mod tag;
@@ -13,6 +14,7 @@ mod tree;
 pub use annotation::{Annotation, BOOK};
 pub use command::{Command, Shape};
 pub use notes::{Note, Notes};
+pub use opening::Opening;
 pub use pgn::{RawGame, holds_positions, pgn_games, read_moves};
 pub use tree::{NodeId, Tree};
 

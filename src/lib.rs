@@ -26,6 +26,9 @@ mod engine;
 mod files;
 #[doc(hidden)]
 mod game;
+#[cfg(feature = "board")]
+#[doc(hidden)]
+mod library;
 mod memory;
 #[doc(hidden)]
 mod nnue;
@@ -60,4 +63,9 @@ pub mod internal {
     pub use crate::record::{Opening, RawGame, epd, pgn_games};
     pub use crate::search::{Bound, Entry, Score, Table};
     pub use crate::text::file_lines;
+
+    #[cfg(feature = "board")]
+    pub mod library {
+        pub use crate::library::*;
+    }
 }

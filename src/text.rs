@@ -39,7 +39,8 @@ pub struct Lines<R> {
 
 /// The lines of a saved file, which may be packed as `.zst`, or written as UTF-16 by a Windows program.
 pub fn file_lines(file: impl Read) -> Lines<impl BufRead> {
-    let decoded = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Unpacked::new(file)));
+    let decoded =
+        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Unpacked::new(file)));
     Lines { patience: FURTHEST_LINE_END, ..Lines::new(decoded) }
 }
 

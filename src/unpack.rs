@@ -44,8 +44,13 @@ impl<R: Read> Read for Unpacked<R> {
         let Packing::Zstandard(frame) = &mut self.packing else { return self.source.read(buffer) };
         while frame.can_collect() == 0 {
             if !frame.is_finished() {
-                frame.decode_blocks(&mut self.source, BlockDecodingStrategy::UptoBlocks(1)).map_err(damaged)?;
-            } else if frame.get_checksum_from_data().is_some_and(|sum| Some(sum) != frame.get_calculated_checksum()) {
+                frame
+                    .decode_blocks(&mut self.source, BlockDecodingStrategy::UptoBlocks(1))
+                    .map_err(damaged)?;
+            } else if frame
+                .get_checksum_from_data()
+                .is_some_and(|sum| Some(sum) != frame.get_calculated_checksum())
+            {
                 return Err(damaged("its checksum is wrong"));
             } else if self.source.fill_buf()?.is_empty() {
                 return Ok(0);

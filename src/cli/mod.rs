@@ -7,6 +7,8 @@ mod engines;
 mod fit_wdl;
 mod games;
 mod imports;
+#[cfg(feature = "board")]
+mod library;
 mod r#match;
 mod match_report;
 mod perft;
@@ -43,6 +45,8 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
     Review(review::Arguments),
+    #[cfg(feature = "board")]
+    Library(library::Arguments),
     Match(Box<r#match::Arguments>),
     Tune(Box<tune::Arguments>),
     Suite(suite::Arguments),
@@ -79,6 +83,8 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
+        #[cfg(feature = "board")]
+        Some(Command::Library(arguments)) => library::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(&arguments),
         Some(Command::Tune(arguments)) => tune::run(&arguments),
         Some(Command::Suite(arguments)) => suite::run(&arguments),

@@ -63,6 +63,10 @@ impl Tags {
         self.get(name).map(str::trim).filter(|value| !matches!(*value, "" | "?" | "-" | "*"))
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     fn unplayed_result(&self) -> Option<&str> {
         self.known("Result").filter(|result| Outcome::parse(result).is_none())
     }

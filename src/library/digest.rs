@@ -1,0 +1,253 @@
+//! What is derived from an entry's PGN: the heading that lists show, its positions, and its checksums.
+
+use serde::Serialize;
+
+use crate::game::{Color, Outcome, Rules, Variant};
+use crate::record::{Flaw, Opening, RawGame, Record, Tags, pgn_games};
+use crate::text::{file_lines, one_line};
+
+/// More than the fifty-move rule lets a game of chess have.
+const MOST_PLIES: usize = 12_000;
+/// The games of one entry, which are the points of a match.
+pub const MOST_PARTS: usize = 1000;
+/// The characters that a heading keeps of a tag.
+const LONGEST_TAG: usize = 100;
+/// Games that differ in one of these are different games, even if their moves are the same.
+const IDENTIFYING: [&str; 7] = ["White", "Black", "Date", "UTCDate", "Time", "UTCTime", "Round"];
+
+/// Evaluates `$body` with `$record` standing for a [`RawGame`] played out by its own rules.
+macro_rules! with_record {
+    ($raw:expr, $record:ident => $body:expr) => {{
+        let variant = $raw.variant()?.unwrap_or_default();
+        $crate::game::with_game!(variant, G => {
+            let $record = $raw.resolve_as_tagged::<<G as $crate::game::Game>::Rules>(variant)?;
+            $body
+        })
+    }};
+}
+pub(super) use with_record;
+
+/// What tells one entry from another. A match has the players and the sides of its first point.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Heading {
+    pub white: Option<String>,
+    pub black: Option<String>,
+    pub white_elo: Option<u16>,
+    pub black_elo: Option<u16>,
+    pub event: Option<String>,
+    /// As much of `2024-03-09` as is known.
+    pub date: Option<String>,
+    pub time: Option<String>,
+    pub time_control: Option<String>,
+    pub variant: Variant,
+    pub eco: Option<String>,
+    pub opening: Option<String>,
+    /// Each is White's and Black's.
+    pub moves: u32,
+    /// As PGN writes it.
+    pub result: String,
+    /// The goals of a match.
+    pub score: Option<String>,
+}
+
+/// A position on a main line.
+pub struct Visit {
+    pub key: i64,
+    pub part: u32,
+    /// There is none at the end.
+    pub played: Option<String>,
+    pub white_half_points: Option<u8>,
+}
+
+#[derive(Default)]
+pub struct Digest {
+    pub heading: Heading,
+    pub visits: Vec<Visit>,
+    /// The start and the moves of each main line.
+    pub lines: String,
+    /// The values of the [`IDENTIFYING`] tags.
+    occasion: String,
+    pub parts: usize,
+    /// The half that a match's first point is in.
+    first_half: Option<u8>,
+}
+
+/// A game's place in a match of Turf Wars, by its tags `Round` and `Half`.
+#[derive(Clone, Copy)]
+pub struct Point {
+    fixture: u64,
+    number: u64,
+    half: u8,
+}
+
+impl Point {
+    pub fn of(tags: &Tags) -> Option<Self> {
+        let (fixture, number) = tags.get("Round")?.split_once('.')?;
+        Some(Self {
+            fixture: fixture.parse().ok()?,
+            number: number.parse().ok()?,
+            half: tags.get("Half")?.parse().ok()?,
+        })
+    }
+
+    pub fn follows(self, earlier: Self) -> bool {
+        self.fixture == earlier.fixture && self.number > earlier.number
+    }
+}
+
+impl Digest {
+    pub fn of(pgn: &str) -> Result<Self, Flaw> {
+        let mut digest = Self::default();
+        for raw in games(pgn) {
+            let raw = raw?;
+            let line = raw.line;
+            with_record!(raw, record => digest.add(&record).map_err(|cause| Flaw { line, cause }))?;
+        }
+        (digest.parts > 0).then_some(digest).ok_or(Flaw { line: 1, cause: "there is no game".into() })
+    }
+
+    /// Adds the entry's next game. After an error it is as it was.
+    pub fn add<R: Rules>(&mut self, record: &Record<R>) -> Result<(), String> {
+        if record.tree.main_line().nth(MOST_PLIES).is_some() {
+            return Err(format!("the game is too long: the limit is {MOST_PLIES} plies"));
+        }
+        if self.parts == MOST_PARTS {
+            return Err(format!("the match is too long: the limit is {MOST_PARTS} points"));
+        }
+        let (history, tags) = (record.tree.history(), &record.tags);
+        if self.parts == 0 {
+            self.heading = heading(record, Opening::of_game(&history));
+            self.occasion = format!("{:?}", IDENTIFYING.map(|name| known(tags, name)));
+        }
+        if let Some(point) = Point::of(tags) {
+            let is_swapped = *self.first_half.get_or_insert(point.half) != point.half;
+            (self.heading.result, self.heading.score) = standing(tags, is_swapped);
+        }
+        self.heading.moves += history.plies().div_ceil(2) as u32;
+
+        let white_half_points = record.outcome.map(|outcome| outcome.half_points(Color::White));
+        let part = self.parts as u32;
+        let visit = |position: &R, played| Visit { key: key(position), part, played, white_half_points };
+        self.lines += &history.start().fen();
+        for (position, mv) in history.steps() {
+            let played = mv.map_or("0000".into(), |mv| position.move_text(mv));
+            self.lines.extend([" ", &played]);
+            self.visits.push(visit(&position, Some(played)));
+        }
+        self.visits.push(visit(history.position(), None));
+        self.lines.push('\n');
+        self.parts += 1;
+        Ok(())
+    }
+
+    /// Equal for all copies of one game, however they are annotated.
+    pub fn identity(&self) -> String {
+        format!("{} {}", self.occasion, self.lines)
+    }
+}
+
+pub fn games(pgn: &str) -> impl Iterator<Item = Result<RawGame, Flaw>> {
+    pgn_games(file_lines(pgn.as_bytes()))
+}
+
+/// A position's key as SQLite holds it.
+pub fn key<R: Rules>(position: &R) -> i64 {
+    position.key().cast_signed()
+}
+
+pub fn checksum(text: &str) -> u32 {
+    crc32fast::hash(text.as_bytes())
+}
+
+/// A name as it is searched, so that `reti` finds Réti and `kings` King's.
+pub fn search_key(name: &str) -> String {
+    one_line(&deunicode::deunicode(name)).to_lowercase().replace('\'', "")
+}
+
+/// Whether a tag's value says anything, which `????.??.??` does not.
+pub fn is_known(value: &str) -> bool {
+    value.contains(|c: char| !c.is_whitespace() && !"?.:-*".contains(c))
+}
+
+fn known(tags: &Tags, name: &str) -> Option<String> {
+    let value = tags.get(name).filter(|value| is_known(value))?;
+    Some(one_line(value).chars().take(LONGEST_TAG).collect())
+}
+
+fn heading<R: Rules>(record: &Record<R>, opening: Option<Opening>) -> Heading {
+    let tag = |name: &str| known(&record.tags, name);
+    let rating = |name: &str| tag(name)?.parse().ok();
+    // The day must be the one that the time is of.
+    let universal = tag("UTCTime").map(|time| (tag("UTCDate").or(tag("Date")), Some(time)));
+    let (date, time) =
+        universal.unwrap_or((tag("Date").or(tag("UTCDate")), tag("Time").or(tag("StartTime"))));
+    Heading {
+        white: tag("White"),
+        black: tag("Black"),
+        white_elo: rating("WhiteElo"),
+        black_elo: rating("BlackElo"),
+        event: tag("Event"),
+        date: date.as_deref().and_then(sortable_date),
+        time: time.map(|time| if time.find(':') == Some(1) { format!("0{time}") } else { time }),
+        time_control: tag("TimeControl"),
+        variant: record.tree.start().variant(),
+        eco: opening.map(|opening| opening.eco.into()),
+        opening: opening.map(|opening| opening.name.into()),
+        moves: 0,
+        result: record.outcome.map_or_else(|| record.result(), |outcome| outcome.to_string()),
+        score: None,
+    }
+}
+
+/// A match's result and goals after a point, whose tags give them in the colours of its own half.
+fn standing(tags: &Tags, is_swapped: bool) -> (String, Option<String>) {
+    let result = match tags.get("MatchResult").and_then(Outcome::parse) {
+        Some(Outcome::Win(side)) if is_swapped => Outcome::Win(!side).to_string(),
+        outcome => outcome.map_or("*".into(), |outcome| outcome.to_string()),
+    };
+    let goals = known(tags, "WhiteGoals").zip(known(tags, "BlackGoals"));
+    (
+        result,
+        goals.map(
+            |(white, black)| if is_swapped { format!("{black}-{white}") } else { format!("{white}-{black}") },
+        ),
+    )
+}
+
+/// Where the year does not come first, the day cannot be told from the month, and only the year is kept.
+fn sortable_date(date: &str) -> Option<String> {
+    let is_year = |field: &&str| field.len() == 4 && field.bytes().all(|byte| byte.is_ascii_digit());
+    let fields = || date.split(['.', '-', '/', ',', ' ']).filter(|field| !field.is_empty());
+    let year = fields().find(is_year)?;
+    let rest = fields().take(3).skip(1).filter(|_| date.starts_with(year));
+    let known = rest.map_while(|field| field.parse::<u8>().ok().filter(|&number| number > 0));
+    Some(known.fold(year.into(), |date, number| format!("{date}-{number:02}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::chess::Chess;
+    use crate::game::tri_d::TriD;
+    use crate::game::turf_wars::TurfWars;
+
+    #[test]
+    fn a_date_keeps_what_is_certain() {
+        let dates = ["2024.03.09", "2024-3-9", "2024.03.??", "2024.??.09", "03/09/2024", "????.03.09"];
+        let kept = ["2024-03-09", "2024-03-09", "2024-03", "2024", "2024", ""];
+        assert_eq!(dates.map(|date| sortable_date(date).unwrap_or_default()), kept);
+    }
+
+    /// If this fails, a migration must index the positions of users' libraries anew.
+    #[test]
+    fn positions_keep_the_keys_that_libraries_hold() {
+        let keys = [
+            Chess::start(Variant::Chess).key(),
+            TurfWars::start(Variant::TurfWars).key(),
+            TriD::start(Variant::TriD).key(),
+        ];
+        assert_eq!(keys, [0x463b_9618_1691_fc9c, 0x880b_e934_f316_24a4, 0x20e0_7e48_a202_e3c6]);
+    }
+}

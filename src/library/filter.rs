@@ -1,0 +1,188 @@
+//! Which entries are meant, and the same in SQL.
+
+use clap::ValueEnum;
+use rusqlite::Connection;
+use rusqlite::types::Value;
+use serde::{Deserialize, Serialize};
+
+use super::digest::{key, search_key};
+use super::{Error, Result, check_length};
+use crate::game::{Color, Game, Rules, Variant, with_game};
+use crate::text::plain_dashes;
+
+/// In bytes, of a name that is looked for.
+const LONGEST_QUERY: usize = 500;
+
+/// An entry must meet all that is given.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+#[serde(default, deny_unknown_fields)]
+pub struct Filter {
+    /// The player of this name or, if there is none, all whose names hold its words. Case and accents do not count.
+    pub player: Option<String>,
+    /// That player's.
+    pub color: Option<Side>,
+    /// Words of its name, or codes: `B90`, `B9`, `B20-B99`.
+    pub opening: Option<String>,
+    pub result: Option<Verdict>,
+    pub variant: Option<Variant>,
+    /// One that the main line reaches, by any order of moves.
+    pub position: Option<Position>,
+    pub ids: Option<Vec<String>>,
+    /// The deleted entries, in place of the others.
+    pub deleted: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ValueEnum)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    White,
+    Black,
+}
+
+impl From<Color> for Side {
+    fn from(color: Color) -> Self {
+        color.fold_wb(Self::White, Self::Black)
+    }
+}
+
+/// A result. `won` and `lost` are from the side of the filter's player or colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ValueEnum)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    #[serde(rename = "1-0")]
+    #[value(name = "1-0")]
+    WhiteWon,
+    #[serde(rename = "0-1")]
+    #[value(name = "0-1")]
+    BlackWon,
+    #[serde(rename = "1/2-1/2")]
+    #[value(name = "1/2-1/2", aliases = ["draw", "drawn"])]
+    Drawn,
+    #[serde(rename = "*")]
+    #[value(name = "*", alias = "unfinished")]
+    Unfinished,
+    Won,
+    Lost,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SoughtPosition"))]
+pub struct Position {
+    pub variant: Variant,
+    pub fen: String,
+}
+
+impl Position {
+    pub(super) fn parse<R: Rules>(&self) -> Result<R> {
+        let parsed = self.variant.infer(|variant| R::parse(&self.fen, variant));
+        Ok(parsed.map_err(|cause| Error::Refused(cause.to_string()))?.position)
+    }
+}
+
+/// A filter as conditions on a row of `games`, with the values that they refer to by number.
+#[derive(Default)]
+pub(super) struct Selection {
+    conditions: Vec<String>,
+    pub values: Vec<Value>,
+    /// That a row meets if the filter's player had White in it, and Black.
+    pub as_white: String,
+    pub as_black: String,
+}
+
+impl Selection {
+    pub fn new(db: &Connection, filter: &Filter) -> Result<Self> {
+        let mut selection = Self::default();
+        selection.require("deleted =", filter.deleted.unwrap_or(false));
+        let player = query(&filter.player)?;
+        [selection.as_white, selection.as_black] = selection.sides(db, player.as_deref(), filter.color)?;
+        let (white, black) = (&selection.as_white, &selection.as_black);
+        selection.conditions.push(match filter.result {
+            None => format!("({white} OR {black})"),
+            Some(Verdict::Won | Verdict::Lost) if player.is_none() && filter.color.is_none() => {
+                return Err(Error::Refused("'won' and 'lost' need a player or a colour".into()));
+            }
+            Some(Verdict::Won) => format!("({white} AND result = '1-0' OR {black} AND result = '0-1')"),
+            Some(Verdict::Lost) => format!("({white} AND result = '0-1' OR {black} AND result = '1-0')"),
+            Some(Verdict::WhiteWon) => format!("({white} OR {black}) AND result = '1-0'"),
+            Some(Verdict::BlackWon) => format!("({white} OR {black}) AND result = '0-1'"),
+            Some(Verdict::Drawn) => format!("({white} OR {black}) AND result = '1/2-1/2'"),
+            Some(Verdict::Unfinished) => format!("({white} OR {black}) AND result = '*'"),
+        });
+        if let Some(opening) = query(&filter.opening)? {
+            selection.require_opening(&opening);
+        }
+        if let Some(variant) = filter.variant {
+            selection.require("variant =", variant.to_string());
+        }
+        if let Some(ids) = &filter.ids {
+            let ids = selection.bind(serde_json::json!(ids).to_string());
+            selection.conditions.push(format!("id IN (SELECT value FROM json_each({ids}))"));
+        }
+        if let Some(position) = &filter.position {
+            let key = with_game!(position.variant, G => key(&position.parse::<<G as Game>::Rules>()?));
+            let key = selection.bind(key);
+            let games =
+                format!("SELECT game FROM shelves CROSS JOIN positions USING (shelf) WHERE key = {key}");
+            selection.conditions.push(format!("number IN ({games})"));
+        }
+        Ok(selection)
+    }
+
+    pub fn condition(&self) -> String {
+        self.conditions.join(" AND ")
+    }
+
+    /// What stands for a value in the SQL.
+    pub fn bind(&mut self, value: impl Into<Value>) -> String {
+        self.values.push(value.into());
+        format!("?{}", self.values.len())
+    }
+
+    pub fn require(&mut self, comparison: &str, value: impl Into<Value>) {
+        let value = self.bind(value);
+        self.conditions.push(format!("{comparison} {value}"));
+    }
+
+    fn require_opening(&mut self, query: &str) {
+        let is_code = |text: &str| matches!(text.as_bytes(), [b'A'..=b'E', digits @ ..] if digits.len() <= 2 && digits.iter().all(u8::is_ascii_digit));
+        let codes = query.to_uppercase().replace(' ', "");
+        let (first, last) = codes.split_once('-').unwrap_or((&codes, &codes));
+        if is_code(first) && is_code(last) {
+            self.require("eco >=", first.to_owned());
+            self.require("eco <=", format!("{last}99"));
+        } else {
+            // The list has American spelling.
+            let name = query.replace("defence", "defense").replace("centre", "center");
+            let condition = self.holds_words("opening_key", &name);
+            self.conditions.push(condition);
+        }
+    }
+
+    fn sides(&mut self, db: &Connection, player: Option<&str>, color: Option<Side>) -> Result<[String; 2]> {
+        let sql = "SELECT 1 FROM games WHERE ?1 IN (white_key, black_key) AND NOT deleted";
+        let is_exact = player.map_or(Ok(false), |name| db.prepare_cached(sql)?.exists([name]))?;
+        Ok([(Side::White, "white_key"), (Side::Black, "black_key")].map(|(side, column)| match player {
+            _ if color.is_some_and(|color| color != side) => "FALSE".into(),
+            Some(name) if is_exact => format!("{column} = {}", self.bind(name.to_owned())),
+            Some(name) => self.holds_words(column, name),
+            None => "TRUE".into(),
+        }))
+    }
+
+    fn holds_words(&mut self, column: &str, text: &str) -> String {
+        let words = text.split([' ', ',', ':', '-']).filter(|word| !word.is_empty());
+        words.fold("TRUE".into(), |all, word| {
+            format!("{all} AND instr({column}, {})", self.bind(word.to_owned()))
+        })
+    }
+}
+
+/// A box that was left empty asks for nothing.
+fn query(typed: &Option<String>) -> Result<Option<String>> {
+    let query = search_key(&plain_dashes(typed.as_deref().unwrap_or_default()));
+    check_length("the name that is looked for", &query, LONGEST_QUERY)?;
+    Ok((!query.is_empty()).then_some(query))
+}

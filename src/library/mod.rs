@@ -1,0 +1,130 @@
+//! The user's games, reviews and progress, in one SQLite file. No other part of the crate has SQL.
+//!
+//! `file` opens it, and `migrations/` has its tables. An entry's PGN is the truth: `digest` derives from it all
+//! that `search` looks through, and `entries` stores both. `import` adds whole files, less their `duplicates`.
+
+mod digest;
+mod duplicates;
+mod entries;
+mod file;
+mod filter;
+mod import;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crossbeam::queue::ArrayQueue;
+use rusqlite::{Connection, TransactionBehavior};
+
+pub use entries::{Entry, Found, Saved};
+pub use filter::{Filter, Position, Side, Verdict};
+pub use import::{Imported, Problem};
+pub use search::{Continuation, Listing, Player, Row};
+
+use crate::files::{FileError, InFile};
+use crate::record::Flaw;
+
+/// More are opened when they are needed, and closed after use.
+const IDLE_CONNECTIONS: usize = 4;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked is wrong, and the library is as it was.
+    #[error("{0}")]
+    Refused(String),
+    #[error("the library cannot be read or written: {0}")]
+    Storage(String),
+    /// Of the writer that games are exported to.
+    #[error(transparent)]
+    Output(io::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        Self::Storage(cause.to_string())
+    }
+}
+
+impl From<Flaw> for Error {
+    fn from(Flaw { line, cause }: Flaw) -> Self {
+        Self::Refused(format!("line {line}: {cause}"))
+    }
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An open library. Clones share it, and any number of threads and processes may use its file at once.
+#[derive(Clone)]
+pub struct Library(Arc<Shared>);
+
+struct Shared {
+    path: PathBuf,
+    secret: String,
+    idle: ArrayQueue<Connection>,
+}
+
+impl Library {
+    /// Where it is unless the user says otherwise. There is none for a user without a home.
+    pub fn usual_path() -> Option<PathBuf> {
+        Some(dirs::data_local_dir()?.join("tabiya").join("library.sqlite"))
+    }
+
+    /// Creates it if there is none. A file of another kind, or of a later version, is refused and left as it is.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let path = std::path::absolute(path).in_file(path)?;
+        let (connection, secret) = file::open(&path).in_file(&path)?;
+        let idle = ArrayQueue::new(IDLE_CONNECTIONS);
+        idle.force_push(connection);
+        Ok(Self(Arc::new(Shared { path, secret, idle })))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// A token that only those who can read the file know. It never changes.
+    pub fn secret(&self) -> &str {
+        &self.0.secret
+    }
+
+    /// `work` sees the library as it was at one moment, and waits for no writer.
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    /// All of `work` reaches the disk, or none. Other writers wait for it, so it must be short.
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.transact(TransactionBehavior::Immediate, work)
+    }
+
+    fn transact<T>(
+        &self,
+        kind: TransactionBehavior,
+        work: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        let mut connection = self.0.idle.pop().map_or_else(|| file::connect(self.path()), Ok)?;
+        let transaction = connection.transaction_with_behavior(kind)?;
+        let answer = work(&transaction)?;
+        transaction.commit()?;
+        self.0.idle.force_push(connection);
+        Ok(answer)
+    }
+}
+
+fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
+    if text.len() > most {
+        return Err(Error::Refused(format!("{what} is too long: the limit is {most} bytes")));
+    }
+    Ok(())
+}
+
+/// 128 random bits, in hexadecimal.
+fn random_token() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::Storage(cause.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}

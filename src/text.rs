@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::unpack::Unpacked;
+use crate::unpack::unpack;
 
 /// The most bytes in one line of any input.
 pub const MAX_LINE: usize = 1 << 20;
@@ -37,10 +37,9 @@ pub struct Lines<R> {
     patience: usize,
 }
 
-/// The lines of a saved file, which may be packed as `.zst`, or written as UTF-16 by a Windows program.
+/// The lines of a saved file, which may be [packed](crate::unpack), or written as UTF-16 by a Windows program.
 pub fn file_lines(file: impl Read) -> Lines<impl BufRead> {
-    let decoded =
-        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Unpacked::new(file)));
+    let decoded = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpack(file)));
     Lines { patience: FURTHEST_LINE_END, ..Lines::new(decoded) }
 }
 

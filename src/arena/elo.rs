@@ -1,7 +1,7 @@
 //! From results to an Elo difference and its error.
 
 /// Standard deviations to each side of a 95% interval.
-const Z_95: f64 = 1.959_964;
+pub const Z_95: f64 = 1.959_964;
 /// A clean sweep counts as this far short of one, which makes it about 1200 Elo.
 const SWEEP: f64 = 0.001;
 
@@ -17,7 +17,9 @@ pub struct Tally {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub elo: f64,
-    /// Half the width of the 95% interval.
+    /// The 95% interval.
+    pub interval: [f64; 2],
+    /// Half its width. After a clean sweep it is open to one side, and this is the distance to its other end.
     pub error: f64,
     /// The probability that the engine is the stronger.
     pub superiority: f64,
@@ -45,6 +47,32 @@ pub fn moments(weights: &[f64]) -> (f64, f64) {
     };
     let mean = average(&|score| score);
     (mean, average(&|score| (score - mean).powi(2)))
+}
+
+/// How many standard deviations the results lie from a true mean score of `mean`, by the ratio of likelihoods:
+/// that of the results' own distribution, over that of the best one with this mean.
+///
+/// The best one may give weight to scores that have not occurred. So a few equal results prove little, though
+/// their variance is zero. With many results this is the usual distance.
+fn deviations_from(mean: f64, weights: &[f64]) -> f64 {
+    let gaps = || {
+        let scores = (0..).map(|step| f64::from(step) / (weights.len() - 1) as f64 - mean);
+        weights.iter().zip(scores).filter(|(weight, _)| **weight > 0.0)
+    };
+    let multiplier = bisect(-1.0 / (1.0 - mean), 1.0 / mean, |multiplier| {
+        gaps().map(|(weight, gap)| weight * gap / (1.0 + multiplier * gap)).sum::<f64>() > 0.0
+    });
+    let ratio: f64 = gaps().map(|(weight, gap)| weight * (multiplier * gap).ln_1p()).sum();
+    (2.0 * ratio).max(0.0).sqrt().copysign(multiplier)
+}
+
+/// The point between `low` and `high` at which `is_below` stops holding.
+pub fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..48 {
+        let middle = (low + high) / 2.0;
+        *if is_below(middle) { &mut low } else { &mut high } = middle;
+    }
+    (low + high) / 2.0
 }
 
 impl Tally {
@@ -76,13 +104,14 @@ impl Tally {
             .into_iter()
             .find(|counts| counts.iter().any(|&count| count > 0))?;
         let weights: Vec<f64> = counts.iter().map(|&count| count as f64).collect();
-        let (mean, variance) = moments(&weights);
-        let deviation = (variance / weights.iter().sum::<f64>()).sqrt();
-        let error = (elo(mean + Z_95 * deviation) - elo(mean - Z_95 * deviation)) / 2.0;
-        let sigmas = (mean - 0.5) / deviation.max(f64::EPSILON);
+        let (mean, _) = moments(&weights);
+        let interval @ [low, high] = [Z_95, -Z_95]
+            .map(|limit| elo(bisect(SWEEP, 1.0 - SWEEP, |truth| deviations_from(truth, &weights) > limit)));
+        let (is_sweep, sigmas) = (mean == 0.0 || mean == 1.0, deviations_from(0.5, &weights));
         Some(Estimate {
             elo: elo(mean),
-            error,
+            interval,
+            error: if is_sweep { high - low } else { (high - low) / 2.0 },
             superiority: (1.0 + libm::erf(sigmas / std::f64::consts::SQRT_2)) / 2.0,
         })
     }
@@ -104,34 +133,44 @@ pub mod tests {
         [0.15, -0.15].map(game).iter().sum()
     }
 
+    fn estimate(pairs: [u64; 5]) -> Estimate {
+        Tally { games: [0; 3], pairs }.estimate().unwrap()
+    }
+
     #[test]
-    fn a_worked_example() {
+    fn many_games_give_the_normal_approximation() {
         // The mean is 0.55 and the variance 0.0725, so the mean's deviation over 100 pairs is 0.02693.
-        let estimate = Tally { games: [0; 3], pairs: [10, 10, 40, 30, 10] }.estimate().unwrap();
-        assert!((estimate.elo - 34.86).abs() < 0.01 && (estimate.error - 37.19).abs() < 0.01, "{estimate:?}");
-        assert!((estimate.superiority - 0.9683).abs() < 0.0001, "{estimate:?}");
+        let found = estimate([10, 10, 40, 30, 10]);
+        assert!((found.elo - 34.86).abs() < 0.01 && (found.error - 37.19).abs() < 0.3, "{found:?}");
+        assert!((found.superiority - 0.9683).abs() < 0.004, "{found:?}");
     }
 
     #[test]
-    fn sweeps_and_dead_heats_stay_finite() {
-        let estimate = |pairs| {
-            Tally { games: [0; 3], pairs }.estimate().map(|found| (found.elo.round(), found.superiority))
-        };
+    fn a_few_equal_results_give_no_certainty() {
+        // An end is where the results are exp(-1.96² / 2) = 0.1465 times as likely. With a mean score of 0.9267,
+        // a pair can be drawn that often; with one of 0.3828, two pairs in a row can be won.
+        let (drawn, swept) = (estimate([0, 0, 1, 0, 0]), estimate([0, 0, 0, 0, 2]));
+        assert_eq!((drawn.elo, drawn.error.round()), (0.0, 441.0));
+        assert!((drawn.superiority - 0.5).abs() < 1e-6 && swept.superiority < 0.96);
         assert_eq!(
-            [[0, 0, 0, 0, 9], [0, 0, 9, 0, 0], [0; 5]].map(estimate),
-            [Some((1200.0, 1.0)), Some((0.0, 0.5)), None]
+            [swept.elo, swept.interval[0], swept.elo - swept.error].map(f64::round),
+            [1200.0, -83.0, -83.0]
         );
+        assert_eq!(Tally::default().estimate(), None);
     }
 
     #[test]
-    fn the_interval_holds_the_truth_95_times_in_100() {
+    fn the_interval_holds_the_truth_about_95_times_in_100_however_few_the_games() {
         let mut random = Random::seed_from_u64(1);
-        let covers = |_: &i32| {
-            let mut tally = Tally::default();
-            (0..200).for_each(|_| tally.pairs[simulated_pair(30.0, &mut random)] += 1);
-            tally.estimate().is_some_and(|estimate| (estimate.elo - 30.0).abs() <= estimate.error)
-        };
-        let covered = (0..4000).filter(covers).count();
-        assert!((3750..=3850).contains(&covered), "{covered}");
+        for (pairs, expected) in [(1, 920..=1000), (2, 920..=1000), (5, 920..=1000), (200, 930..=970)] {
+            let covers = |_: &i32| {
+                let mut counts = [0; 5];
+                (0..pairs).for_each(|_| counts[simulated_pair(30.0, &mut random)] += 1);
+                let [low, high] = estimate(counts).interval;
+                (low..high).contains(&30.0)
+            };
+            let covered = (0..1000).filter(covers).count();
+            assert!(expected.contains(&covered), "{pairs} pairs: {covered}");
+        }
     }
 }

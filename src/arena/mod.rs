@@ -1,10 +1,11 @@
-//! Matches and test suites: scheduling, resuming and statistics.
+//! Matches, test suites and rating lists: scheduling, resuming and statistics.
 
 mod elo;
-mod ratings;
+pub mod ratings;
 mod resume;
 mod runner;
 mod schedule;
+pub mod speed;
 mod sprt;
 mod standings;
 pub mod suite;
@@ -12,7 +13,6 @@ pub mod tuning;
 mod worker;
 
 pub use elo::Tally;
-pub use ratings::ratings;
 pub use runner::{Contestant, Match, Openings, Stop, check_engines};
 pub use schedule::Schedule;
 pub use sprt::{Decision, EloModel, Sprt};

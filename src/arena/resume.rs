@@ -14,6 +14,7 @@ use crate::files::{FileError, Fingerprint, InFile, Journal};
 use crate::game::turf_wars::Half;
 use crate::game::{ByColor, Color, History, Outcome, Rules};
 use crate::record::{BOOK, NodeId, RawGame, pgn_games};
+use crate::referee::{Adjudged, Adjudication, TablebaseRule};
 use crate::text::{MAX_LINE, file_lines};
 
 pub(super) const EVENT: &str = "tabiya match";
@@ -73,6 +74,26 @@ impl Match {
             .with_optional("--resign", given(resign))
             .with_optional("--draw", given(draw))
             .with("half", halves)
+            .and(self.settings_since_version_1())
+    }
+
+    /// Each is left out at its default, so that a match that was begun without it has the same fingerprint.
+    fn settings_since_version_1(&self) -> Fingerprint {
+        let Adjudication { resign, tablebase, most_moves, .. } = &self.adjudication;
+        let restarts: Vec<bool> = self.contestants.iter().map(|one| one.engine.restarts).collect();
+        let tablebase = tablebase.as_ref().map(|TablebaseRule { rules, adjudged, .. }| {
+            json!([
+                rules.most_men,
+                rules.counts_moves,
+                *adjudged != Adjudged::Draw,
+                *adjudged != Adjudged::WinLoss
+            ])
+        });
+        Fingerprint::default()
+            .with_optional("restart", restarts.contains(&true).then(|| json!(restarts)))
+            .with_optional("twosided", resign.map(|rule| rule.two_sided).filter(|two_sided| !two_sided))
+            .with_optional("--maxmoves", *most_moves)
+            .with_optional("--tb", tablebase)
     }
 
     fn check_settings(&self, tag: &str) -> Result<(), String> {
@@ -80,7 +101,9 @@ impl Match {
         let version_1 = crc32fast::hash(format!("{}{halves}", json!(settings)).as_bytes());
         match tag.split_once(' ') {
             Some(("2", saved)) => self.fingerprint().check(saved),
-            Some(("1", checksum)) if checksum == format!("{version_1:08x}") => Ok(()),
+            Some(("1", checksum)) if checksum == format!("{version_1:08x}") => {
+                self.settings_since_version_1().check("")
+            }
             _ => Err("resuming needs the same engines, options and limits".into()),
         }
     }
@@ -152,7 +175,8 @@ fn outcome_after<R: Rules>(game: RawGame, opening: &History<R>) -> Result<Option
     let from_book = record.tree.main_line().take_while(is_from_book).map(|node| record.tree.move_to(node));
     if record.tree.start().fen() != opening.start().fen() || !from_book.eq(opening.moves().iter().copied()) {
         return Err(
-            "this game has another opening: resuming needs the same --openings, --plies and --seed".into()
+            "this game has another opening: resuming needs the same --openings, start=, --plies and --seed"
+                .into(),
         );
     }
     Ok(record.outcome)

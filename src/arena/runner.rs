@@ -14,7 +14,7 @@ use super::{Finished, Schedule, Sprt, Standings};
 use crate::files::{FileError, Journal};
 use crate::game::turf_wars::Half;
 use crate::game::{History, Random, Rules, Variant};
-use crate::referee::{Adjudication, EngineSpec, Fault, Log, OpeningSet, Pace, UciPlayer, random_opening};
+use crate::referee::{Adjudication, Audition, EngineSpec, Fault, Log, OpeningSet, Pace, random_opening};
 use crate::text::quote;
 
 #[derive(Debug, thiserror::Error)]
@@ -41,16 +41,21 @@ impl Contestant {
     }
 }
 
-/// Starts each engine once, so that a missing program or option shows before the first game, and gives each
-/// a name of its own.
-pub fn check_engines(contestants: &mut [Contestant], variant: Variant) -> Result<(), Error> {
+/// Starts each engine once, so that a missing program or a wrong option shows before the first game, and gives
+/// each a name of its own. What the engines say of their options goes to `tell`.
+pub fn check_engines(
+    contestants: &mut [Contestant],
+    variant: Variant,
+    tell: impl Fn(String),
+) -> Result<(), Error> {
     let mut taken = HashSet::new();
     for (Contestant { engine, .. }, place) in contestants.iter_mut().zip(1..) {
         let label = engine.name.as_deref().map_or(format!("{place}"), quote);
-        let player = UciPlayer::start(engine, variant, None).map_err(|fault| Error::Engine(label, fault))?;
-        let numbered = (2..).map(|copy| format!("{} ({copy})", player.name()));
-        engine.name =
-            [player.name().to_owned()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
+        let Audition { verdict, remarks } = Audition::hold(engine, variant)?;
+        remarks.iter().for_each(|remark| tell(format!("engine {label} says: {remark}")));
+        let name = verdict.map_err(|fault| Error::Engine(label, fault))?;
+        let numbered = (2..).map(|copy| format!("{name} ({copy})"));
+        engine.name = [name.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
     }
     Ok(())
 }
@@ -82,6 +87,8 @@ pub struct Match {
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     pub concurrency: usize,
+    /// The PGN gives the nodes of each move.
+    pub records_nodes: bool,
     pub log: Option<Log>,
 }
 

@@ -6,10 +6,8 @@
 use std::array::from_fn;
 use std::f64::consts::{LN_10, SQRT_2};
 
-use super::elo::{expected_score, moments};
+use super::elo::{bisect, expected_score, moments};
 
-/// How often each hypothesis may be accepted when the other is true.
-const ERROR_RATE: f64 = 0.05;
 /// Stands for a pair score that has not occurred, so that no hypothesis is impossible.
 const UNSEEN: f64 = 0.001;
 
@@ -21,6 +19,17 @@ pub enum EloModel {
     /// The expected score in units of its standard deviation, so that a test's length does not depend on
     /// how many games are drawn.
     Normalized,
+}
+
+impl EloModel {
+    pub const ALL: [Self; 2] = [Self::Logistic, Self::Normalized];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Logistic => "logistic",
+            Self::Normalized => "normalized",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,17 +44,21 @@ pub enum Decision {
 pub struct Sprt {
     pub bounds: [f64; 2],
     pub model: EloModel,
+    /// How often H1 may be accepted when H0 is true.
+    pub alpha: f64,
+    /// How often H0 may be accepted when H1 is true.
+    pub beta: f64,
 }
 
 impl Sprt {
-    /// The ratio at which the test ends, either way.
-    pub fn threshold() -> f64 {
-        ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
+    /// The ratios at which the test ends, for H0 and for H1.
+    pub fn thresholds(&self) -> [f64; 2] {
+        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
 
     pub fn decide(&self, pairs: [u64; 5]) -> Option<Decision> {
-        let ratio = self.log_likelihood_ratio(pairs);
-        (ratio.abs() >= Self::threshold()).then_some(if ratio > 0.0 { Decision::H1 } else { Decision::H0 })
+        let (ratio, [lower, upper]) = (self.log_likelihood_ratio(pairs), self.thresholds());
+        (ratio <= lower).then_some(Decision::H0).or((ratio >= upper).then_some(Decision::H1))
     }
 
     pub fn log_likelihood_ratio(&self, pairs: [u64; 5]) -> f64 {
@@ -74,15 +87,12 @@ fn constrained(counts: [f64; 5], values: [f64; 5]) -> [f64; 5] {
     let total: f64 = counts.iter().sum();
     let tilted =
         |multiplier: f64| -> [f64; 5] { from_fn(|i| counts[i] / total / (1.0 + multiplier * values[i])) };
-    let mut low = -1.0 / values.into_iter().fold(f64::EPSILON, f64::max);
-    let mut high = -1.0 / values.into_iter().fold(-f64::EPSILON, f64::min);
-    for _ in 0..48 {
-        let middle = (low + high) / 2.0;
-        let mean: f64 =
-            tilted(middle).iter().zip(values).map(|(probability, value)| probability * value).sum();
-        *if mean > 0.0 { &mut low } else { &mut high } = middle;
-    }
-    tilted((low + high) / 2.0)
+    let low = -1.0 / values.into_iter().fold(f64::EPSILON, f64::max);
+    let high = -1.0 / values.into_iter().fold(-f64::EPSILON, f64::min);
+    let mean = |multiplier: f64| -> f64 {
+        tilted(multiplier).iter().zip(values).map(|(probability, value)| probability * value).sum()
+    };
+    tilted(bisect(low, high, |multiplier| mean(multiplier) > 0.0))
 }
 
 #[cfg(test)]
@@ -92,6 +102,10 @@ mod tests {
     use super::*;
     use crate::arena::elo::tests::simulated_pair;
     use crate::game::Random;
+
+    fn usual(upper: f64, model: EloModel) -> Sprt {
+        Sprt { bounds: [0.0, upper], model, alpha: 0.05, beta: 0.05 }
+    }
 
     /// How many of 600 tests accept H1 when the engines are `elo` apart.
     fn accepted(sprt: Sprt, elo: f64) -> usize {
@@ -111,10 +125,20 @@ mod tests {
     fn both_error_rates_are_near_five_percent() {
         // In the simulation, a logistic difference of 35 is a normalized one of 49.
         for (model, upper) in [(EloModel::Logistic, 35.0), (EloModel::Normalized, 49.0)] {
-            let sprt = Sprt { bounds: [0.0, upper], model };
+            let sprt = usual(upper, model);
             let errors = [accepted(sprt, 0.0), 600 - accepted(sprt, 35.0)];
             assert!(errors.iter().all(|count| (12..=42).contains(count)), "{model:?}: {errors:?}");
         }
+    }
+
+    #[test]
+    fn each_error_rate_follows_its_own_setting() {
+        let sprt = Sprt { alpha: 0.02, beta: 0.2, ..usual(60.0, EloModel::Logistic) };
+        let (false_passes, false_failures) = (accepted(sprt, 0.0), 600 - accepted(sprt, 60.0));
+        assert!(
+            false_passes <= 20 && (75..=135).contains(&false_failures),
+            "{false_passes} {false_failures}"
+        );
     }
 
     #[test]
@@ -126,7 +150,7 @@ mod tests {
         let normalized = 0.5 + 5.0 * LN_10 / 800.0 * (2.0 * variance).sqrt();
         for (model, upper) in [(EloModel::Logistic, expected_score(5.0)), (EloModel::Normalized, normalized)]
         {
-            let ratio = Sprt { bounds: [0.0, 5.0], model }.log_likelihood_ratio(pairs);
+            let ratio = usual(5.0, model).log_likelihood_ratio(pairs);
             assert!((ratio - approximation(upper)).abs() < 0.02, "{model:?}: {ratio}");
         }
     }
@@ -134,7 +158,7 @@ mod tests {
     #[test]
     fn a_short_sweep_decides_nothing_and_a_long_one_does() {
         for model in [EloModel::Logistic, EloModel::Normalized] {
-            let decide = |pairs| Sprt { bounds: [0.0, 20.0], model }.decide(pairs);
+            let decide = |pairs| usual(20.0, model).decide(pairs);
             assert_eq!([[0; 5], [0, 0, 0, 0, 3], [0, 0, 3, 0, 0]].map(decide), [None; 3]);
             assert_eq!(
                 [[0, 0, 0, 0, 99], [99, 0, 0, 0, 0]].map(decide),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Tally;
+use super::ratings::{Rating, Results};
 use super::schedule::{Fixture, Schedule};
 use crate::game::{ByColor, Color, Outcome};
 
@@ -81,6 +82,16 @@ impl Standings {
         let place = self.pairings.binary_search(&[engine.min(opponent), engine.max(opponent)]);
         let tally = place.map_or(Tally::default(), |place| self.tallies[place]);
         if engine < opponent { tally } else { tally.reversed() }
+    }
+
+    /// Colours are left out, since every pairing has each equally often.
+    pub fn ratings(&self) -> Vec<Rating> {
+        let mut results = Results::new(self.engines());
+        self.pairings
+            .iter()
+            .zip(&self.tallies)
+            .for_each(|(&pairing, tally)| results.add(pairing, tally.games));
+        results.rate(None, Some(0.0)).ratings
     }
 
     /// One engine's results against all the others.

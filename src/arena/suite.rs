@@ -1,6 +1,13 @@
 //! Test suites: positions with a known answer, and whether an engine finds it.
 
+use std::collections::BTreeMap;
+use std::iter::repeat_with;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use crossbeam::channel;
 
 use super::Contestant;
 use crate::engine::{Bound, Line, Score};
@@ -27,8 +34,16 @@ pub struct Attempt {
     /// Its move as people write it, or why there was none.
     pub answer: Result<String, Fault>,
     pub score: Option<Score>,
-    /// The time from which it held the solution to the end, if it did.
-    pub solved_after: Option<Duration>,
+    /// The point from which it held the solution to the end, if it did.
+    pub solved_after: Option<Effort>,
+}
+
+/// How far a search had come.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub time: Duration,
+    /// If the engine told.
+    pub nodes: Option<u64>,
 }
 
 impl<R: Rules> Problem<R> {
@@ -71,19 +86,42 @@ impl<R: Rules> Problem<R> {
     }
 }
 
+/// Has every engine try every problem, `concurrency` problems at a time. Returns the attempts by problem and
+/// engine, and shows each problem's to `observe` as they come.
+pub fn solve<R: Rules>(
+    problems: &[Problem<R>],
+    contestants: &[Contestant],
+    concurrency: usize,
+    log: Option<&Log>,
+    observe: &mut dyn FnMut(&[Attempt]),
+) -> io::Result<Vec<Vec<Attempt>>> {
+    let (next, (finishes, results)) = (&AtomicUsize::new(0), channel::unbounded());
+    thread::scope(|scope| {
+        for finishes in vec![finishes; concurrency.min(problems.len())] {
+            thread::Builder::new().spawn_scoped(scope, move || {
+                let mut solvers: Vec<_> =
+                    contestants.iter().map(|contestant| Solver { contestant, log, player: None }).collect();
+                let places = repeat_with(|| next.fetch_add(1, Relaxed));
+                places.take_while(|&place| place < problems.len()).try_for_each(|place| {
+                    let attempts = solvers.iter_mut().map(|solver| solver.attempt(&problems[place]));
+                    finishes.send((place, attempts.collect::<Vec<_>>())).ok()
+                })
+            })?;
+        }
+        let in_order: BTreeMap<_, _> = results.iter().inspect(|(_, attempts)| observe(attempts)).collect();
+        Ok(in_order.into_values().collect())
+    })
+}
+
 /// One engine at work on a suite. It is started again after a fault.
-pub struct Solver<'a> {
+struct Solver<'a> {
     contestant: &'a Contestant,
     log: Option<&'a Log>,
     player: Option<UciPlayer>,
 }
 
-impl<'a> Solver<'a> {
-    pub fn new(contestant: &'a Contestant, log: Option<&'a Log>) -> Self {
-        Self { contestant, log, player: None }
-    }
-
-    pub fn attempt<R: Rules>(&mut self, problem: &Problem<R>) -> Attempt {
+impl Solver<'_> {
+    fn attempt<R: Rules>(&mut self, problem: &Problem<R>) -> Attempt {
         self.search(problem).unwrap_or_else(|fault| Attempt {
             answer: Err(fault),
             score: None,
@@ -102,9 +140,9 @@ impl<'a> Solver<'a> {
             if line.rank <= 1 && line.bound != Bound::Upper {
                 score = Some(line.score);
                 let first = line.moves.first().and_then(|text| position.parse_move(text));
-                held_since = first
-                    .filter(|&mv| problem.is_solved_by(mv, score))
-                    .map(|_| held_since.unwrap_or(started.elapsed()));
+                let now = Effort { time: started.elapsed(), nodes: (line.nodes > 0).then_some(line.nodes) };
+                held_since =
+                    first.filter(|&mv| problem.is_solved_by(mv, score)).map(|_| held_since.unwrap_or(now));
             }
         };
         let text = player.search(
@@ -114,8 +152,9 @@ impl<'a> Solver<'a> {
             &mut observe,
         )?;
         let mv = position.parse_move(&text).ok_or_else(|| Fault::IllegalMove(quote(&text)))?;
-        let solved_after = problem.is_solved_by(mv, score).then(|| held_since.unwrap_or(started.elapsed()));
-        self.player = Some(player);
+        let in_all = Effort { time: started.elapsed(), nodes: player.nodes() };
+        let solved_after = problem.is_solved_by(mv, score).then_some(held_since.unwrap_or(in_all));
+        self.player = Some(player).filter(|_| !engine.restarts);
         Ok(Attempt { answer: Ok(position.san(mv)), score, solved_after })
     }
 }

@@ -47,7 +47,8 @@ impl Worker {
         let mut referee =
             self.referee(self.contest.openings.get::<R>(fixture.opening, self.contest.variant), places);
         let conclusion = self.play_game(&mut referee, places, None)?;
-        let pgn = referee.record(self.tags(&fixture.number.to_string(), places, &conclusion)).to_string();
+        let tags = self.tags(&fixture.number.to_string(), places, &conclusion);
+        let pgn = referee.record(tags, self.contest.records_nodes).to_string();
         let settlement = Settlement {
             outcome: conclusion.outcome,
             at_fault: conclusion.at_fault(),
@@ -83,7 +84,7 @@ impl Worker {
             tags.add("WhiteGoals", goals.white);
             tags.add("BlackGoals", goals.black);
             tags.add(MATCH_RESULT_TAG, outcome.map_or("*".into(), |outcome| outcome.to_string()));
-            pgn += &referee.record(tags).to_string();
+            pgn += &referee.record(tags, self.contest.records_nodes).to_string();
             if let Some(outcome) = outcome {
                 let settlement =
                     Settlement { outcome, at_fault: conclusion.at_fault(), goals }.swapped_if(second_half);
@@ -102,7 +103,7 @@ impl Worker {
         Referee::new(
             opening,
             places.map(|place| self.contest.contestants[place].pace),
-            self.contest.adjudication,
+            self.contest.adjudication.clone(),
         )
     }
 
@@ -139,6 +140,7 @@ impl Worker {
         for ((side, player), place) in players.zip_color().into_iter().zip(places) {
             if let Ok(mut player) = player
                 && conclusion.at_fault() != Some(side)
+                && !self.contest.contestants[place].engine.restarts
                 && player.stop_pondering().is_ok()
             {
                 self.players.push((place, player));
@@ -155,7 +157,8 @@ impl Worker {
         let contempt =
             contempt.filter(|_| !engine.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(CONTEMPT)));
         let ready = |mut player: UciPlayer| {
-            if let Some(centipawns) = contempt.filter(|_| player.has_option(CONTEMPT)) {
+            if let Some((centipawns, (_, range))) = contempt.zip(player.spin(CONTEMPT)) {
+                let centipawns = centipawns.clamp(*range.start(), *range.end());
                 player.set_option(CONTEMPT, &centipawns.to_string())?;
             }
             for (name, value) in self.options.get(place).into_iter().flatten() {

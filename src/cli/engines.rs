@@ -1,4 +1,4 @@
-//! `--engine` and `--each`, in Cute Chess's words, for `match` and `suite`.
+//! `--engine` and `--each`, in the words of Cute Chess and fastchess, for `match` and `suite`.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -24,7 +24,8 @@ impl clap::Args for Engines {
             Arg::new(name).long(name).value_name("WORD").num_args(0..).action(ArgAction::Append)
         };
         let help = "An engine: cmd=PATH (default: tabiya itself), name=NAME, arg=ARGUMENT, dir=FOLDER, proto=uci, ponder, \
-                    option.NAME=VALUE, and limits of its own: tc=CONTROL, st=SECONDS, nodes=N, depth=N";
+                    restart=on, option.NAME=VALUE, and limits of its own: tc=CONTROL, st=SECONDS, nodes=N, depth=N, \
+                    timemargin=MS";
         command.arg(words("engine").help(help)).arg(words("each").help("Words for every engine"))
     }
 
@@ -73,7 +74,7 @@ fn contestant<'a>(words: impl Iterator<Item = &'a String>, common: Pace) -> anyh
         has_own_limit |= matches!(key, "st" | "nodes" | "depth") || key == "tc" && value != "inf";
     }
     if !has_own_limit {
-        found.pace = Pace { time_control: found.pace.time_control, ..common };
+        found.pace = Pace { time_control: found.pace.time_control, margin: found.pace.margin, ..common };
     }
     Ok(found)
 }
@@ -91,6 +92,12 @@ fn apply(Contestant { engine, pace }: &mut Contestant, key: &str, value: &str) -
         ("arg", _) => engine.program.arguments.push(value.into()),
         ("dir", _) => engine.program.folder = Some(value.into()),
         ("proto", _) => ensure!(value.eq_ignore_ascii_case("uci"), "only uci is spoken"),
+        ("restart", "on" | "off" | "auto") => engine.restarts = value == "on",
+        ("restart", _) => bail!("it takes on or off"),
+        ("timemargin", _) => {
+            let ms: u32 = value.parse().ok().context("it needs a whole number of milliseconds")?;
+            pace.margin = Some(Duration::from_millis(ms.into()));
+        }
         ("tc", "inf") => pace.time_control = None,
         ("tc", _) => {
             (pace.time_control, pace.move_time) = (Some(value.parse().map_err(anyhow::Error::msg)?), None)
@@ -102,7 +109,8 @@ fn apply(Contestant { engine, pace }: &mut Contestant, key: &str, value: &str) -
         ("nodes", _) => pace.nodes = Some(positive(value)?),
         ("depth", _) => pace.depth = Some(positive(value)?),
         _ => bail!(
-            "the words are cmd=, name=, arg=, dir=, proto=, ponder, option.NAME=, tc=, st=, nodes= and depth="
+            "the words are cmd=, name=, arg=, dir=, proto=, ponder, restart=, option.NAME=, tc=, st=, nodes=, \
+             depth= and timemargin="
         ),
     }
     Ok(())
@@ -163,6 +171,7 @@ mod tests {
             pace(&["st=0.5"]),
             Pace { move_time: Some(Duration::from_millis(500)), ..Pace::default() }
         );
+        assert_eq!(pace(&["timemargin=50"]), Pace { margin: Some(Duration::from_millis(50)), ..common });
         assert_eq!(pace(&["tc=inf"]), Pace { time_control: None, ..common });
     }
 
@@ -174,7 +183,16 @@ mod tests {
 
     #[test]
     fn a_bad_word_is_quoted() {
-        for word in ["cmd", "proto=xboard", "nodes=0", "tc=soon", "colour=red", "ponder=maybe"] {
+        for word in [
+            "cmd",
+            "proto=xboard",
+            "nodes=0",
+            "tc=soon",
+            "colour=red",
+            "ponder=maybe",
+            "restart=1",
+            "timemargin=-1",
+        ] {
             assert!(read(&[word], Pace::default()).unwrap_err().to_string().contains(word));
         }
     }

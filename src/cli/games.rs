@@ -1,19 +1,22 @@
 //! The flags that say how engines play their games, for `match` and `tune`.
 
+use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::ensure;
 use clap::value_parser;
 use crossbeam::channel::{self, Receiver};
 use rand::SeedableRng;
 
+use super::adjudication::AdjudicationFlags;
 use super::engines::{Engines, MoveLimits};
 use super::progress::warn;
+use super::words::Words;
 use crate::arena::{Contestant, Match, Openings, Schedule};
 use crate::game::{Random, Rules, Variant};
-use crate::referee::{Adjudication, DrawRule, Log, OpeningSet, Pace, ResignRule, TimeControl};
-use crate::text::quote;
+use crate::referee::{Log, OpeningSet, Pace, TimeControl};
 
 /// The status that shells give a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -37,21 +40,17 @@ pub struct Games {
     /// chess, chess960, turfwars or trid
     #[arg(long, default_value_t)]
     pub variant: Variant,
-    /// An EPD or PGN file [default: random openings]
-    #[arg(long, value_name = "FILE")]
-    pub openings: Option<PathBuf>,
+    /// An EPD or PGN file, then start=N for the first opening to play, or order=random [default: random openings]
+    #[arg(long, value_names = ["FILE", "WORD"], num_args = 1..)]
+    openings: Option<Vec<OsString>>,
     /// Where to cut a PGN opening [default: at its end], or the length of a random one [default: 8; in Turf Wars 3]
     #[arg(long, value_name = "N")]
     plies: Option<u16>,
     /// Shuffles the file's openings, or decides the random ones
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// End a game that both engines score as won: movecount=3 score=500
-    #[arg(long, value_name = "WORD", num_args = 0..)]
-    resign: Option<Vec<String>>,
-    /// End a game that both engines score as dead: movenumber=40 movecount=8 score=10
-    #[arg(long, value_name = "WORD", num_args = 0..)]
-    draw: Option<Vec<String>>,
+    #[command(flatten)]
+    adjudication: AdjudicationFlags,
     /// Add all UCI traffic to this file
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
@@ -61,6 +60,11 @@ impl Games {
     pub fn contestants(&self) -> anyhow::Result<Vec<Contestant>> {
         let margin = self.time_margin.map(|ms| Duration::from_millis(ms.into()));
         self.engines.contestants(Pace { time_control: self.tc, margin, ..self.limits.pace() })
+    }
+
+    /// The file of openings.
+    pub fn book(&self) -> anyhow::Result<Option<PathBuf>> {
+        self.openings.as_deref().map(|words| Ok(Book::parse(words)?.path)).transpose()
     }
 
     /// A match of single games, with no sequential test. Its engines are not yet checked.
@@ -73,10 +77,11 @@ impl Games {
             schedule,
             contestants,
             variant: self.variant,
-            adjudication: adjudication(self)?,
+            adjudication: self.adjudication.rules(self.variant)?,
             openings: openings::<R>(self)?,
             halves: None,
             sprt: None,
+            records_nodes: false,
             concurrency: self.concurrency.into(),
             log: self.log.as_deref().map(Log::open).transpose()?,
         })
@@ -90,54 +95,38 @@ pub fn interrupts() -> anyhow::Result<Receiver<()>> {
     Ok(interrupts)
 }
 
+/// What the words of `--openings` ask for.
+struct Book {
+    path: PathBuf,
+    /// Counted from 1.
+    start: NonZeroU64,
+    plies: Option<u16>,
+    shuffled: Option<bool>,
+}
+
+impl Book {
+    fn parse(given: &[OsString]) -> anyhow::Result<Self> {
+        let (path, mut words) = Words::after_file("--openings", given)?;
+        let start = words.take("start", "N")?.unwrap_or(NonZeroU64::MIN);
+        let plies = words.take("plies", "N")?;
+        let shuffled = words.choose("order", &[("sequential", false), ("random", true)])?;
+        // The file itself shows which it is.
+        words.choose("format", &[("epd", ()), ("pgn", ())])?;
+        words.finish().map(|()| Self { path, start, plies, shuffled })
+    }
+}
+
 fn openings<R: Rules>(arguments: &Games) -> anyhow::Result<Openings> {
-    let plies = arguments.plies.map(usize::from);
-    let Some(path) = &arguments.openings else {
-        return Ok(Openings::Random {
-            seed: arguments.seed.unwrap_or(0),
-            plies: plies.unwrap_or(R::OPENING_PLIES),
-        });
+    let seed = arguments.seed.unwrap_or(0);
+    let Some(book) = arguments.openings.as_deref().map(Book::parse).transpose()? else {
+        return Ok(Openings::Random { seed, plies: arguments.plies.map_or(R::OPENING_PLIES, usize::from) });
     };
-    let mut book = OpeningSet::read::<R>(path, arguments.variant, plies.unwrap_or(usize::MAX))?;
-    warn(&book.warnings);
-    if let Some(seed) = arguments.seed {
-        book.shuffle(&mut Random::seed_from_u64(seed));
+    let plies = book.plies.or(arguments.plies).map_or(usize::MAX, usize::from);
+    let mut openings = OpeningSet::read::<R>(&book.path, arguments.variant, plies)?;
+    warn(&openings.warnings);
+    if book.shuffled.unwrap_or(arguments.seed.is_some()) {
+        openings.shuffle(&mut Random::seed_from_u64(seed));
     }
-    Ok(Openings::File(book))
-}
-
-fn adjudication(arguments: &Games) -> anyhow::Result<Adjudication> {
-    let resign = arguments
-        .resign
-        .as_ref()
-        .map(|words| settings(words, [("movecount", 3), ("score", 500)]).context("--resign"));
-    let draw = arguments.draw.as_ref().map(|words| {
-        settings(words, [("movenumber", 40), ("movecount", 8), ("score", 10)]).context("--draw")
-    });
-    Ok(Adjudication {
-        resign: resign
-            .transpose()?
-            .map(|[moves, score]| ResignRule { moves: moves.into(), centipawns: score.into() }),
-        draw: draw.transpose()?.map(|[from, moves, score]| DrawRule {
-            from_move: from.into(),
-            moves: moves.into(),
-            centipawns: score.into(),
-        }),
-    })
-}
-
-/// Reads `key=number` words over their defaults.
-fn settings<const N: usize>(words: &[String], mut known: [(&str, u16); N]) -> anyhow::Result<[u16; N]> {
-    for word in words {
-        let (key, value) = word.split_once('=').unwrap_or((word, ""));
-        match (known.iter_mut().find(|(name, _)| *name == key), value.parse()) {
-            (Some((_, setting)), Ok(number)) if number > 0 || key != "movecount" => *setting = number,
-            _ => bail!(
-                "bad word {}; it takes {}",
-                quote(word),
-                known.map(|(name, _)| format!("{name}=N")).join(" ")
-            ),
-        }
-    }
-    Ok(known.map(|(_, number)| number))
+    openings.start_at(book.start.get() - 1);
+    Ok(Openings::File(openings))
 }

@@ -1,28 +1,33 @@
 //! `tabiya match`
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, value_parser};
 
 use super::games::{self, Games};
 use super::match_report::MatchReport;
 use super::progress::{Progress, say};
+use super::words::Words;
 use crate::arena::{Contestant, EloModel, Match, Schedule, Sprt, Standings, Stop, check_engines};
 use crate::files::keep_apart;
 use crate::game::turf_wars::Half;
 use crate::game::{Game, Rules, Variant, with_game};
 use crate::referee::parse_seconds;
+use crate::text::quote;
+
+const USUAL_ERROR_RATE: f64 = 0.05;
 
 /// Play games between UCI engines, and measure the difference in strength
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("halves").conflicts_with_all(["openings", "plies", "seed", "resign", "draw"]))]
+#[command(group = ArgGroup::new("halves").conflicts_with_all(["openings", "plies", "seed", "resign", "draw", "maxmoves", "tb"]))]
 pub struct Arguments {
     #[command(flatten)]
     play: Games,
@@ -38,15 +43,20 @@ pub struct Arguments {
     /// The same, with halves of this many turns
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), group = "halves")]
     half_turns: Option<u32>,
-    /// Stop once the first engine's lead is shown to be nearer one of these two values
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = bounds)]
-    sprt: Option<[f64; 2]>,
+    /// Stop once the first engine's lead is shown to be nearer one of these two values. Further words may follow:
+    /// alpha=0.05 beta=0.05 model=logistic, and elo0=N elo1=N may stand for the values
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// The words after that. They cannot be values of the flag: since a bound may be negative, it would take
+    /// the next flags for values too.
+    #[arg(hide = true)]
+    sprt_words: Vec<String>,
     /// The kind of Elo in those bounds; OpenBench's is normalized
     #[arg(long, value_name = "MODEL", default_value = "logistic", requires = "sprt", value_parser = elo_model())]
     sprt_model: EloModel,
-    /// Save the games in this new file
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
+    /// Save the games in this new file; with nodes=true after it, each move's comment has its nodes
+    #[arg(long, alias = "pgnout", value_names = ["FILE", "WORD"], num_args = 1..)]
+    pgn: Option<Vec<OsString>>,
     /// Go on with the match in that file
     #[arg(long, requires = "pgn")]
     resume: bool,
@@ -55,16 +65,53 @@ pub struct Arguments {
     json: bool,
 }
 
-fn bounds(text: &str) -> Result<[f64; 2], &'static str> {
-    let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 200.0);
-    let both = text.split_once(',').and_then(|(lower, upper)| Some([elo(lower)?, elo(upper)?]));
-    both.filter(|[lower, upper]| lower < upper)
-        .ok_or("it needs two numbers from -200 to 200, the lower first, such as 0,5")
+/// What the words of `--pgn` ask for.
+struct PgnFile {
+    path: PathBuf,
+    with_nodes: bool,
+}
+
+impl PgnFile {
+    fn parse(given: &[OsString]) -> anyhow::Result<Self> {
+        let (path, mut words) = Words::after_file("--pgn", given)?;
+        let with_nodes = words.switch("nodes")?.unwrap_or(false);
+        words.finish().map(|()| Self { path, with_nodes })
+    }
+}
+
+fn sprt(arguments: &Arguments) -> anyhow::Result<Option<Sprt>> {
+    const BOUNDS: &str = "--sprt needs two numbers from -200 to 200, the lower first, such as 0,5";
+    let Some(first) = &arguments.sprt else {
+        return arguments
+            .sprt_words
+            .first()
+            .map_or(Ok(None), |word| bail!("unexpected argument {}", quote(word)));
+    };
+    let spell_out = |word: &String| match word.split_once(',') {
+        Some((lower, upper)) if !word.contains('=') => vec![format!("elo0={lower}"), format!("elo1={upper}")],
+        _ => vec![word.clone()],
+    };
+    let mut words =
+        Words::new("--sprt", [first].into_iter().chain(&arguments.sprt_words).flat_map(spell_out));
+    let bounds: [Option<f64>; 2] = [words.take("elo0", "ELO")?, words.take("elo1", "ELO")?];
+    let alpha = words.take("alpha", "RATE")?.unwrap_or(USUAL_ERROR_RATE);
+    let beta = words.take("beta", "RATE")?.unwrap_or(USUAL_ERROR_RATE);
+    let model = words
+        .choose("model", &EloModel::ALL.map(|model| (model.name(), model)))?
+        .unwrap_or(arguments.sprt_model);
+    let [Some(lower), Some(upper)] = bounds else { bail!(BOUNDS) };
+    words.finish()?;
+    ensure!(-200.0 <= lower && lower < upper && upper <= 200.0, BOUNDS);
+    ensure!(
+        alpha > 0.0 && beta > 0.0 && alpha + beta < 1.0,
+        "--sprt needs an alpha and a beta above 0 that add up to less than 1"
+    );
+    Ok(Some(Sprt { bounds: [lower, upper], model, alpha, beta }))
 }
 
 fn elo_model() -> impl TypedValueParser<Value = EloModel> {
     let model = |name: String| if name == "normalized" { EloModel::Normalized } else { EloModel::Logistic };
-    PossibleValuesParser::new(["logistic", "normalized"]).map(model)
+    PossibleValuesParser::new(EloModel::ALL.map(EloModel::name)).map(model)
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -72,10 +119,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn play<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let contest = Arc::new(plan::<R>(arguments)?);
+    let pgn = arguments.pgn.as_deref().map(PgnFile::parse).transpose()?;
+    let contest = Arc::new(plan::<R>(arguments, pgn.as_ref())?);
     let mut standings = Standings::new(&contest.schedule, contest.contestants.len());
-    let saved = match &arguments.pgn {
-        Some(path) => {
+    let saved = match &pgn {
+        Some(PgnFile { path, .. }) => {
             let (journal, saved) = contest.open_pgn::<R>(path, arguments.resume, &mut standings)?;
             (Some(journal), saved)
         }
@@ -111,10 +159,10 @@ fn play<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// Checks all that can be checked before the first game.
-fn plan<R: Rules>(arguments: &Arguments) -> anyhow::Result<Match> {
-    let play = &arguments.play;
-    let outputs: Vec<_> = [&arguments.pgn, &play.log].into_iter().flatten().collect();
-    keep_apart(play.openings.as_deref(), &outputs)?;
+fn plan<R: Rules>(arguments: &Arguments, pgn: Option<&PgnFile>) -> anyhow::Result<Match> {
+    let (play, sprt) = (&arguments.play, sprt(arguments)?);
+    let outputs: Vec<_> = pgn.map(|pgn| &pgn.path).into_iter().chain(&play.log).collect();
+    keep_apart(play.book()?.as_deref(), &outputs)?;
     let mut contestants = play.contestants()?;
     let halves = arguments.half.map(Half::Time).or(arguments.half_turns.map(Half::Turns));
     if let Some(half) = halves {
@@ -131,8 +179,8 @@ fn plan<R: Rules>(arguments: &Arguments) -> anyhow::Result<Match> {
     let games =
         arguments.games.unwrap_or(if arguments.sprt.is_some() { 100_000 } else { halves.map_or(100, |_| 1) });
     let schedule = Schedule::new(contestants.len(), arguments.gauntlet, games);
-    let sprt = arguments.sprt.map(|bounds| Sprt { bounds, model: arguments.sprt_model });
-    let mut contest = Match { halves, sprt, ..play.plan::<R>(contestants, schedule)? };
-    check_engines(&mut contest.contestants, play.variant)?;
+    let records_nodes = pgn.is_some_and(|pgn| pgn.with_nodes);
+    let mut contest = Match { halves, sprt, records_nodes, ..play.plan::<R>(contestants, schedule)? };
+    check_engines(&mut contest.contestants, play.variant, say)?;
     Ok(contest)
 }

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::rate::rating_cells;
 use super::table::lay_out;
-use crate::arena::{Decision, Finished, Match, Sprt, Standings, Tally, ratings};
+use crate::arena::{Decision, Finished, Match, Standings, Tally};
 
 /// Everything is from the first engine's side.
 pub struct MatchReport<'a> {
@@ -42,11 +43,12 @@ impl MatchReport<'_> {
     }
 
     pub fn json(&self) -> Value {
-        let (ratings, mut object) = (ratings(self.standings), tally_json(self.standings.of(0)));
+        let (ratings, mut object) = (self.standings.ratings(), tally_json(self.standings.of(0)));
         let engine = |engine: usize| {
             let mut entry = tally_json(self.standings.of(engine));
             entry["name"] = json!(self.name(engine));
-            entry["rating"] = json!(ratings[engine]);
+            entry["rating"] = json!(ratings[engine].elo);
+            entry["rating_error"] = json!(ratings[engine].error);
             entry["forfeits"] = json!(self.standings.forfeits[engine]);
             if self.contest.halves.is_some() {
                 entry["goals"] = json!(self.standings.goals[engine]);
@@ -63,7 +65,7 @@ impl MatchReport<'_> {
         if let Some(sprt) = self.contest.sprt {
             let pairs = self.standings.of(0).pairs;
             object["llr"] = json!(sprt.log_likelihood_ratio(pairs));
-            object["llr_bounds"] = json!([-Sprt::threshold(), Sprt::threshold()]);
+            object["llr_bounds"] = json!(sprt.thresholds());
             object["accepted"] = json!(sprt.decide(pairs).map(hypothesis));
         }
         object
@@ -84,40 +86,33 @@ impl MatchReport<'_> {
         );
         if let Some(estimate) = tally.estimate() {
             let (elo, error, percent) = (estimate.elo, estimate.error, 100.0 * estimate.superiority);
-            text += &format!("Elo {elo:+.1} +/- {error:.1} (95%), likelihood of superiority {percent:.1}%\n");
+            let [low, high] = estimate.interval;
+            text += &format!("Elo {elo:+.1} +/- {error:.1} (95%: {low:+.1} to {high:+.1}), ");
+            text += &format!("likelihood of superiority {percent:.1}%\n");
             text += &format!("Pairs that scored 0, 0.5, 1, 1.5 and 2: {:?}\n", tally.pairs);
         }
         if let Some(sprt) = self.contest.sprt {
             let verdict = sprt
                 .decide(tally.pairs)
                 .map_or("undecided".into(), |found| format!("{} accepted", hypothesis(found)));
-            let ratio = sprt.log_likelihood_ratio(tally.pairs);
-            text += &format!(
-                "SPRT {:?}: LLR {ratio:.2} of +/- {:.2}, {verdict}\n",
-                sprt.bounds,
-                Sprt::threshold()
-            );
+            let (ratio, [lower, upper]) = (sprt.log_likelihood_ratio(tally.pairs), sprt.thresholds());
+            text += &format!("SPRT {:?} in {} Elo: ", sprt.bounds, sprt.model.name());
+            text += &format!("LLR {ratio:.2} ({lower:.2}, {upper:.2}), {verdict}\n");
         }
         text
     }
 
     fn crosstable(&self) -> String {
-        let ratings = ratings(self.standings);
+        let ratings = self.standings.ratings();
         let mut ranking: Vec<usize> = (0..ratings.len()).collect();
-        ranking.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
+        ranking.sort_by(|&a, &b| ratings[b].elo.total_cmp(&ratings[a].elo));
         let points = |tally: Tally| {
             if tally.played() == 0 { "-".into() } else { format!("{}/{}", tally.points(), tally.played()) }
         };
         let row = |(&engine, rank): (&usize, usize)| {
             let tally = self.standings.of(engine);
-            let error = tally.estimate().map_or("-".into(), |estimate| format!("{:.0}", estimate.error));
-            let summary = [
-                rank.to_string(),
-                self.name(engine).into(),
-                format!("{:+.0}", ratings[engine]),
-                error,
-                points(tally),
-            ];
+            let [rating, error] = rating_cells(&ratings[engine]);
+            let summary = [rank.to_string(), self.name(engine).into(), rating, error, points(tally)];
             summary
                 .into_iter()
                 .chain(ranking.iter().map(|&opponent| points(self.standings.between(engine, opponent))))
@@ -146,6 +141,7 @@ fn tally_json(tally: Tally) -> Value {
         "pentanomial": tally.pairs,
         "elo": estimate.map(|estimate| estimate.elo),
         "elo_error": estimate.map(|estimate| estimate.error),
+        "elo_interval": estimate.map(|estimate| estimate.interval),
         "los": estimate.map(|estimate| estimate.superiority),
     })
 }

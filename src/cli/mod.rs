@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod adjudication;
 mod analyse;
 mod bench;
 mod datagen;
@@ -15,6 +16,7 @@ mod perft;
 #[cfg(feature = "board")]
 mod play;
 mod progress;
+mod rate;
 mod resources;
 mod review;
 mod suite;
@@ -24,6 +26,7 @@ mod train;
 mod tunables;
 mod tune;
 mod uci;
+mod words;
 
 use std::io;
 use std::process::ExitCode;
@@ -49,6 +52,7 @@ enum Command {
     Library(library::Arguments),
     Match(Box<r#match::Arguments>),
     Tune(Box<tune::Arguments>),
+    Rate(rate::Arguments),
     Suite(suite::Arguments),
     Bench(bench::Arguments),
     Perft(perft::Arguments),
@@ -87,6 +91,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Some(Command::Library(arguments)) => library::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(&arguments),
         Some(Command::Tune(arguments)) => tune::run(&arguments),
+        Some(Command::Rate(arguments)) => rate::run(&arguments),
         Some(Command::Suite(arguments)) => suite::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),

@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::ensure;
+use clap::value_parser;
 use serde_json::{Value, json};
 
 use super::engines::{Engines, MoveLimits};
 use super::progress::{Progress, say};
 use super::table::lay_out;
-use crate::arena::suite::{Attempt, Problem, Solver};
+use crate::arena::suite::{self, Attempt, Effort, Problem};
 use crate::arena::{Contestant, check_engines};
 use crate::engine::Score;
 use crate::files::{FileError, InFile, keep_apart};
@@ -33,6 +34,9 @@ pub struct Arguments {
     limits: MoveLimits,
     #[command(flatten)]
     engines: Engines,
+    /// Positions to work on at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
     /// chess, chess960, turfwars or trid
     #[arg(long, default_value_t)]
     variant: Variant,
@@ -65,19 +69,19 @@ fn solve<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     );
     keep_apart(Some(&arguments.file), arguments.log.as_slice())?;
     let (problems, bad_lines) = read::<R>(&arguments.file, arguments.variant)?;
-    check_engines(&mut contestants, arguments.variant)?;
+    check_engines(&mut contestants, arguments.variant, say)?;
     let log = arguments.log.as_deref().map(Log::open).transpose()?;
-    let mut solvers: Vec<Solver<'_>> = contestants.iter().map(|one| Solver::new(one, log.as_ref())).collect();
 
-    let (progress, mut rows, mut first_solved) =
-        (Progress::new("positions", 0, problems.len() as u64), Vec::new(), 0);
-    for problem in &problems {
-        let attempts: Vec<Attempt> = solvers.iter_mut().map(|solver| solver.attempt(problem)).collect();
-        first_solved += usize::from(attempts[0].solved_after.is_some());
-        rows.push(Row { name: problem.name.clone(), task: problem.task(), attempts });
-        progress.update(rows.len() as u64, format_args!(", {first_solved} solved"));
-    }
+    let (progress, mut done, mut first_solved) = (Progress::new("positions", 0, problems.len() as u64), 0, 0);
+    let concurrency = arguments.concurrency.into();
+    let attempts = suite::solve(&problems, &contestants, concurrency, log.as_ref(), &mut |attempts| {
+        (done, first_solved) = (done + 1, first_solved + usize::from(attempts[0].solved_after.is_some()));
+        progress.update(done, format_args!(", {first_solved} solved"));
+    })?;
     drop(progress);
+    let row =
+        |(problem, attempts): (Problem<R>, _)| Row { task: problem.task(), name: problem.name, attempts };
+    let rows: Vec<Row> = problems.into_iter().zip(attempts).map(row).collect();
 
     let names: Vec<&str> = contestants.iter().map(Contestant::name).collect();
     let report =
@@ -123,7 +127,10 @@ fn text(names: &[&str], rows: &[Row]) -> String {
             String::new()
         };
         match (&attempt.answer, attempt.solved_after) {
-            (Ok(mv), Some(time)) => format!("solved {:.3}s {mv}{mate}", time.as_secs_f64()),
+            (Ok(mv), Some(Effort { time, nodes })) => {
+                let nodes = nodes.map(|nodes| format!(" {nodes} nodes")).unwrap_or_default();
+                format!("solved {:.3}s{nodes} {mv}{mate}", time.as_secs_f64())
+            }
             (Ok(mv), None) => format!("missed {mv}{mate}"),
             (Err(fault), _) => format!("failed: {fault}"),
         }
@@ -141,7 +148,8 @@ fn json(names: &[&str], rows: &[Row], bad_lines: &[usize]) -> Value {
     let attempt = |attempt: &Attempt| {
         json!({
             "solved": attempt.solved_after.is_some(),
-            "seconds": attempt.solved_after.map(|time| time.as_secs_f64()),
+            "seconds": attempt.solved_after.map(|effort| effort.time.as_secs_f64()),
+            "nodes": attempt.solved_after.and_then(|effort| effort.nodes),
             "move": attempt.answer.as_ref().ok(),
             "fault": attempt.answer.as_ref().err().map(ToString::to_string),
         })

@@ -84,7 +84,7 @@ fn open<R: Rules>(arguments: &Arguments) -> anyhow::Result<Tuning> {
     let Arguments { output, play, .. } = arguments;
     let outputs: Vec<_> =
         [Some(output), arguments.plot.as_ref(), play.log.as_ref()].into_iter().flatten().collect();
-    [&play.openings, &arguments.parameters]
+    [play.book()?, arguments.parameters.clone()]
         .iter()
         .try_for_each(|input| keep_apart(input.as_deref(), &outputs))?;
     let (there, shown) = (output.exists(), output.display());
@@ -96,7 +96,7 @@ fn open<R: Rules>(arguments: &Arguments) -> anyhow::Result<Tuning> {
     contestants.extend_from_within(..);
     let pairs = arguments.games.div_ceil(2);
     let mut contest = play.plan::<R>(contestants, Schedule::new(2, false, 2 * pairs))?;
-    check_engines(&mut contest.contestants, play.variant)?;
+    check_engines(&mut contest.contestants, play.variant, say)?;
     let spsa = Spsa::new(parameters(arguments, &contest)?, pairs, play.seed.unwrap_or(0));
 
     let openings: String =

@@ -61,11 +61,12 @@ impl Variant {
         Ok(shuffled.filter(|parsed| parsed.repair.is_none()).unwrap_or(ordinary))
     }
 
-    /// The value of PGN's `Variant` tag, which ordinary chess goes without.
+    /// The value of PGN's `Variant` tag, which ordinary chess goes without. Cute Chess knows Chess960 by no
+    /// other name than this, which python-chess and Lichess read too.
     pub fn pgn_name(self) -> Option<&'static str> {
         match self {
             Self::Chess => None,
-            Self::Chess960 => Some("Chess960"),
+            Self::Chess960 => Some("fischerandom"),
             Self::TurfWars => Some("Turf Wars"),
             Self::TriD => Some("Tri-D"),
         }

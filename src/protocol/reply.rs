@@ -22,7 +22,9 @@ pub enum Reply {
     UciOk,
     ReadyOk,
     Report(Report),
-    /// An `info string`.
+    /// An `info` line that has a count of nodes, and no score.
+    Nodes(u64),
+    /// An `info string`, or a line that is not UCI at all.
     Text(String),
 }
 
@@ -42,18 +44,20 @@ impl Reply {
             }
             ("uciok", _) => Some(Self::UciOk),
             ("readyok", _) => Some(Self::ReadyOk),
-            ("info", Some(_)) => parse_line(text).map(|line| Self::Report(Report::Line(line))),
+            ("info", Some("string")) => Some(Self::Text(one_line(split_at_word(text, "string").1))),
+            ("info", Some(_)) => parse_info(text),
             ("bestmove", best) => {
                 let ponder = words.skip_while(|&word| word != "ponder").nth(1).map(String::from);
                 Some(Self::Report(Report::Best { best: best.map(String::from), ponder }))
             }
-            _ => None,
+            ("id" | "option" | "info" | "copyprotection" | "registration", _) => None,
+            _ => Some(Self::Text(one_line(text))),
         }
     }
 }
 
-/// An `info` line, if it has a score.
-fn parse_line(text: &str) -> Option<Line> {
+/// An `info` line, if it has a score or a count of nodes.
+fn parse_info(text: &str) -> Option<Reply> {
     let (mut line, mut score) = (Line::scored(Score::Centipawns(0)), None);
     let mut words = text.split_whitespace().take_while(|&word| word != "string").peekable();
     while let Some(word) = words.next() {
@@ -77,7 +81,10 @@ fn parse_line(text: &str) -> Option<Line> {
             _ => {}
         }
     }
-    score.map(|score| Line { score, ..line })
+    match score {
+        Some(score) => Some(Reply::Report(Report::Line(Line { score, ..line }))),
+        None => (line.nodes > 0).then_some(Reply::Nodes(line.nodes)),
+    }
 }
 
 impl From<Declaration> for Reply {
@@ -103,6 +110,7 @@ impl fmt::Display for Reply {
             Self::Option { name, kind } => write!(f, "option name {name} type {kind}"),
             Self::UciOk => f.write_str("uciok"),
             Self::ReadyOk => f.write_str("readyok"),
+            Self::Nodes(nodes) => write!(f, "info nodes {nodes}"),
             Self::Text(text) => write!(f, "info string {}", one_line(text)),
             Self::Report(Report::Warning(text)) => write!(f, "info string warning: {}", one_line(text)),
             Self::Report(Report::Line(line)) => write_line(f, line),
@@ -156,6 +164,8 @@ mod tests {
             "option name Use NNUE type check default true",
             "info depth 0 score mate 0",
             "info depth 9 seldepth 14 multipv 2 score cp -31 lowerbound nodes 500 nps 2000 hashfull 0 time 250 pv e2e4 e7e5",
+            "info nodes 500",
+            "info string score cp 5",
             "bestmove e2e4 ponder e7e5",
         ] {
             assert_eq!(Reply::parse(text).unwrap().to_string(), text);
@@ -164,8 +174,8 @@ mod tests {
 
     #[test]
     fn other_engines_fields_may_come_in_any_order() {
-        let line = parse_line("info  pv e2e4 e7e5 depth 3 score mate -2 string depth 9").unwrap();
+        let reply = Reply::parse("info  pv e2e4 e7e5 depth 3 score mate -2 string depth 9");
+        let Some(Reply::Report(Report::Line(line))) = reply else { panic!("{reply:?}") };
         assert_eq!((line.depth, line.score, line.moves.len()), (3, Score::Mate(-2), 2));
-        assert_eq!(Reply::parse("info string score cp 5"), None);
     }
 }

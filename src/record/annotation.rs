@@ -14,19 +14,29 @@ pub struct Annotation {
     /// For the side that moved, with the depth that it was found at.
     pub opinion: Option<(Score, u32)>,
     pub elapsed: Duration,
+    /// Written as fastchess does: `n=12345`.
+    pub nodes: Option<u64>,
 }
 
 impl Annotation {
-    /// The score in such a comment. OpenBench and fastchess add more words, which are ignored.
+    /// The score in such a comment. fastchess adds more words, which are ignored. OpenBench may part the
+    /// score from the depth, as in `+0.31 14/20`, or keep the score alone.
     pub fn score_in(comment: &str) -> Option<Score> {
-        let (score, depth) = comment.split_whitespace().next()?.split_once('/')?;
-        depth.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
+        let mut words = comment.split_whitespace();
+        let first = words.next()?;
+        let (score, depth) = match (first.split_once('/'), words.next()) {
+            (Some((score, depth)), _) => (score, Some(depth)),
+            (None, Some(depths)) => (first, Some(depths.split_once('/')?.0)),
+            (None, None) if first.starts_with(['+', '-']) || first == "0.00" => (first, None),
+            (None, None) => return None,
+        };
+        depth.is_none_or(|depth| depth.starts_with(|c: char| c.is_ascii_digit())).then_some(())?;
         match score.split_once('M') {
-            Some((sign, plies)) => {
+            Some((sign @ ("" | "+" | "-"), plies)) => {
                 let moves = i32::from(plies.parse::<u16>().ok()?.div_ceil(2));
                 Some(Score::Mate(if sign == "-" { -moves } else { moves }))
             }
-            None => {
+            _ => {
                 let pawns =
                     score.parse::<f64>().ok().filter(|pawns| pawns.is_finite() && score.contains('.'))?;
                 Some(Score::Centipawns((pawns * 100.0).round() as i32))
@@ -46,7 +56,8 @@ impl fmt::Display for Annotation {
         }
         let seconds = self.elapsed.as_secs_f64();
         let decimals = [10.0, 1.0, 0.1].into_iter().filter(|&below| seconds < below).count();
-        write!(f, "{seconds:.decimals$}s")
+        write!(f, "{seconds:.decimals$}s")?;
+        self.nodes.map_or(Ok(()), |nodes| write!(f, ", n={nodes}"))
     }
 }
 
@@ -64,11 +75,23 @@ mod tests {
             (Score::Mate(-2), 100, "-M4/14 0.10s"),
         ] {
             assert_eq!(
-                Annotation { opinion: Some((score, 14)), elapsed: Duration::from_millis(ms) }.to_string(),
+                Annotation { opinion: Some((score, 14)), elapsed: Duration::from_millis(ms), nodes: None }
+                    .to_string(),
                 text
             );
             assert_eq!(Annotation::score_in(text), Some(score));
         }
         assert_eq!(["book", "1/2-1/2", "and/or", ""].map(Annotation::score_in), [None; 4]);
+    }
+
+    #[test]
+    fn the_comments_of_fastchess_and_openbench_are_read() {
+        for text in ["-0.31/14 0.520s, n=12345, sd=20", "-0.31 14/20 520 12345", "-0.31"] {
+            assert_eq!(Annotation::score_in(text), Some(Score::Centipawns(-31)), "{text}");
+        }
+        assert_eq!(
+            ["unknown", "+-", "12.5", "+1.5 is too much", "GM1/2"].map(Annotation::score_in),
+            [None; 5]
+        );
     }
 }

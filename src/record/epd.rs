@@ -147,34 +147,54 @@ pub fn starts_with_board(text: &str) -> bool {
     word.matches('/').count() > 2 && !word.contains(['.', ':', '['])
 }
 
+/// A line of a file that is neither blank nor a comment. Finding these costs far less than reading them.
+pub enum Entry {
+    Title(usize),
+    Position(TextLine),
+    Unreadable(Flaw),
+}
+
+impl Entry {
+    pub fn read<R: Rules>(self, variant: Variant) -> Vec<Item<R>> {
+        match self {
+            Self::Title(line) => {
+                vec![Item::Warning(Flaw::new(line, "skipped as a title, since it has no board"))]
+            }
+            Self::Unreadable(flaw) => vec![Item::Error(flaw)],
+            Self::Position(line) => match Epd::parse(&line, variant) {
+                Ok(Parsed { position, repair }) => {
+                    let warning = repair.map(|repair| Item::Warning(Flaw::new(line.number, repair)));
+                    warning.into_iter().chain([Item::Position(position)]).collect()
+                }
+                Err(flaw) => vec![Item::Error(flaw)],
+            },
+        }
+    }
+}
+
+pub fn entries(lines: impl Iterator<Item = io::Result<TextLine>>) -> impl Iterator<Item = Entry> {
+    let mut started = false;
+    readable(lines).filter_map(move |line| {
+        let line = match line {
+            Ok(line) if line.too_long => return Some(Entry::Unreadable(Flaw::long_line(line.number))),
+            Ok(line) => line,
+            Err(flaw) => return Some(Entry::Unreadable(flaw)),
+        };
+        let text = line.text.trim_matches(is_blank);
+        if text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//") {
+            return None;
+        }
+        started = started || text.split_whitespace().any(starts_with_board);
+        Some(if started { Entry::Position(line) } else { Entry::Title(line.number) })
+    })
+}
+
 /// Reads a file's positions. Blank lines and comments are skipped, and so is a title above the first.
 pub fn read<R: Rules>(
     lines: impl Iterator<Item = io::Result<TextLine>>,
     variant: Variant,
 ) -> impl Iterator<Item = Item<R>> {
-    let mut started = false;
-    readable(lines).flat_map(move |line| {
-        let line = match line {
-            Ok(line) if line.too_long => return vec![Item::Error(Flaw::long_line(line.number))],
-            Ok(line) => line,
-            Err(flaw) => return vec![Item::Error(flaw)],
-        };
-        let text = line.text.trim_matches(is_blank);
-        if text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//") {
-            return Vec::new();
-        }
-        started |= text.split_whitespace().any(starts_with_board);
-        if !started {
-            return vec![Item::Warning(Flaw::new(line.number, "skipped as a title, since it has no board"))];
-        }
-        match Epd::parse(&line, variant) {
-            Ok(Parsed { position, repair }) => {
-                let warning = repair.map(|repair| Item::Warning(Flaw::new(line.number, repair)));
-                warning.into_iter().chain([Item::Position(position)]).collect()
-            }
-            Err(flaw) => vec![Item::Error(flaw)],
-        }
-    })
+    entries(lines).flat_map(move |entry| entry.read(variant))
 }
 
 #[cfg(test)]

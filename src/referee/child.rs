@@ -1,5 +1,6 @@
 //! An engine's process, behind two threads, so that nothing it does can block its caller.
 
+use std::env::consts::EXE_EXTENSION;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
@@ -33,18 +34,22 @@ pub struct Program {
 }
 
 impl Program {
+    /// As in Cute Chess, a relative path starts from the engine's folder. On Windows it may lack its `.exe`.
+    fn locate(&self) -> io::Result<PathBuf> {
+        let Some(path) = &self.path else { return std::env::current_exe() };
+        let mut in_folder = self.folder.iter().flat_map(|folder| {
+            [EXE_EXTENSION, ""].map(|extension| folder.join(path).with_added_extension(extension))
+        });
+        match in_folder.find(|path| path.is_file()) {
+            Some(found) => std::path::absolute(found),
+            None if path.components().count() > 1 => std::path::absolute(path),
+            None => Ok(path.clone()),
+        }
+    }
+
     fn command(&self) -> io::Result<process::Command> {
-        let path = match (&self.path, &self.folder) {
-            (None, _) => std::env::current_exe()?,
-            // As in Cute Chess, a relative path starts from the engine's folder.
-            (Some(path), Some(folder)) if folder.join(path).is_file() => {
-                std::path::absolute(folder.join(path))?
-            }
-            (Some(path), _) if path.components().count() > 1 => std::path::absolute(path)?,
-            (Some(path), _) => path.clone(),
-        };
-        let mut command = process::Command::new(path);
-        command.args(&self.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut command = process::Command::new(self.locate()?);
+        command.args(&self.arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
@@ -102,12 +107,28 @@ pub struct Child<R> {
 
 impl<R: Send + 'static> Child<R> {
     pub fn start(program: &Program, name: &str, log: Option<&Log>, parse: Parser<R>) -> Result<Self, Fault> {
-        Self::spawn(program, name, log, parse)
-            .map_err(|cause| Fault::Unstartable(format!("{}: {cause}", program.describe())))
+        Self::start_with_stderr(program, name, log, parse, Stdio::null())
     }
 
-    fn spawn(program: &Program, name: &str, log: Option<&Log>, parse: Parser<R>) -> io::Result<Self> {
-        let (mut process, tether) = tether::spawn(&mut program.command()?)?;
+    pub fn start_with_stderr(
+        program: &Program,
+        name: &str,
+        log: Option<&Log>,
+        parse: Parser<R>,
+        stderr: Stdio,
+    ) -> Result<Self, Fault> {
+        let started =
+            program.command().and_then(|mut command| Self::spawn(command.stderr(stderr), name, log, parse));
+        started.map_err(|cause| Fault::Unstartable(format!("{}: {cause}", program.describe())))
+    }
+
+    fn spawn(
+        command: &mut process::Command,
+        name: &str,
+        log: Option<&Log>,
+        parse: Parser<R>,
+    ) -> io::Result<Self> {
+        let (mut process, tether) = tether::spawn(command)?;
         let (input, output) =
             process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((commands, outbox), (inbox, replies)) = (channel::unbounded(), channel::bounded(BACKLOG));

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::adjudication::Ground;
 use super::clock::RunningClock;
 use super::{Adjudication, Choice, Fault, Pace, Patience, Player};
 use crate::engine::Limits;
@@ -12,7 +13,7 @@ use crate::record::{Annotation, BOOK, NodeId, Note, Record, Tags, Tree};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Termination {
     Rule(Rule),
-    Adjudication,
+    Adjudication(Ground),
     /// This side's fault.
     Forfeit(Color, Fault),
 }
@@ -45,7 +46,7 @@ impl Conclusion {
     fn pgn_tag(&self) -> Option<&'static str> {
         Some(match &self.termination {
             Termination::Rule(_) => return None,
-            Termination::Adjudication => "adjudication",
+            Termination::Adjudication(_) => "adjudication",
             Termination::Forfeit(_, Fault::Late) => "time forfeit",
             Termination::Forfeit(_, Fault::IllegalMove(_)) => "illegal move",
             Termination::Forfeit(_, Fault::Stalled) => "stalled connection",
@@ -56,13 +57,22 @@ impl Conclusion {
     /// The reason in words.
     pub fn reason(&self) -> String {
         let name = |side: Color| side.fold_wb("White", "Black");
+        let detail = |ground: &Ground| match ground {
+            Ground::Scores => "",
+            Ground::Tablebase => ": SyzygyTB",
+            Ground::Length => ": maximal game length",
+        };
         match (self.outcome, &self.termination) {
             (Outcome::Win(side), Termination::Rule(Rule::Checkmate)) => format!("{} mates", name(side)),
             (Outcome::Win(side), Termination::Rule(rule)) => format!("{} wins by {rule}", name(side)),
-            (Outcome::Win(side), Termination::Adjudication) => format!("{} wins by adjudication", name(side)),
+            (Outcome::Win(side), Termination::Adjudication(ground)) => {
+                format!("{} wins by adjudication{}", name(side), detail(ground))
+            }
             (Outcome::Win(_), Termination::Forfeit(side, fault)) => format!("{} {fault}", name(*side)),
             (Outcome::Draw, Termination::Rule(rule)) => format!("Draw by {rule}"),
-            (Outcome::Draw, Termination::Adjudication) => "Draw by adjudication".into(),
+            (Outcome::Draw, Termination::Adjudication(ground)) => {
+                format!("Draw by adjudication{}", detail(ground))
+            }
             (Outcome::Draw, Termination::Forfeit(..)) => {
                 "Draw by timeout against insufficient material".into()
             }
@@ -80,7 +90,7 @@ pub struct Referee<R: Rules> {
     draws: bool,
     /// One for each ply; `None` for a move that no player chose.
     annotations: Vec<Option<Annotation>>,
-    /// One for each ply, from White's side.
+    /// One for each ply since the opening, from White's side.
     scores: Vec<Option<i32>>,
     conclusion: Option<Conclusion>,
 }
@@ -88,15 +98,14 @@ pub struct Referee<R: Rules> {
 impl<R: Rules> Referee<R> {
     pub fn new(opening: History<R>, paces: ByColor<Pace>, adjudication: Adjudication) -> Self {
         let (clocks, plies) = (paces.map(|pace| pace.time_control.map(RunningClock::new)), opening.plies());
-        let (annotations, scores) = (vec![None; plies], vec![None; plies]);
         let mut referee = Self {
             history: opening,
             paces,
             clocks,
             adjudication,
             draws: true,
-            annotations,
-            scores,
+            annotations: vec![None; plies],
+            scores: Vec::new(),
             conclusion: None,
         };
         referee.judge();
@@ -130,7 +139,7 @@ impl<R: Rules> Referee<R> {
         if let Some(clock) = &mut self.clocks[side] {
             clock.press(elapsed);
         }
-        self.play(choice.mv, Some(Annotation { opinion: choice.opinion, elapsed }));
+        self.play(choice.mv, Some(Annotation { opinion: choice.opinion, elapsed, nodes: choice.nodes }));
         if self.conclusion.is_none() {
             player.ponder(&self.history, &self.limits(side));
         }
@@ -157,9 +166,11 @@ impl<R: Rules> Referee<R> {
     }
 
     /// The game so far, with Cute Chess's comments and tags added to `tags`.
-    pub fn record(&self, mut tags: Tags) -> Record<R> {
-        let comment =
-            |annotation: &Option<Annotation>| annotation.map_or(BOOK.into(), |found| found.to_string());
+    pub fn record(&self, mut tags: Tags, with_nodes: bool) -> Record<R> {
+        let comment = |annotation: &Option<Annotation>| match *annotation {
+            Some(found) => Annotation { nodes: found.nodes.filter(|_| with_nodes), ..found }.to_string(),
+            None => BOOK.into(),
+        };
         let mut comments: Vec<String> = self.annotations.iter().map(comment).collect();
         tags.add("PlyCount", self.history.plies());
         if let Some(conclusion) = &self.conclusion {
@@ -204,9 +215,10 @@ impl<R: Rules> Referee<R> {
         let too_long = (self.history.plies() >= R::LONGEST_GAME).then_some(Ending::draw(Rule::TurnLimit));
         let ending =
             if self.draws { self.history.ending().or(too_long) } else { self.history.official_ending() };
-        let by_scores = || self.adjudication.judge(&self.scores, self.history.position().move_number());
-        let adjudicated = |outcome| Conclusion { outcome, termination: Termination::Adjudication };
-        self.conclusion = ending.map(Conclusion::from).or_else(|| by_scores().map(adjudicated));
+        self.conclusion = ending.map(Conclusion::from).or_else(|| {
+            let (outcome, ground) = self.adjudication.judge(&self.history, &self.scores)?;
+            Some(Conclusion { outcome, termination: Termination::Adjudication(ground) })
+        });
     }
 }
 

@@ -33,6 +33,6 @@ impl<G: Game> Player<G::Rules> for LocalPlayer<G> {
         self.table.grow_older();
         let request = Request::plain(history, &moves, budget, &self.table, &control);
         let best = self.searcher.search(&request, &mut |_| ());
-        Ok(Choice { mv: best.moves[0], opinion: Some((best.score.into(), best.depth as u32)) })
+        Ok(Choice { mv: best.moves[0], opinion: Some((best.score.into(), best.depth as u32)), nodes: None })
     }
 }

@@ -1,17 +1,20 @@
 //! One game between two players, each in this process or a UCI child: openings, clocks and adjudication.
 
 mod adjudication;
+mod audition;
 mod child;
 mod clock;
 mod game;
 mod local;
 mod openings;
+mod options;
 mod tether;
 mod uci_player;
 
 use std::time::Duration;
 
-pub use adjudication::{Adjudication, DrawRule, ResignRule};
+pub use adjudication::{Adjudged, Adjudication, DrawRule, ResignRule, TablebaseRule};
+pub use audition::Audition;
 pub use child::{Child, Log, Program};
 pub use clock::{Pace, TimeControl, parse_seconds};
 pub use game::{Conclusion, Referee};
@@ -28,6 +31,8 @@ pub struct Choice<M> {
     pub mv: M,
     /// The score, and the depth that it was found at.
     pub opinion: Option<(Score, u32)>,
+    /// The positions searched, if the player told.
+    pub nodes: Option<u64>,
 }
 
 /// Why a player gave no move. Each reads on from the player's name.

@@ -1,8 +1,10 @@
 //! Where games start: the lines of an EPD or PGN file, or a few random moves.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
+use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::files::{FileError, InFile};
@@ -23,13 +25,33 @@ pub struct OpeningSet {
 impl OpeningSet {
     /// Reads PGN, with games cut after `plies`, or else EPD.
     pub fn read<R: Rules>(path: &Path, variant: Variant, plies: usize) -> Result<Self, FileError> {
+        Self::read_part::<R>(path, variant, plies, Part::Whole)
+    }
+
+    /// At most `size` of a file's openings, drawn at random and in a random order. Only those are played
+    /// through or kept, and a larger sample starts with the smaller one.
+    pub fn sample<R: Rules>(
+        path: &Path,
+        variant: Variant,
+        size: usize,
+        random: Random,
+    ) -> Result<Self, FileError> {
+        Self::read_part::<R>(path, variant, usize::MAX, Part::Sample(size, random))
+    }
+
+    fn read_part<R: Rules>(
+        path: &Path,
+        variant: Variant,
+        plies: usize,
+        part: Part,
+    ) -> Result<Self, FileError> {
         let mut book = Self { variant, openings: Vec::new(), warnings: Vec::new() };
         let mut lines = file_lines(File::open(path).in_file(path)?).peekable();
         let starts_like_pgn =
             lines.peek().is_some_and(|line| line.as_ref().is_ok_and(|line| line.text.starts_with('[')));
         if starts_like_pgn || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
         {
-            for game in pgn_games(lines) {
+            for game in part.of(pgn_games(lines), Result::is_err) {
                 let game = game.map_err(|flaw| flaw.in_file(path))?;
                 let (line, tagged) = (game.line, game.variant().map_err(|flaw| flaw.in_file(path))?);
                 if let Some(other) = tagged.filter(|&tagged| tagged != variant && tagged != variant.game()) {
@@ -44,7 +66,8 @@ impl OpeningSet {
                 book.warnings.extend(record.warnings.into_iter().map(|flaw| flaw.in_file(path)));
             }
         } else {
-            for item in epd::read::<R>(lines, variant) {
+            let entries = part.of(epd::entries(lines), |entry| matches!(entry, epd::Entry::Unreadable(_)));
+            for item in entries.flat_map(|entry| entry.read::<R>(variant)) {
                 match item {
                     epd::Item::Position(epd) => book.add(&History::new(epd.position), path, epd.line),
                     epd::Item::Warning(flaw) => book.warnings.push(flaw.in_file(path)),
@@ -74,6 +97,12 @@ impl OpeningSet {
         self.openings.shuffle(random);
     }
 
+    /// Makes the opening with this number the first. Those before it come last.
+    pub fn start_at(&mut self, number: u64) {
+        let place = (number % self.openings.len() as u64) as usize;
+        self.openings.rotate_left(place);
+    }
+
     /// The opening with this number, starting over after the last. `R` must be what the book was read with.
     pub fn opening<R: Rules>(&self, number: u64) -> History<R> {
         const CHECKED: &str = "the book holds only what it has played through";
@@ -82,6 +111,37 @@ impl OpeningSet {
         let mut history = History::new(start.unwrap_or_else(|| R::start(self.variant)));
         moves.split_whitespace().for_each(|text| history.play_text(text).expect(CHECKED));
         history
+    }
+}
+
+/// How much of a file is read.
+enum Part {
+    Whole,
+    Sample(usize, Random),
+}
+
+impl Part {
+    /// A sample is the entries that draw the lowest lots. A fatal entry takes its place, so that it is reported.
+    fn of<'a, T: 'a>(
+        self,
+        entries: impl Iterator<Item = T> + 'a,
+        is_fatal: fn(&T) -> bool,
+    ) -> Box<dyn Iterator<Item = T> + 'a> {
+        let Self::Sample(size, mut random) = self else { return Box::new(entries) };
+        let (mut kept, mut bar) = (BTreeMap::new(), u64::MAX);
+        for entry in entries {
+            if is_fatal(&entry) {
+                return Box::new(std::iter::once(entry));
+            }
+            let lot: u64 = random.random();
+            if lot < bar {
+                kept.insert(lot, entry);
+            }
+            if kept.len() > size {
+                bar = kept.pop_last().map_or(bar, |(lot, _)| lot);
+            }
+        }
+        Box::new(kept.into_values())
     }
 }
 
@@ -106,4 +166,30 @@ pub fn random_opening<R: Rules>(mut history: History<R>, plies: usize, random: &
         history = playable.find(|longer| is_calm(longer.position())).unwrap_or(first);
     }
     history
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    fn sample(size: usize, seed: u64) -> Vec<usize> {
+        Part::Sample(size, Random::seed_from_u64(seed)).of(0..20, |_| false).collect()
+    }
+
+    #[test]
+    fn a_sample_is_fixed_by_its_seed_and_starts_every_larger_one() {
+        let mut all = sample(99, 1);
+        assert!(all.starts_with(&sample(5, 1)) && !all.starts_with(&sample(5, 2)));
+        all.sort();
+        assert!(all.into_iter().eq(0..20));
+    }
+
+    #[test]
+    fn consecutive_seeds_draw_every_entry_equally_often() {
+        let mut counts = [0; 20];
+        (0..4000).flat_map(|seed| sample(2, 7 << 32 | seed)).for_each(|entry| counts[entry] += 1);
+        assert!(counts.iter().all(|count| (330..470).contains(count)), "{counts:?}");
+    }
 }

@@ -1,9 +1,12 @@
 //! The client's side of a UCI conversation.
 
 use std::ops::RangeInclusive;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use super::audition::Remarks;
 use super::child::{Child, Log, Program};
+use super::options::DeclaredOption;
 use super::{Choice, Fault, Patience, Player};
 use crate::engine::{Limits, Line, Report};
 use crate::game::{History, Rules, Variant};
@@ -26,17 +29,20 @@ pub struct EngineSpec {
     pub program: Program,
     pub options: Vec<(String, String)>,
     pub ponders: bool,
+    /// Each game gets a new process.
+    pub restarts: bool,
 }
 
 /// Any UCI engine, in a process of its own. After a [`Fault`] it must be dropped and started again.
 pub struct UciPlayer {
     child: Child<Reply>,
     name: String,
-    /// Each name that it declares, with all that follows the word `type`.
-    options: Vec<(String, String)>,
+    options: Vec<DeclaredOption>,
+    pub(super) remarks: Remarks,
     ponders: bool,
     /// How many `isready` are still to be answered.
     pings: usize,
+    nodes: Option<u64>,
     /// The reply that it expects to its last move.
     expected: Option<String>,
     /// The position that it is pondering on.
@@ -45,30 +51,38 @@ pub struct UciPlayer {
 
 impl UciPlayer {
     pub fn start(spec: &EngineSpec, variant: Variant, log: Option<&Log>) -> Result<Self, Fault> {
+        let mut player = Self::launch(spec, log, Stdio::null())?;
+        player.set_up(spec, variant).map(|()| player)
+    }
+
+    pub(super) fn launch(spec: &EngineSpec, log: Option<&Log>, stderr: Stdio) -> Result<Self, Fault> {
         let name = spec.name.clone().unwrap_or_else(|| "engine".into());
-        let child = Child::start(&spec.program, &name, log, Reply::parse)?;
-        let mut player = Self {
-            child,
+        Ok(Self {
+            child: Child::start_with_stderr(&spec.program, &name, log, Reply::parse, stderr)?,
             name,
             options: Vec::new(),
+            remarks: Remarks::default(),
             ponders: spec.ponders,
             pings: 0,
+            nodes: None,
             expected: None,
             pondering: None,
-        };
-        let own_name =
-            player.greet().map_err(|fault| Fault::Unstartable(format!("it {fault} before 'uciok'")))?;
-        player.name = spec.name.clone().or(own_name).unwrap_or(player.name);
+        })
+    }
 
-        let given = spec.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let pondering = (spec.ponders && player.has_option("Ponder")).then_some(("Ponder", "true"));
-        for (name, value) in variant.uci_options().iter().copied().chain(pondering).chain(given) {
-            player.set_option(name, value)?;
+    pub(super) fn set_up(&mut self, spec: &EngineSpec, variant: Variant) -> Result<(), Fault> {
+        let own_name =
+            self.greet().map_err(|fault| Fault::Unstartable(format!("it {fault} before 'uciok'")))?;
+        if let Some(name) = spec.name.clone().or(own_name) {
+            self.name = name;
         }
-        player
-            .synchronise(PREPARATION)
-            .map_err(|fault| Fault::Unstartable(format!("it {fault} before 'readyok'")))?;
-        Ok(player)
+        let given = spec.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let pondering = (spec.ponders && self.has_option("Ponder")).then_some(("Ponder", "true"));
+        for (name, value) in variant.uci_options().iter().copied().chain(pondering).chain(given) {
+            self.set_option(name, value)?;
+        }
+        self.synchronise(PREPARATION)
+            .map_err(|fault| Fault::Unstartable(format!("it {fault} before 'readyok'")))
     }
 
     pub fn name(&self) -> &str {
@@ -81,19 +95,24 @@ impl UciPlayer {
 
     /// The default and the range of a spin option.
     pub fn spin(&self, name: &str) -> Option<(i32, RangeInclusive<i32>)> {
-        let kind = self.declared(name)?.1.strip_prefix("spin")?;
-        let number = |key: &str| kind.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse().ok();
-        Some((number("default")?, number("min")?..=number("max")?)).filter(|(_, range)| !range.is_empty())
+        self.declared(name)?.spin()
     }
 
-    fn declared(&self, name: &str) -> Option<&(String, String)> {
-        self.options.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
+    /// The positions that its last search visited, if it told.
+    pub fn nodes(&self) -> Option<u64> {
+        self.nodes
     }
 
+    pub(super) fn declared(&self, name: &str) -> Option<&DeclaredOption> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The engine must have declared the option, and the value must fit.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
         let unknown = || Fault::Unstartable(format!("it has no option {}", quote(name)));
-        let name = self.declared(name).ok_or_else(unknown)?.0.clone();
-        self.child.send(&[Command::SetOption { name, value: value.into() }]);
+        let option = self.declared(name).ok_or_else(unknown)?;
+        let value = option.accept(value).map_err(Fault::Unstartable)?;
+        self.child.send(&[Command::SetOption { name: option.name.clone(), value }]);
         Ok(())
     }
 
@@ -122,6 +141,7 @@ impl UciPlayer {
             self.abandon_pondering(patience)?;
             self.child.send(&[Command::Position(setup), Command::Go { limits: limits.clone(), fault: None }]);
         }
+        self.nodes = None;
         self.await_move(patience, observe)
     }
 
@@ -133,7 +153,7 @@ impl UciPlayer {
             match self.child.receive(deadline)?.ok_or(Fault::Stalled)? {
                 Reply::Name(name) if !name.is_empty() => own_name = Some(name),
                 Reply::Option { name, kind } if self.options.len() < MAX_OPTIONS => {
-                    self.options.push((name, kind))
+                    self.options.push(DeclaredOption { name, kind })
                 }
                 Reply::UciOk => return Ok(own_name),
                 _ => {}
@@ -148,7 +168,14 @@ impl UciPlayer {
 
     fn receive(&mut self, deadline: Instant) -> Result<Option<Reply>, Fault> {
         let reply = self.child.receive(deadline)?;
-        self.pings = self.pings.saturating_sub((reply == Some(Reply::ReadyOk)).into());
+        match &reply {
+            Some(Reply::ReadyOk) => self.pings = self.pings.saturating_sub(1),
+            Some(Reply::Text(text)) => self.remarks.add(text),
+            Some(
+                Reply::Nodes(nodes @ 1..) | Reply::Report(Report::Line(Line { nodes: nodes @ 1.., .. })),
+            ) => self.nodes = Some(*nodes),
+            _ => {}
+        }
         Ok(reply)
     }
 
@@ -198,6 +225,15 @@ impl UciPlayer {
     }
 }
 
+/// The game from its last null move on, since many engines take one for the end of the moves. Nothing is lost:
+/// no earlier position counts toward a repetition.
+fn without_passes<R: Rules>(history: &History<R>) -> Setup {
+    let Some(pass) = history.moves().iter().rposition(Option::is_none) else { return Setup::of(history) };
+    let start =
+        history.steps().nth(pass + 1).map_or_else(|| history.position().clone(), |(before, _)| before);
+    Setup { fen: Some(start.fen()), moves: history.move_texts()[pass + 1..].join(" ") }
+}
+
 impl<R: Rules> Player<R> for UciPlayer {
     fn choose(
         &mut self,
@@ -208,9 +244,9 @@ impl<R: Rules> Player<R> for UciPlayer {
         let mut opinion = None;
         let mut observe =
             |line: Line| opinion = if line.rank <= 1 { Some((line.score, line.depth)) } else { opinion };
-        let text = self.search(Setup::of(history), limits, patience, &mut observe)?;
+        let text = self.search(without_passes(history), limits, patience, &mut observe)?;
         let mv = history.position().parse_move(&text).ok_or_else(|| Fault::IllegalMove(quote(&text)))?;
-        Ok(Choice { mv, opinion })
+        Ok(Choice { mv, opinion, nodes: self.nodes })
     }
 
     fn ponder(&mut self, history: &History<R>, limits: &Limits) {
@@ -219,7 +255,7 @@ impl<R: Rules> Player<R> for UciPlayer {
         let mut after = history.clone();
         after.play(reply);
         if after.ending().is_none() {
-            let (setup, limits) = (Setup::of(&after), Limits { ponder: true, ..limits.clone() });
+            let (setup, limits) = (without_passes(&after), Limits { ponder: true, ..limits.clone() });
             self.child.send(&[Command::Position(setup.clone()), Command::Go { limits, fault: None }]);
             self.pondering = Some(setup);
         }

@@ -24,7 +24,7 @@ use crate::search::STACK_BYTES;
 const PLIES_AFTER_BOOK: std::ops::Range<usize> = 0..4;
 const PLIES_FROM_START: std::ops::Range<usize> = 4..10;
 /// Most games end here, since a position that is plainly won teaches little.
-const RESIGNATION: ResignRule = ResignRule { moves: 2, centipawns: 600 };
+const RESIGNATION: ResignRule = ResignRule { moves: 2, centipawns: 600, two_sided: true };
 /// The share of games that are played to the end, so that the network does learn how to finish one.
 const PLAYED_OUT: f64 = 0.1;
 /// Under a teacher: the share of moves that are random, and of positions that it is asked about.
@@ -183,7 +183,7 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
     fn searched_game(&mut self, opening: History<G::Rules>) -> Result<Vec<Sample>, Fault> {
         let resign = (!self.random.random_bool(PLAYED_OUT)).then_some(RESIGNATION);
         let paces = ByColor::new_with(|_| self.plan.pace);
-        let mut referee = Referee::new(opening, paces, Adjudication { resign, draw: None });
+        let mut referee = Referee::new(opening, paces, Adjudication { resign, ..Adjudication::default() });
         let mut samples = Vec::new();
         while referee.conclusion().is_none() {
             let position = referee.history().position().clone();

@@ -14,21 +14,24 @@ use crate::referee::{OpeningSet, random_opening};
 /// Random moves after a book's position, and after the starting position.
 const PLIES_AFTER_BOOK: std::ops::Range<usize> = 2..4;
 const PLIES_FROM_START: std::ops::Range<usize> = 8..10;
+/// At least so many of a book's openings are drawn, since those that are finished games are dropped.
+const SMALLEST_SAMPLE: usize = 1000;
 
+/// OpenBench waits only 15 s for the first answer, and its books have millions of lines, so the book is sampled.
 pub fn answer(request: &GenFens, answers: &mut Answers<impl Write>) -> io::Result<()> {
+    let mut random = Random::seed_from_u64(request.seed);
+    let size = usize::try_from(request.count).unwrap_or(usize::MAX).max(SMALLEST_SAMPLE);
     // Read as Chess960, an ordinary position keeps its rights and its FEN.
-    let book = request
-        .book
-        .as_ref()
-        .map(|path| OpeningSet::read::<Chess>(Path::new(path), Variant::Chess960, usize::MAX));
+    let book = request.book.as_ref().map(|path| {
+        OpeningSet::sample::<Chess>(Path::new(path), Variant::Chess960, size, Random::from_rng(&mut random))
+    });
     let book = match book.transpose() {
         Ok(book) => book,
         Err(cause) => return answers.error(cause),
     };
-    let mut random = Random::seed_from_u64(request.seed);
-    (0..request.count).try_for_each(|_| {
+    (0..request.count).try_for_each(|number| {
         let (start, plies) = match &book {
-            Some(book) => (book.opening(random.random()), PLIES_AFTER_BOOK),
+            Some(book) => (book.opening(number), PLIES_AFTER_BOOK),
             None => (History::new(Chess::start(Variant::Chess)), PLIES_FROM_START),
         };
         let opening = random_opening(start, random.random_range(plies), &mut random);

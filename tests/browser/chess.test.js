@@ -165,7 +165,7 @@ test("a hint and the best lines are arrows", async (you) => {
 test("the engine plays itself at Chess960, on a clock", async (you) => {
   await you.start(["Chess960", "Watch tabiya"], { Minutes: "0.2" });
   await you.hasPlies(6);
-  assert.match(await you.saved("pgn"), /\[Variant "Chess960"\]\n\[FEN /);
+  assert.match(await you.saved("pgn"), /\[Variant "fischerandom"\]\n\[FEN /);
 });
 
 test("set-up says why a position cannot be played", async (you) => {

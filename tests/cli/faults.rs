@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Folder, tags, wait_until};
+use crate::support::{Folder, TABIYA, tags, wait_until};
 
 fn folder() -> Folder {
     let folder = Folder::new();
@@ -69,6 +69,43 @@ fn the_time_margin_forgives_a_late_answer() {
     folder.succeed(&against("late", "st=0.1 --time-margin 30000"));
     assert!(folder.text("out.pgn").contains("\n1. e4 {1."));
     assert_eq!(tags(&folder.text("out.pgn"), "Termination"), ["illegal move"; 2]);
+}
+
+#[test]
+fn an_engines_own_margin_forgives_it_alone() {
+    let folder = folder();
+    folder.succeed(&against("late", "st=0.1 timemargin=30000 --time-margin 0"));
+    assert_eq!(tags(&folder.text("out.pgn"), "Termination"), ["illegal move"; 2]);
+}
+
+#[test]
+fn what_an_engine_says_as_it_fails_is_shown_before_any_game() {
+    let folder = folder();
+    for (fault, words, cause) in [
+        ("unlinked", "", "engine 2 says: libc.so.7 is missing"),
+        (
+            "netless",
+            "option.EvalFile=nope",
+            "says: I will look for it later\nengine 2 says: there is no such net",
+        ),
+        ("netless", "option.EvalFile=nope", "it disconnects in its first search"),
+    ] {
+        folder.refuse(&against(fault, &format!("{words} depth=1")), cause);
+    }
+    assert!(!folder.path().join("out.pgn").exists());
+}
+
+#[test]
+fn a_program_is_found_in_its_folder_and_can_be_restarted_for_each_game() {
+    for (restart, processes) in [("off", 2), ("on", 5)] {
+        let folder = Folder::new();
+        std::fs::create_dir(folder.path().join("home")).unwrap();
+        write_program(&folder, "home/engine", &format!("echo $$ >>../pids; exec '{TABIYA}'"));
+        folder.succeed(&format!(
+            "match --engine --engine dir=home cmd=engine restart={restart} --depth 1 --games 4 --maxmoves 1"
+        ));
+        assert_eq!(folder.text("pids").lines().count(), processes);
+    }
 }
 
 #[test]

@@ -4,6 +4,10 @@
 echo $$ >>pids
 while read -r command _; do
     case "$command:$1" in
+    uci:unlinked) echo 'libc.so.7 is missing' >&2 && exit 1 ;;
+    uci:netless) printf 'option name EvalFile type string default <empty>\nuciok\n' ;;
+    setoption:netless) echo 'I will look for it later' ;;
+    go:netless) echo 'there is no such net' >&2 && exit 1 ;;
     uci:*) printf 'id name mock\nuciok\n' ;;
     isready:*) echo readyok ;;
     quit:*) exit ;;

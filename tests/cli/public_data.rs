@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::support::{Client, Folder};
 
-fn data(folder: &str) -> PathBuf {
+pub fn data(folder: &str) -> PathBuf {
     let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data");
     PathBuf::from(std::env::var_os("TABIYA_TEST_DATA").unwrap_or(beside.into())).join(folder)
 }

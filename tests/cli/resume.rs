@@ -57,6 +57,8 @@ fn a_file_of_another_match_is_never_touched() {
         (&ours, format!("{MATCH} --games 4 --resume --each option.Hash=1"), "a different --engine"),
         (&ours, format!("{MATCH} --games 4 --resume --each nodes=9"), "a different limit"),
         (&ours, format!("{MATCH} --games 4 --resume --resign"), "without --resign"),
+        (&ours, format!("{MATCH} --games 4 --resume --maxmoves 9"), "without --maxmoves"),
+        (&ours, format!("{MATCH} --games 4 --resume --each restart=on"), "without restart"),
         (&ours, format!("{MATCH} --games 4 --resume --log out.pgn"), "two outputs"),
         (&ours, format!("{MATCH} --games 4 --resume --plies 2"), "another opening"),
         (&ours.repeat(2), format!("{MATCH} --games 4 --resume"), "twice"),

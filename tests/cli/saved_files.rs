@@ -35,6 +35,7 @@ fn a_version_1_match_can_be_resumed() {
     let folder = Folder::new();
     folder.write("out.pgn", include_bytes!("saved/v1.pgn"));
     let command = "match --engine depth=3 option.Hash=1 --engine depth=1 --tc 600+1 --resign --seed 7 --pgn out.pgn --resume";
+    folder.refuse(&format!("{command} --games 4 --maxmoves 9"), "without --maxmoves");
     assert_eq!(folder.json(&format!("{command} --games 4"))["games"], 4);
     assert!(folder.bytes("out.pgn").starts_with(include_bytes!("saved/v1.pgn")));
 }

@@ -23,6 +23,19 @@ fn each_position_gets_a_verdict_and_a_time() {
 }
 
 #[test]
+fn positions_keep_their_order_and_their_nodes_when_solved_at_once() {
+    let folder = Folder::new();
+    folder.write("suite.epd", SUITE);
+    let nodes = |concurrency: u32| {
+        let result = folder.json(&format!("suite suite.epd --depth 6 --concurrency {concurrency}"));
+        [0, 1, 2, 3].map(|place| result["positions"][place]["results"][0]["nodes"].as_u64())
+    };
+    let alone = nodes(1);
+    assert!(matches!(alone, [Some(1..), None, Some(1..), None]) && alone[0] < alone[2], "{alone:?}");
+    assert_eq!(nodes(3), alone);
+}
+
+#[test]
 fn several_engines_stand_side_by_side() {
     let folder = Folder::new();
     folder.write("suite.epd", SUITE);

@@ -39,6 +39,11 @@ impl RawGame {
         self.tags.known("Variant").map(str::parse).transpose().map_err(|cause| Flaw::new(self.line, cause))
     }
 
+    /// The result after its moves, or else in its tag.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome.or_else(|| self.tags.get("Result").and_then(Outcome::parse))
+    }
+
     /// Plays it out. It must be a game of `expected`, or of a variant that shares its rules; the tags may name
     /// or imply which.
     pub fn resolve_as_tagged<R: Rules>(self, expected: Variant) -> Result<Record<R>, Flaw> {
@@ -66,7 +71,7 @@ impl RawGame {
             let cause = format!("the moves end in {written}, which counts, but the Result tag says {tagged}");
             warnings.push(Flaw::new(self.line, cause));
         }
-        let outcome = self.outcome.or(tagged);
+        let outcome = self.outcome();
         Ok(Record { tags: self.tags, tree, outcome, warnings })
     }
 

@@ -1,11 +1,15 @@
-# OpenBench's interface: `make EXE=NAME [EVALFILE=PATH]` leaves the engine beside this file.
-# FEATURES=tune makes the search's tunables UCI options.
+# `make` leaves the engine beside this file, as `tabiya`.
+#
+# `make EXE=NAME [EVALFILE=PATH]` is OpenBench's interface. Its workers pass nothing else, even to tune, so that
+# build has the search's tunables as UCI options. Add FEATURES= to do without them.
 #
 # With an llvm-profdata that fits the compiler, the build is guided by a profile of `bench`, and takes twice as
 # long. `rustup component add llvm-tools` gives one, PROFDATA=PATH names another, and PROFDATA= does without.
 
+ifdef EXE
+FEATURES ?= tune
+endif
 EXE ?= tabiya
-FEATURES ?=
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 PROFDATA ?= $(wildcard $(subst \,/,$(shell rustc --print target-libdir))/../bin/llvm-profdata$(SUFFIX))
 export EVALFILE

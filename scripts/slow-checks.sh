@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Name some of them, or none for all:
 #
-#   installs  cargo install from a path, from git and from the package; make with EVALFILE
+#   installs  cargo install from a path, from git and from the package; make as OpenBench runs it; a release's archive
 #   systems   Clippy for Windows and macOS; the NEON kernel and an old x86 CPU under QEMU
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
@@ -38,7 +38,13 @@ installs() {
     "$engine" train "$work/data" --output "$work/net" --width 64
     make EXE="$work/made" EVALFILE="$work/net"
     cmp <(echo eval | "$work/made") <(printf 'setoption name EvalFile value %s\neval\n' "$work/net" | "$engine")
-    echo "make embeds EVALFILE"
+    "$work/made" tunables | grep -c ', int, ' >/dev/null
+    echo "make embeds EVALFILE, and has the tunables"
+
+    scripts/archive.sh "$engine" "$work/release.tar.gz"
+    tar -xzf "$work/release.tar.gz" -C "$work"
+    cmp LICENSE "$work/release/LICENSE"
+    same_search "$work/release/tabiya"
 }
 
 systems() {

@@ -16,7 +16,7 @@
 source "$(dirname "$0")/prepare.sh"
 need ethereal-chess make stockfish
 need_python
-[ -n "${TABIYA:-}" ] || make EXE=target/engine
+[ -n "${TABIYA:-}" ] || make EXE=target/engine FEATURES=
 [ -x target/peer ] || scripts/build-stockfish.sh peer
 engine="${TABIYA:-target/engine}"
 data="$TABIYA_TEST_DATA"

@@ -10,24 +10,29 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, suffix: "" }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
-          - { os: macos-latest, target: aarch64-apple-darwin, suffix: "" }
+          # The container decides which glibc the binary needs, so the runner can be as new as it likes.
+          - { os: ubuntu-latest, container: "rust:bookworm", archive: x86_64-linux.tar.gz, binary: tabiya }
+          - { os: ubuntu-24.04-arm, container: "rust:bookworm", archive: aarch64-linux.tar.gz, binary: tabiya }
+          - { os: windows-latest, container: "", archive: x86_64-windows.zip, binary: tabiya.exe }
+          - { os: macos-latest, container: "", archive: aarch64-macos.tar.gz, binary: tabiya }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     env:
-      BINARY: tabiya-${{ matrix.target }}${{ matrix.suffix }}
+      ARCHIVE: tabiya-${{ matrix.archive }}
+      BINARY: ${{ matrix.binary }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup component add llvm-tools
-      - run: make EXE="$BINARY"
+      - run: rustup update --no-self-update stable && rustup default stable && rustup component add llvm-tools
+      - run: make
       - run: '"./$BINARY" bench'
+      - run: scripts/archive.sh "$BINARY" "$ARCHIVE"
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ env.BINARY }}
-          path: ${{ env.BINARY }}
+          name: ${{ env.ARCHIVE }}
+          path: ${{ env.ARCHIVE }}
 
   publish:
     if: github.ref_type == 'tag'

@@ -22,6 +22,7 @@
 
 mod arena;
 mod cli;
+mod coach;
 mod engine;
 mod files;
 #[doc(hidden)]
@@ -36,6 +37,7 @@ mod protocol;
 #[doc(hidden)]
 mod record;
 mod referee;
+#[allow(dead_code, unused_imports)]
 mod review;
 #[doc(hidden)]
 mod search;

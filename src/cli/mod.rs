@@ -26,6 +26,7 @@ mod train;
 mod tunables;
 mod tune;
 mod uci;
+mod weaknesses;
 mod words;
 
 use std::io;

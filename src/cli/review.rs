@@ -1,6 +1,5 @@
 //! `tabiya review`
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,19 +8,17 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::ArgGroup;
-use serde_json::{Value, json};
 
 use super::engines::positive;
 use super::progress::{Progress, warn};
 use super::resources::Resources;
-use super::table::lay_out;
+use super::weaknesses;
+use crate::coach::weakness::{self, Game, GameSummary, Weaknesses};
 use crate::engine::Limits;
 use crate::files::{Draft, FileError, Fingerprint, InFile, keep_apart};
 use crate::game::Color;
 use crate::record::pgn_games;
-use crate::review::{
-    Counts, Done, Earlier, Judgement, Ledger, Review, Summary, annotated, exercises, html, review_all,
-};
+use crate::review::{Done, Earlier, Ledger, Review, annotated, exercises, html, review_all};
 use crate::text::{file_lines, one_line, quote};
 
 /// Find the mistakes in games, and say why they are mistakes
@@ -42,7 +39,7 @@ pub struct Arguments {
     /// Write a report with graphs and diagrams
     #[arg(long, value_name = "FILE", group = "files")]
     html: Option<PathBuf>,
-    /// Sum up this player's mistakes by motif and phase
+    /// Sum up where this player loses points, and what to work on
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Write that player's mistakes and blunders as exercises
@@ -66,7 +63,8 @@ struct Outputs<'a> {
     exercises: Option<Draft>,
     ledger: Option<Ledger>,
     reviewed: u64,
-    summary: Summary,
+    /// Those of `--player`, by their numbers.
+    games: Vec<Game>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -135,7 +133,7 @@ impl<'a> Outputs<'a> {
         html.as_mut().map_or(Ok(()), |file| file.write(html::HEAD))?;
         let (ledger, earlier) = progress.map(|path| Ledger::open(&path, &settings)).transpose()?.unzip();
         Ok((
-            Self { arguments, pgn, html, exercises, ledger, reviewed: 0, summary: Summary::default() },
+            Self { arguments, pgn, html, exercises, ledger, reviewed: 0, games: Vec::new() },
             earlier.unwrap_or_else(Earlier::nothing),
         ))
     }
@@ -144,7 +142,8 @@ impl<'a> Outputs<'a> {
         self.reviewed += 1;
         self.html.as_mut().map_or(Ok(()), |file| file.write(html::section(&review)))?;
         if let Some(player) = &self.arguments.player {
-            self.summary.add(&review, player);
+            let summaries = review.sides_of(player).filter_map(|side| GameSummary::new(&review, side));
+            self.games.extend(summaries.map(|summary| (review.number.to_string(), summary)));
             self.exercises.as_mut().map_or(Ok(()), |file| file.write(exercises(&review, player)))?;
         }
         let report = if self.arguments.json { review.to_json().to_string() } else { game_text(&review) };
@@ -153,23 +152,29 @@ impl<'a> Outputs<'a> {
     }
 
     /// A file is replaced only if there were games to fill it from.
-    fn finish(self) -> anyhow::Result<()> {
+    fn finish(mut self) -> anyhow::Result<()> {
+        let (report, played) = (Weaknesses::new(&self.games), self.games.len() as u64);
+        if let Some((file, player)) =
+            self.html.as_mut().zip(self.arguments.player.as_ref()).filter(|_| played > 0)
+        {
+            file.write(weakness::html::section(player, &report))?;
+        }
         for (draft, games) in
-            [(self.pgn, self.reviewed), (self.html, self.reviewed), (self.exercises, self.summary.games)]
+            [(self.pgn, self.reviewed), (self.html, self.reviewed), (self.exercises, played)]
         {
             draft.map_or(Ok(()), if games > 0 { Draft::finish } else { Draft::discard })?;
         }
         self.ledger.map_or(Ok(()), Ledger::remove)?;
         let Some(player) = &self.arguments.player else { return Ok(()) };
         ensure!(
-            self.summary.games > 0,
+            played > 0,
             "{} made no move in these games; the name must be as in their tags",
             quote(player)
         );
         let report = if self.arguments.json {
-            format!("{}\n", summary_json(&self.summary, player))
+            format!("{}\n", weaknesses::json(player, &report, &self.games))
         } else {
-            summary_text(&self.summary, player)
+            weaknesses::text(player, &report)
         };
         Ok(io::stdout().write_all(report.as_bytes())?)
     }
@@ -178,56 +183,14 @@ impl<'a> Outputs<'a> {
 fn game_text(review: &Review) -> String {
     let [white, black] = [Color::White, Color::Black].map(|side| one_line(review.player(side)));
     let mut text = format!("Game {}: {white} against {black}, {}\n", review.number, review.record.result());
-    for judged in &review.moves {
-        if let Some(remark) = judged.remark() {
-            text += &format!(
-                "  {:<14} {remark}\n  {:<14} Better: {}\n",
-                judged.title(),
-                "",
-                judged.better_line()
-            );
-        }
+    text.extend(review.opening_text().map(|opening| format!("  {opening}\n")));
+    for judged in review.moves.iter().filter(|judged| !judged.is_book) {
+        text.extend(judged.comment().map(|comment| format!("  {:<14} {comment}\n", judged.title())));
+        text.extend(judged.judgement.map(|_| format!("  {:<14} Better: {}\n", "", judged.better_line())));
     }
     text + &format!(
         "  {white}: {}\n  {black}: {}\n",
         review.scorecard(Color::White),
         review.scorecard(Color::Black)
     )
-}
-
-fn summary_text(summary: &Summary, player: &str) -> String {
-    let table = |title: &str, counts: &BTreeMap<&str, Counts>| {
-        let mut rows: Vec<_> = counts.iter().collect();
-        rows.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.iter().sum::<u64>()));
-        let rows = rows.into_iter().map(|(name, counts)| {
-            [name.to_string()].into_iter().chain(counts.map(|count| count.to_string())).collect()
-        });
-        let headings = [title, "Inaccuracies", "Mistakes", "Blunders"].map(String::from).to_vec();
-        lay_out(&[headings].into_iter().chain(rows).collect::<Vec<_>>(), 1)
-    };
-    let (motifs, phases) = (table("Motif", &summary.by_motif), table("Phase", &summary.by_phase));
-    format!(
-        "{}: games {}, accuracy {:.0}%\n\n{motifs}\n{phases}",
-        one_line(player),
-        summary.games,
-        summary.accuracy()
-    )
-}
-
-fn summary_json(summary: &Summary, player: &str) -> Value {
-    let group = |counts: &BTreeMap<&str, Counts>| -> Value {
-        counts
-            .iter()
-            .map(|(&name, &counts)| {
-                (name, Judgement::ALL.map(Judgement::name).into_iter().zip(counts).collect::<Value>())
-            })
-            .collect()
-    };
-    json!({
-        "player": player,
-        "games": summary.games,
-        "accuracy": summary.accuracy(),
-        "motifs": group(&summary.by_motif),
-        "phases": group(&summary.by_phase),
-    })
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::game::{Color, Outcome, Rules, Variant};
-use crate::record::{Flaw, Opening, RawGame, Record, Tags, pgn_games};
+use crate::record::{Flaw, Opening, RawGame, Record, Tags, pgn_games, sortable_date};
 use crate::text::{file_lines, one_line};
 
 /// More than the fifty-move rule lets a game of chess have.
@@ -216,29 +216,12 @@ fn standing(tags: &Tags, is_swapped: bool) -> (String, Option<String>) {
     )
 }
 
-/// Where the year does not come first, the day cannot be told from the month, and only the year is kept.
-fn sortable_date(date: &str) -> Option<String> {
-    let is_year = |field: &&str| field.len() == 4 && field.bytes().all(|byte| byte.is_ascii_digit());
-    let fields = || date.split(['.', '-', '/', ',', ' ']).filter(|field| !field.is_empty());
-    let year = fields().find(is_year)?;
-    let rest = fields().take(3).skip(1).filter(|_| date.starts_with(year));
-    let known = rest.map_while(|field| field.parse::<u8>().ok().filter(|&number| number > 0));
-    Some(known.fold(year.into(), |date, number| format!("{date}-{number:02}")))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::chess::Chess;
     use crate::game::tri_d::TriD;
     use crate::game::turf_wars::TurfWars;
-
-    #[test]
-    fn a_date_keeps_what_is_certain() {
-        let dates = ["2024.03.09", "2024-3-9", "2024.03.??", "2024.??.09", "03/09/2024", "????.03.09"];
-        let kept = ["2024-03-09", "2024-03-09", "2024-03", "2024", "2024", ""];
-        assert_eq!(dates.map(|date| sortable_date(date).unwrap_or_default()), kept);
-    }
 
     /// If this fails, a migration must index the positions of users' libraries anew.
     #[test]

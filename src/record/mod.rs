@@ -2,6 +2,7 @@
 
 mod annotation;
 mod command;
+mod date;
 pub mod epd;
 mod notes;
 mod opening;
@@ -13,6 +14,7 @@ mod tree;
 
 pub use annotation::{Annotation, BOOK};
 pub use command::{Command, Shape};
+pub use date::sortable_date;
 pub use notes::{Note, Notes};
 pub use opening::Opening;
 pub use pgn::{RawGame, holds_positions, pgn_games, read_moves};

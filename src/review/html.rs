@@ -1,9 +1,7 @@
 //! A review as a page that needs no other file: the evaluation graph, and a diagram of each turning point.
 
-use shakmaty::{File, Position, Rank, Square};
-
-use super::judgement::Judged;
-use super::{Judgement, Review};
+use super::diagram::{Mark, diagram};
+use super::{Claim, Judged, Judgement, Motif, Review};
 use crate::game::{Color, Rules};
 use crate::record::{Command, NodeId, Notes, Shape};
 use crate::text::escape;
@@ -16,10 +14,19 @@ pub const HEAD: &str = concat!(
     "<title>Game review</title>\n<style>\n",
     include_str!("report.css"),
     "</style>\n<h1>Game review</h1>\n",
-    "<p class=\"faint\">Each graph shows White's winning chances. A red arrow is the move played, and a green one a better move. Blue arrows and rings are the game's own.</p>\n",
+    "<p class=\"faint\">Each graph shows White's winning chances. A red arrow is the move played, and a green one a better move. Blue arrows and rings are the game's own. A second diagram shows the point of the line.</p>\n",
 );
 
 const GRAPH_WIDTH: f64 = 600.0;
+
+/// The name of the place that shows a move of a game, if it lost so many points.
+pub fn anchor(game: &str, ply: usize, loss: f64) -> String {
+    if Judgement::of(loss) >= Some(Judgement::Mistake) {
+        format!("game-{game}-{ply}")
+    } else {
+        format!("game-{game}")
+    }
+}
 
 pub fn section(review: &Review) -> String {
     let [white, black] = [Color::White, Color::Black].map(|side| escape(review.player(side)));
@@ -29,14 +36,21 @@ pub fn section(review: &Review) -> String {
     let tree = &review.record.tree;
     let notes: Vec<&Notes> =
         [NodeId::ROOT].into_iter().chain(tree.main_line()).map(|node| tree.notes(node)).collect();
-    let moves = review.moves.iter().zip(notes.array_windows());
-    let turning = moves.filter(|(judged, _)| judged.judgement >= Some(Judgement::Mistake));
-    let figures: String = turning.map(|(judged, [before, own])| figure(judged, before, own)).collect();
+    let moves = review.moves.iter().zip(notes.array_windows()).zip(1..);
+    let shown = moves.filter(|((judged, _), _)| {
+        let is_mate = judged.reason.as_ref().is_some_and(|reason| reason.claim.pattern.motif.is_mate());
+        judged.judgement >= Some(Judgement::Mistake) || judged.praise.is_some() || is_mate
+    });
+    let (number, opening) = (review.number, escape(&review.opening_text().unwrap_or_default()));
+    let figures: String = shown
+        .map(|((judged, [before, own]), ply)| {
+            format!("<figure id=\"game-{number}-{ply}\">{}</figure>\n", figure(judged, before, own))
+        })
+        .collect();
     format!(
-        "<section>\n<h2>{}. {white} against {black}, {}</h2>\n<p class=\"faint\">{details}</p>\n\
+        "<section id=\"game-{number}\">\n<h2>{number}. {white} against {black}, {}</h2>\n<p class=\"faint\">{details}</p>\n<p>{opening}</p>\n\
          <p><b>{white}</b>: {white_card}</p>\n<p><b>{black}</b>: {black_card}</p>\n\
          {}<div class=\"turns\">\n{figures}</div>\n</section>\n",
-        review.number,
         review.record.result(),
         graph(review),
     )
@@ -80,55 +94,32 @@ fn figure(judged: &Judged, before: &Notes, own: &Notes) -> String {
         Command::Shapes(shapes) => shapes,
         _ => Vec::new(),
     });
+    let drawn = shapes.filter_map(|Shape { from, to, .. }| Mark::between("drawn", &from, &to));
+    let (best, played) = match judged.judgement {
+        Some(_) => (judged.best_line.first().copied(), judged.played),
+        None => (judged.played, None),
+    };
+    let moves = [("best", best), ("played", played)];
+    let moves = moves.into_iter().filter_map(|(class, mv)| Some(Mark::Arrow(class, mv?.from(), mv?.to())));
+    let better = judged.judgement.map(|_| format!("<p class=\"faint\">Better: {}</p>", judged.better_line()));
     format!(
-        "<figure>{}<figcaption><p><b class=\"{}\">{}</b> {}</p><p class=\"faint\">Better: {}</p>{own_words}</figcaption></figure>\n",
-        diagram(judged, shapes),
-        judged.judgement.map_or("", Judgement::name),
+        "<div class=\"boards\">{}{}</div><figcaption><p><b class=\"{}\">{}</b> {}</p>{}{own_words}</figcaption>",
+        diagram(&judged.position, judged.position.turn(), drawn.chain(moves)),
+        judged.grounds().and_then(|reason| point(judged, &reason.claim)).unwrap_or_default(),
+        judged.judgement.map_or("praise", Judgement::name),
         judged.title(),
-        judged.remark().unwrap_or_default(),
-        judged.better_line(),
+        judged.comment().unwrap_or_default(),
+        better.unwrap_or_default(),
     )
 }
 
-/// The board from the mover's side, ten units a square, with arrows for the move played and the best one.
-fn diagram(judged: &Judged, shapes: impl Iterator<Item = Shape>) -> String {
-    let centre = |square: Square| {
-        let seen = judged.position.turn().fold_wb(square.flip_vertical(), square.flip_horizontal());
-        (10.0 * f64::from(seen.file().to_u32()) + 5.0, 10.0 * f64::from(seen.rank().to_u32()) + 5.0)
-    };
-    let dark = Square::ALL.into_iter().filter(|square| square.is_dark()).map(centre);
-    let dark: String = dark.map(|(x, y)| format!("M{} {}h10v10h-10z", x - 5.0, y - 5.0)).collect();
-    let label =
-        |x: f64, y: f64, text: char| format!("<text class=\"label\" x=\"{x}\" y=\"{y}\">{text}</text>");
-    let files = File::ALL
-        .map(|file| label(centre(Square::from_coords(file, Rank::First)).0 + 4.0, 79.4, file.char()));
-    let ranks =
-        Rank::ALL.map(|rank| label(1.0, centre(Square::from_coords(File::A, rank)).1 - 2.6, rank.char()));
-    let men = judged.position.as_shakmaty().board().iter().map(|(square, piece)| {
-        // The solid glyphs serve both sides. The selector after each keeps a pawn from becoming an emoji.
-        let ((x, y), glyph) = (centre(square), ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role as usize - 1]);
-        format!("<text class=\"{}\" x=\"{x}\" y=\"{}\">{glyph}\u{fe0e}</text>", piece.color, y + 3.0)
-    });
-    let arrow = |class: &str, from: Square, to: Square| {
-        let ((x1, y1), (x2, y2)) = (centre(from), centre(to));
-        if from == to {
-            return format!("<circle class=\"{class}\" cx=\"{x1}\" cy=\"{y1}\" r=\"4.4\"/>");
-        }
-        let (length, degrees) = ((x2 - x1).hypot(y2 - y1), (y2 - y1).atan2(x2 - x1).to_degrees());
-        let (neck, turn) = (length - 3.5, format!("translate({x1} {y1}) rotate({degrees:.1})"));
-        format!(
-            "<g class=\"{class}\" transform=\"{turn}\"><line x1=\"2.5\" x2=\"{neck:.1}\"/>\
-             <polygon stroke=\"none\" opacity=\"0.75\" points=\"{neck:.1},-2.2 {length:.1},0 {neck:.1},2.2\"/></g>"
-        )
-    };
-    let drawn =
-        shapes.filter_map(|shape| Some(arrow("drawn", shape.from.parse().ok()?, shape.to.parse().ok()?)));
-    let moves = [("best", judged.best_line.first().copied()), ("played", judged.played)];
-    let arrows =
-        drawn.chain(moves.into_iter().filter_map(|(class, mv)| Some(arrow(class, mv?.from(), mv?.to()))));
-    let parts: String = files.into_iter().chain(ranks).chain(men).chain(arrows).collect();
-    format!(
-        "<svg class=\"board\" viewBox=\"0 0 80 80\" role=\"img\" aria-label=\"{}\"><path d=\"{dark}\"/>{parts}</svg>",
-        judged.position.fen()
-    )
+/// The position in which a claim holds, with its men and arrows.
+fn point(judged: &Judged, Claim { line, pattern, .. }: &Claim) -> Option<String> {
+    let moves = judged.position.read_line(&line[..pattern.ply]);
+    let (before, last) = judged.position.walk(&moves).last().filter(|_| pattern.motif != Motif::OnlyMove)?;
+    let tints = pattern.squares.iter().filter_map(|square| square.parse().ok().map(Mark::Tint));
+    let rings = pattern.men.iter().filter_map(|man| Mark::between("point", &man.square, &man.square));
+    let arrows = pattern.arrows.iter().filter_map(|arrow| Mark::between("point", &arrow.from, &arrow.to));
+    let board = diagram(&before.after(last), judged.position.turn(), tints.chain(rings).chain(arrows));
+    Some(format!("<div>{board}<p class=\"faint\">After {}</p></div>", before.line_text(&[last])))
 }

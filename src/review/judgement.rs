@@ -1,18 +1,20 @@
 //! How much each move cost its player.
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::Opinion;
-use super::reason::{Reason, explain};
+use super::reason::{Praise, Reason, explain, misses_short_mate, praise};
+use super::{Opinion, winning_chances};
 use crate::engine::Score;
+use crate::game::Rules;
 use crate::game::chess::{Chess, Move};
-use crate::game::{Color, Rules};
-use crate::record::Record;
+use crate::record::Opening;
 
 /// Plies of a line that are shown.
 const LINE_SHOWN: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub enum Judgement {
     Inaccuracy,
     Mistake,
@@ -23,7 +25,7 @@ impl Judgement {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// By the points of winning chances that a move lost.
-    fn of(loss: f64) -> Option<Self> {
+    pub(super) fn of(loss: f64) -> Option<Self> {
         Self::ALL
             .into_iter()
             .zip([5.0, 10.0, 15.0])
@@ -40,12 +42,6 @@ impl Judgement {
     }
 }
 
-/// A person's chances out of 100, on the curve that Lichess fitted to its players' games. An engine's own
-/// curve is so steep that it would shrug at a knight dropped when a rook up.
-pub fn winning_chances(score: Score) -> f64 {
-    100.0 / (1.0 + (-0.003_68 * f64::from(score.as_centipawns())).exp())
-}
-
 /// One move of the game.
 pub struct Judged {
     /// The position that it was played in.
@@ -58,22 +54,70 @@ pub struct Judged {
     pub loss: f64,
     pub judgement: Option<Judgement>,
     pub best_line: Vec<Move>,
+    /// The engine's line after it.
+    pub refutation: Vec<Move>,
+    /// Why it is a fault.
     pub reason: Option<Reason>,
+    pub praise: Option<(Praise, Reason)>,
+    /// It stays on a named opening's line, and is no blunder.
+    pub is_book: bool,
 }
 
 impl Judged {
+    /// Judges a legal move, by the opinions of the positions before and after it.
+    pub fn new(position: &Chess, mv: Move, before: &Opinion, after: &Opinion) -> Self {
+        let (next, mut judged) = (position.after(mv), Self::unjudged(position, before, after));
+        (judged.played, judged.refutation) = (Some(mv), next.read_line(&after.line));
+        if judged.best_line.first().is_some_and(|&best| best != mv) {
+            judged.loss = (winning_chances(before.score) + winning_chances(after.score) - 100.0).max(0.0);
+            let missed_mate =
+                || misses_short_mate(position, mv, before, after).then_some(Judgement::Inaccuracy);
+            judged.judgement = Judgement::of(judged.loss).or_else(missed_mate);
+        }
+        // The list of openings names traps and jokes too, such as the Fool's Mate.
+        judged.is_book = judged.judgement < Some(Judgement::Blunder) && Opening::is_book(&next);
+        if judged.is_book {
+            judged.judgement = None;
+        } else if judged.judgement.is_some() {
+            judged.reason = explain(position, mv, before, after);
+        } else {
+            judged.praise = praise(position, mv, [before, after], judged.loss);
+        }
+        judged
+    }
+
+    /// As a pass is left.
+    pub(super) fn unjudged(position: &Chess, before: &Opinion, after: &Opinion) -> Self {
+        Self {
+            position: position.clone(),
+            played: None,
+            reply_score: after.score,
+            loss: 0.0,
+            judgement: None,
+            best_line: position.read_line(&before.line),
+            refutation: Vec::new(),
+            reason: None,
+            praise: None,
+            is_book: false,
+        }
+    }
+
+    pub fn symbol(&self) -> Option<&'static str> {
+        self.judgement.map(Judgement::symbol).or(self.praise.as_ref().map(|(praise, _)| praise.symbol()))
+    }
+
+    /// The reason for its judgement or its praise.
+    pub fn grounds(&self) -> Option<&Reason> {
+        self.reason.as_ref().or(self.praise.as_ref().map(|(_, reason)| reason))
+    }
+
     pub fn san(&self) -> String {
         self.played.map_or("--".into(), |mv| self.position.san(mv))
     }
 
     /// The move with its number and its mark, such as `12... Nf6?`.
     pub fn title(&self) -> String {
-        format!(
-            "{} {}{}",
-            self.position.move_label(),
-            self.san(),
-            self.judgement.map_or("", Judgement::symbol)
-        )
+        format!("{} {}{}", self.position.move_label(), self.san(), self.symbol().unwrap_or_default())
     }
 
     pub fn best(&self) -> Option<String> {
@@ -89,11 +133,18 @@ impl Judged {
         self.position.line_text(self.better_moves())
     }
 
-    /// The judgement, and the reason if there is one.
+    /// The judgement of a fault, and the reason if there is one.
     pub fn remark(&self) -> Option<String> {
-        let (first, rest) = self.judgement?.name().split_at(1);
-        let reason = self.reason.as_ref().map(|reason| format!(" {}", reason.sentence));
-        Some(format!("{}{rest}.{}", first.to_uppercase(), reason.unwrap_or_default()))
+        self.judgement.and_then(|_| self.comment())
+    }
+
+    /// The same, or the praise of a good move, or that it is a book move.
+    pub fn comment(&self) -> Option<String> {
+        let praise = self.praise.as_ref().map(|(praise, _)| praise.name());
+        let name = self.judgement.map(Judgement::name).or(praise).or(self.is_book.then_some("book move"))?;
+        let (first, rest) = name.split_at(1);
+        let grounds = self.grounds().map(|reason| format!(" {}", reason.sentence));
+        Some(format!("{}{rest}.{}", first.to_uppercase(), grounds.unwrap_or_default()))
     }
 
     /// White's winning chances after the move.
@@ -105,84 +156,6 @@ impl Judged {
     /// The score after the move, from White's side. A checkmate has none.
     pub fn white_score(&self) -> Option<Score> {
         (self.reply_score != Score::Mate(0)).then(|| self.reply_score.for_white(!self.position.turn()))
-    }
-}
-
-/// A game with its moves judged.
-pub struct Review {
-    /// Its place in the file, from 1.
-    pub number: usize,
-    pub record: Record<Chess>,
-    pub moves: Vec<Judged>,
-}
-
-impl Review {
-    /// `opinions` has one for each position of the game.
-    pub fn new(number: usize, record: Record<Chess>, opinions: &[Opinion]) -> Self {
-        let judge = |((position, played), [before, after]): ((Chess, Option<Move>), &[Opinion; 2])| {
-            let best_line = position.read_line(&before.line);
-            let erred = played.filter(|mv| best_line.first().is_some_and(|best| best != mv));
-            let loss = erred.map_or(0.0, |_| {
-                (winning_chances(before.score) + winning_chances(after.score) - 100.0).max(0.0)
-            });
-            let judgement = Judgement::of(loss);
-            let reason = erred.filter(|_| judgement.is_some()).and_then(|mv| {
-                let line = [vec![mv], position.after(mv).read_line(&after.line)].concat();
-                explain(&position, (&line, after.score), (&best_line, before.score))
-            });
-            Judged { position, played, reply_score: after.score, loss, judgement, best_line, reason }
-        };
-        let steps = record.tree.steps().map(|(position, played, _)| (position, played));
-        Self { number, moves: steps.zip(opinions.array_windows()).map(judge).collect(), record }
-    }
-
-    pub fn player(&self, side: Color) -> &str {
-        self.record.tags.get(side.fold_wb("White", "Black")).unwrap_or("?")
-    }
-
-    pub fn moves_of(&self, side: Color) -> impl Iterator<Item = &Judged> {
-        self.moves.iter().filter(move |judged| judged.position.turn() == side && judged.played.is_some())
-    }
-
-    pub fn count(&self, side: Color, judgement: Judgement) -> usize {
-        self.moves_of(side).filter(|judged| judged.judgement == Some(judgement)).count()
-    }
-
-    /// The average over a side's moves of a mark out of 100, which halves with each 15 points lost.
-    pub fn accuracy(&self, side: Color) -> Option<f64> {
-        let marks: Vec<f64> =
-            self.moves_of(side).map(|judged| 100.0 * (-judged.loss / 15.0).exp2()).collect();
-        (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
-    }
-
-    /// A side's accuracy and its count of each judgement.
-    pub fn scorecard(&self, side: Color) -> String {
-        let accuracy = self.accuracy(side).map_or("-".into(), |accuracy| format!("{accuracy:.0}%"));
-        let [inaccuracies, mistakes, blunders] = Judgement::ALL.map(|judgement| self.count(side, judgement));
-        format!("accuracy {accuracy}; inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}")
-    }
-
-    pub fn to_json(&self) -> Value {
-        let one = |(judged, ply): (&Judged, usize)| {
-            json!({
-                "ply": ply,
-                "san": judged.san(),
-                "score": judged.white_score().map(Score::to_json),
-                "judgement": judged.judgement.map(Judgement::name),
-                "best": judged.best(),
-                "line": judged.judgement.map(|_| judged.better_line()),
-                "reason": judged.reason.as_ref().map(|reason| &reason.sentence),
-                "motif": judged.reason.as_ref().map(|reason| reason.motif),
-            })
-        };
-        json!({
-            "game": self.number,
-            "white": self.player(Color::White),
-            "black": self.player(Color::Black),
-            "result": self.record.result(),
-            "accuracy": { "white": self.accuracy(Color::White), "black": self.accuracy(Color::Black) },
-            "moves": self.moves.iter().zip(1..).map(one).collect::<Value>(),
-        })
     }
 }
 

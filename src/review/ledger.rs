@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Opinion;
@@ -44,7 +45,7 @@ impl Ledger {
     }
 
     pub fn append<R: Rules>(&mut self, history: &History<R>, opinions: &[Opinion]) -> Result<(), FileError> {
-        let entry = json!([checksum(history), opinions.iter().map(Opinion::to_json).collect::<Value>()]);
+        let entry = json!([checksum(history), opinions]);
         self.0.append(format!("{entry}\n"))
     }
 
@@ -62,7 +63,7 @@ impl Earlier {
     /// The opinions on the next game, if it was finished before and has not changed since.
     pub fn next<R: Rules>(&mut self, history: &History<R>) -> Option<Vec<Opinion>> {
         let entry = self.0.next().filter(|entry| entry[0] == checksum(history))?;
-        let opinions: Vec<_> = entry[1].as_array()?.iter().map(Opinion::from_json).collect::<Option<_>>()?;
+        let opinions = Vec::<Opinion>::deserialize(&entry[1]).ok()?;
         (opinions.len() == history.plies() + 1).then_some(opinions)
     }
 }

@@ -1,23 +1,29 @@
 //! A game in, judgements of its moves out.
 //!
 //! `analysis` asks the engine about every position, `judgement` compares each move with the best one, and
-//! `reason` says why a bad one is bad. `pipeline` does that for many games, and `ledger` lets it resume.
+//! `reason` says why one is bad or good. `pipeline` does that for many games, and `ledger` lets it resume.
 //! The other files put the result into words and pictures.
 
 mod analysis;
 mod annotate;
+mod diagram;
+mod exercises;
+mod game;
 pub mod html;
 mod judgement;
 mod ledger;
+mod opinion;
 mod pipeline;
 mod reason;
-mod summary;
-mod tactics;
+mod view;
 
-use analysis::Opinion;
-pub use analysis::analyse;
+pub use analysis::{analyse, opinion};
 pub use annotate::annotated;
-pub use judgement::{Judged, Judgement, Review, winning_chances};
+pub use exercises::exercises;
+pub use game::Review;
+pub use judgement::{Judged, Judgement};
 pub use ledger::{Earlier, Ledger};
+pub use opinion::{Opinion, winning_chances};
 pub use pipeline::{Done, review_all};
-pub use summary::{Counts, Summary, exercises};
+pub use reason::{Claim, Motif, Praise, Stance, plies_to_point, punishment};
+pub use view::{GameReview, MoveReview};

@@ -82,7 +82,7 @@ impl Move {
         }
     }
 
-    pub(super) fn from_shakmaty(mv: shakmaty::Move) -> Self {
+    pub fn from_shakmaty(mv: shakmaty::Move) -> Self {
         match mv {
             shakmaty::Move::Normal { from, to, capture, promotion, .. } => {
                 let plain = Self::new(from, to, capture.is_some());
@@ -95,7 +95,7 @@ impl Move {
     }
 
     /// The move must be legal on `board`.
-    pub(super) fn to_shakmaty(self, board: &Board) -> shakmaty::Move {
+    pub fn to_shakmaty(self, board: &Board) -> shakmaty::Move {
         let (from, to) = (self.from(), self.to());
         if self.is_castling() {
             shakmaty::Move::Castle { king: from, rook: to }

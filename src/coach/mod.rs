@@ -1,0 +1,3 @@
+//! Many reviews in, and out come a player's weaknesses.
+
+pub mod weakness;

@@ -1,0 +1,123 @@
+//! What is kept of one side of one reviewed game.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::chess::Chess;
+use crate::game::{Color, ColorName, Rules};
+use crate::record::{Command, Notes, sortable_date};
+use crate::review::{Judged, Judgement, Motif, Review, Stance};
+
+/// The last move of the opening, and the most material in an endgame: a queen and six pawns each.
+const OPENING_MOVES: u32 = 12;
+const ENDGAME_MATERIAL: u32 = 30;
+/// The winning chances from which a position counts as won: nearly four pawns.
+const WON: f64 = 80.0;
+
+pub const PHASES: [&str; 3] = ["opening", "middlegame", "endgame"];
+pub const CLOCKS: [&str; 4] = ["under 15 s", "15 s to 1 min", "1 to 3 min", "over 3 min"];
+/// The seconds at which each of those ends, but the last.
+const CLOCK_LIMITS: [u64; 3] = [15, 60, 180];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GameSummary {
+    #[serde(with = "ColorName")]
+    pub color: Color,
+    /// As much of `2024-03-09` as is known.
+    pub date: Option<String>,
+    /// Its family, such as `Sicilian Defense`.
+    pub opening: Option<String>,
+    /// 2 for a win, 1 for a draw and 0 for a loss.
+    pub half_points: Option<u8>,
+    pub accuracy: f64,
+    /// The moves made in each of [`PHASES`], and with each of [`CLOCKS`] left.
+    pub moves: [u32; 3],
+    pub timed_moves: [u32; 4],
+    pub faults: Vec<Fault>,
+    /// If the player's own move left a won position: the costliest move after that, or else the last one.
+    pub since_won: Option<Moment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    /// From 1.
+    pub ply: usize,
+    /// Such as `12... Nf6?`.
+    pub title: String,
+    /// Points of winning chances.
+    pub loss: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    #[serde(flatten)]
+    pub moment: Moment,
+    pub judgement: Judgement,
+    pub motif: Option<(Motif, Stance)>,
+    /// Places in [`PHASES`] and [`CLOCKS`].
+    pub phase: usize,
+    pub clock: Option<usize>,
+}
+
+impl GameSummary {
+    /// Nothing if that side made no move.
+    pub fn new(review: &Review, color: Color) -> Option<Self> {
+        let (tags, tree) = (&review.record.tags, &review.record.tree);
+        let mut summary = Self {
+            color,
+            date: ["Date", "UTCDate"].iter().find_map(|name| sortable_date(tags.get(name)?)),
+            opening: review.opening.map(|opening| opening.family().into()),
+            half_points: review.record.outcome.map(|outcome| outcome.half_points(color)),
+            accuracy: review.accuracy(color)?,
+            moves: [0; 3],
+            timed_moves: [0; 4],
+            faults: Vec::new(),
+            since_won: None,
+        };
+        for ((judged, node), ply) in review.moves.iter().zip(tree.main_line()).zip(1..) {
+            if judged.position.turn() == color && judged.played.is_some() {
+                summary.add(judged, ply, clock(tree.notes(node)));
+            }
+        }
+        Some(summary)
+    }
+
+    fn add(&mut self, judged: &Judged, ply: usize, clock: Option<usize>) {
+        let phase = phase(&judged.position);
+        self.moves[phase] += 1;
+        if let Some(clock) = clock {
+            self.timed_moves[clock] += 1;
+        }
+        let loss = judged.judgement.map_or(0.0, |_| (judged.loss * 10.0).floor() / 10.0);
+        let moment = || Moment { ply, title: judged.title(), loss };
+        if let Some(judgement) = judged.judgement {
+            let motif =
+                judged.reason.as_ref().map(|reason| (reason.claim.pattern.motif, reason.claim.stance));
+            self.faults.push(Fault { moment: moment(), judgement, motif, phase, clock });
+        }
+        let chances = self.color.fold_wb(judged.white_chances(), 100.0 - judged.white_chances());
+        match &self.since_won {
+            None if chances >= WON => self.since_won = Some(Moment { loss: 0.0, ..moment() }),
+            Some(costliest) if loss >= costliest.loss => self.since_won = Some(moment()),
+            _ => {}
+        }
+    }
+
+    pub fn points(&self) -> f64 {
+        self.faults.iter().fold(0.0, |sum, fault| sum + fault.moment.loss)
+    }
+}
+
+fn phase(position: &Chess) -> usize {
+    match position.material() {
+        ..=ENDGAME_MATERIAL => 2,
+        _ => usize::from(position.move_number() > OPENING_MOVES),
+    }
+}
+
+fn clock(notes: &Notes) -> Option<usize> {
+    notes.commands().find_map(|command| match command {
+        Command::Clock(left) => Some(CLOCK_LIMITS.partition_point(|&limit| limit <= left.as_secs())),
+        _ => None,
+    })
+}

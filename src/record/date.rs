@@ -1,0 +1,23 @@
+//! A game's date, however it was typed.
+
+/// Where the year does not come first, the day cannot be told from the month, and only the year is kept.
+pub fn sortable_date(date: &str) -> Option<String> {
+    let is_year = |field: &&str| field.len() == 4 && field.bytes().all(|byte| byte.is_ascii_digit());
+    let fields = || date.split(['.', '-', '/', ',', ' ']).filter(|field| !field.is_empty());
+    let year = fields().find(is_year)?;
+    let rest = fields().take(3).skip(1).filter(|_| date.starts_with(year));
+    let known = rest.map_while(|field| field.parse::<u8>().ok().filter(|&number| number > 0));
+    Some(known.fold(year.into(), |date, number| format!("{date}-{number:02}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_keeps_what_is_certain() {
+        let dates = ["2024.03.09", "2024-3-9", "2024.03.??", "2024.??.09", "03/09/2024", "????.03.09"];
+        let kept = ["2024-03-09", "2024-03-09", "2024-03", "2024", "2024", ""];
+        assert_eq!(dates.map(|date| sortable_date(date).unwrap_or_default()), kept);
+    }
+}

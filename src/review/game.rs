@@ -1,0 +1,82 @@
+//! A whole game, reviewed.
+
+use super::{Judged, Judgement, Opinion};
+use crate::game::chess::{Chess, Move};
+use crate::game::{Color, Rules};
+use crate::record::{Opening, Record};
+use crate::text::one_line;
+
+/// A game with its moves judged.
+pub struct Review {
+    /// Its place in the file, from 1.
+    pub number: usize,
+    pub record: Record<Chess>,
+    pub moves: Vec<Judged>,
+    pub opening: Option<Opening>,
+}
+
+impl Review {
+    /// `opinions` has one for each position of the game.
+    pub fn new(number: usize, record: Record<Chess>, opinions: &[Opinion]) -> Self {
+        let judge = |((position, played, _), [before, after]): ((Chess, Option<Move>, _), &[Opinion; 2])| {
+            match played {
+                Some(mv) => Judged::new(&position, mv, before, after),
+                None => Judged::unjudged(&position, before, after),
+            }
+        };
+        let moves = record.tree.steps().zip(opinions.array_windows()).map(judge).collect();
+        Self { number, moves, opening: Opening::of_game(&record.tree.history()), record }
+    }
+
+    /// The ply, from 1, of the move that left the book for good.
+    pub fn left_book(&self) -> Option<usize> {
+        let in_book = self.moves.iter().rposition(|judged| judged.is_book)? + 1;
+        (in_book < self.moves.len()).then_some(in_book + 1)
+    }
+
+    /// The opening's name, and who left the book with which move.
+    pub fn opening_text(&self) -> Option<String> {
+        let Opening { eco, name } = self.opening?;
+        let departure = self.left_book().map(|ply| {
+            let judged = &self.moves[ply - 1];
+            format!(
+                " {} left the book with {}",
+                judged.position.turn().fold_wb("White", "Black"),
+                judged.title()
+            )
+        });
+        Some(format!("{eco} {name}.{}", departure.unwrap_or_default()))
+    }
+
+    /// The sides that `player` had. Names match in any case and spacing.
+    pub fn sides_of(&self, player: &str) -> impl Iterator<Item = Color> {
+        let plain = |name: &str| one_line(name).to_lowercase();
+        Color::ALL.into_iter().filter(move |&side| plain(self.player(side)) == plain(player))
+    }
+
+    pub fn player(&self, side: Color) -> &str {
+        self.record.tags.get(side.fold_wb("White", "Black")).unwrap_or("?")
+    }
+
+    pub fn moves_of(&self, side: Color) -> impl Iterator<Item = &Judged> {
+        self.moves.iter().filter(move |judged| judged.position.turn() == side && judged.played.is_some())
+    }
+
+    pub fn count(&self, side: Color, judgement: Judgement) -> usize {
+        self.moves_of(side).filter(|judged| judged.judgement == Some(judgement)).count()
+    }
+
+    /// The average over a side's moves of a mark out of 100, which halves with each 15 points lost.
+    pub fn accuracy(&self, side: Color) -> Option<f64> {
+        let marks: Vec<f64> =
+            self.moves_of(side).map(|judged| 100.0 * (-judged.loss / 15.0).exp2()).collect();
+        (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
+    }
+
+    /// A side's accuracy and its count of each judgement.
+    pub fn scorecard(&self, side: Color) -> String {
+        let accuracy = self.accuracy(side).map_or("-".into(), |accuracy| format!("{accuracy:.0}%"));
+        let [inaccuracies, mistakes, blunders] = Judgement::ALL.map(|judgement| self.count(side, judgement));
+        format!("accuracy {accuracy}; inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}")
+    }
+}

@@ -1,0 +1,179 @@
+//! Checks sentences and their claims with the rules alone.
+//!
+//! It sees only what `--json` prints, and shares no code with what made the claims.
+
+mod lasting;
+mod patterns;
+
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, Chess, Color, Move, Position, Role, Square};
+
+use super::{Claim, Motif, Stance};
+
+type Verdict = Result<(), String>;
+
+const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+
+fn require(holds: bool, what: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(format!("it is not so that {what}")) }
+}
+
+fn pawns(role: Role) -> i32 {
+    [1, 3, 3, 5, 9, 100][role as usize - 1]
+}
+
+fn played(position: &Chess, mv: Move) -> Chess {
+    position.clone().play(mv).unwrap()
+}
+
+/// What the side to move can win by a series of captures on one square.
+fn profit(position: &Chess, square: Square) -> i32 {
+    let gain = |mv: Move| {
+        let promotion = mv.promotion().map_or(0, |role| pawns(role) - 1);
+        Some(pawns(mv.capture()?) + promotion - profit(&played(position, mv), square))
+    };
+    position.legal_moves().into_iter().filter(|mv| mv.to() == square).filter_map(gain).fold(0, i32::max)
+}
+
+/// A line of a claim, played out.
+struct Replay {
+    positions: Vec<Chess>,
+    moves: Vec<Move>,
+}
+
+impl Replay {
+    fn new(fen: &str, line: &[String]) -> Result<Self, String> {
+        let fen: Fen = fen.parse().map_err(|_| "bad FEN")?;
+        let start: Chess = fen.into_position(CastlingMode::Chess960).map_err(|_| "illegal position")?;
+        let mut replay = Self { positions: vec![start], moves: Vec::new() };
+        for text in line {
+            let mv = text.parse::<UciMove>().ok().and_then(|mv| mv.to_move(replay.end()).ok());
+            replay.moves.push(mv.ok_or(format!("{text} is illegal"))?);
+            replay.positions.push(played(replay.end(), mv.unwrap()));
+        }
+        Ok(replay)
+    }
+
+    fn end(&self) -> &Chess {
+        self.positions.last().unwrap()
+    }
+
+    fn text(&self, from: usize) -> String {
+        let word = |ply: usize| {
+            let position = &self.positions[ply];
+            let san = SanPlus::from_move(position.clone(), self.moves[ply]);
+            match position.turn() {
+                Color::White => format!("{}. {san}", position.fullmoves()),
+                Color::Black if ply == from => format!("{}... {san}", position.fullmoves()),
+                Color::Black => san.to_string(),
+            }
+        };
+        (from..self.moves.len()).map(word).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn check(sentence: &str, claims: &[Claim]) -> Verdict {
+    require(!claims.is_empty(), "the sentence has a claim")?;
+    for (name, square) in
+        sentence.split([' ', ',', ':', '.']).collect::<Vec<_>>().windows(4).filter_map(|words| {
+            (words[0] == "the" && NAMES.contains(&words[1]) && words[2] == "on")
+                .then_some((words[1], words[3]))
+        })
+    {
+        let mut men =
+            claims.iter().flat_map(|claim| claim.others.iter().chain([&claim.pattern])).flat_map(|p| &p.men);
+        let is_claimed = men.any(|man| {
+            man.square == square
+                && Role::from_char(man.piece).is_some_and(|role| NAMES[role as usize - 1] == name)
+        });
+        require(is_claimed, &format!("a claim has the {name} on {square}"))?;
+    }
+    let second = [" It also ", " The next best, "].iter().find_map(|start| sentence.split_once(start));
+    let sentences = second.map_or(vec![sentence], |(first, second)| vec![first, second]);
+    sentences.into_iter().zip(claims).try_for_each(|(sentence, claim)| check_claim(sentence, claim))
+}
+
+fn check_claim(sentence: &str, claim: &Claim) -> Verdict {
+    let (line, instead) = (Replay::new(&claim.fen, &claim.line)?, Replay::new(&claim.fen, &claim.instead)?);
+    let mover = line.positions[0].turn();
+    let side = if claim.stance == Stance::Allowed { !mover } else { mover };
+    let quoted = format!(": {}.", line.text(claim.unquoted));
+    let Some(words) = sentence.strip_suffix(&quoted) else {
+        require(claim.pattern.motif == Motif::OnlyMove, "the sentence quotes the line")?;
+        return require(instead.moves.len() == 1 && instead.moves != line.moves, "there is another move");
+    };
+
+    for pattern in [&claim.pattern].into_iter().chain(&claim.others) {
+        let verdict = patterns::check(pattern, &line, side);
+        verdict.map_err(|flaw| format!("{}: {flaw}", pattern.motif.name()))?;
+    }
+    lasting::check(claim, words, [&line, &instead], side)?;
+    if words.contains("hanging") || words.contains("undefended") {
+        let square = line.moves[claim.pattern.ply].to();
+        let can_retake =
+            line.positions[claim.pattern.ply + 1].legal_moves().iter().any(|mv| mv.to() == square);
+        require(!can_retake, "nothing can take back")?;
+    }
+    if matches!(claim.pattern.motif, Motif::Mate | Motif::BackRankMate | Motif::SmotheredMate) {
+        let moves = (line.moves.len() - claim.unquoted).div_ceil(2);
+        require(words.contains(&format!("mate in {moves}")), "the mate is as long as its line")?;
+        let first = &line.positions[claim.unquoted + 1];
+        require(moves > 2 || cannot_stop_mate(first), "the mate is forced")?;
+    }
+    require(!words.ends_with("mates") || line.end().is_checkmate(), "it mates")?;
+    let names_material =
+        ["loses", "wins", "winning", "hanging", "promotes"].iter().any(|word| words.contains(word));
+    if names_material || !claim.won.is_empty() { check_material(claim, words, &line, side) } else { Ok(()) }
+}
+
+/// Whether every move, if there is any, allows mate at once.
+fn cannot_stop_mate(position: &Chess) -> bool {
+    let mates = |next: Chess| next.legal_moves().iter().any(|&mv| played(&next, mv).is_checkmate());
+    position.legal_moves().iter().all(|&mv| mates(played(position, mv)))
+}
+
+fn check_material(claim: &Claim, words: &str, line: &Replay, side: Color) -> Verdict {
+    let lead = |position: &Chess, role: Role| {
+        let count = |color: Color| i32::from(*position.board().material_side(color).get(role));
+        count(side) - count(!side)
+    };
+    let (mut stated, mut real) = (0, 0);
+    for (role, name) in Role::ALL.into_iter().zip(NAMES) {
+        let count = |men: &[String]| men.iter().filter(|&man| man == name).count() as i32;
+        let net = count(&claim.won) - count(&claim.given);
+        let change = lead(line.end(), role) - lead(&line.positions[claim.unquoted], role);
+        require(
+            net == 0 || net * change > 0 && net.abs() <= change.abs(),
+            &format!("the {name}s change hands so"),
+        )?;
+        (stated, real) = (stated + net * pawns(role), real + change * pawns(role));
+    }
+    require(stated == real && real > 0, "the line wins what is stated")?;
+    let last = line.moves.last().filter(|mv| mv.is_capture() || mv.is_promotion());
+    require(last.is_none_or(|mv| profit(line.end(), mv.to()) == 0), "the exchange is over")?;
+
+    if words.contains("a pawn queen") || words.contains("queening") || words.contains("promotes") {
+        let mut moves = line.moves.iter().zip(&line.positions);
+        return require(moves.any(|(mv, at)| mv.is_promotion() && at.turn() == side), "a pawn promotes");
+    }
+    // The words from the last verb on name the men won, and after `for` those given.
+    let verb =
+        ["leaves", "loses", "wins", "winning", "taking"].iter().filter_map(|verb| words.find(verb)).min();
+    let trade = &words[verb.ok_or("the sentence names no material")?..];
+    let (won, given) = trade.split_once(" for ").unwrap_or((trade, ""));
+    require(named(won) == claim.won && named(given) == claim.given, "the sentence names the men of the claim")
+}
+
+/// The men in words such as `the rook and two pawns`.
+fn named(words: &str) -> Vec<String> {
+    const NUMBERS: [&str; 5] = ["two", "three", "four", "five", "six"];
+    let words: Vec<&str> = words.split([' ', ',']).collect();
+    let men =
+        words.windows(2).filter(|pair| NAMES.contains(&pair[1].trim_end_matches('s'))).flat_map(|pair| {
+            let count = NUMBERS.iter().position(|&number| number == pair[0]).map_or(1, |place| place + 2);
+            vec![pair[1].trim_end_matches('s').to_owned(); count]
+        });
+    men.collect()
+}

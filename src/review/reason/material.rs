@@ -1,0 +1,244 @@
+//! Material that a move loses or fails to win, and the tactic by which it goes.
+
+use std::iter::repeat_n;
+
+use shakmaty::{Color, Position, Role};
+
+use super::claim::Sketch;
+use super::line::{HORIZON, Line};
+use super::safety::{attackers, haul, worth_at};
+use super::tactics::{Tactic, others, tactics};
+use super::{Claim, Fault, Finding, Motif, Stance, words};
+use crate::game::chess::value;
+
+const PAWN: i32 = value(Role::Pawn);
+
+/// Plies for which material must stay won.
+const KEPT_FOR: usize = 4;
+/// Plies within which a single pawn must go for that to be the move's doing.
+const PAWN_HORIZON: usize = 10;
+
+/// The engine's score moves by about half as much again as the listed value of what is won.
+fn in_play(listed: i32) -> i32 {
+    listed * 3 / 2
+}
+
+/// What one side wins in a line, from the ply `from` on.
+pub struct Winnings<'a> {
+    line: &'a Line,
+    side: Color,
+    from: usize,
+    /// The plies at which it can be counted, each with the centipawns won by then.
+    counts: Vec<(usize, i32)>,
+}
+
+impl<'a> Winnings<'a> {
+    pub fn new(line: &'a Line, side: Color, from: usize) -> Self {
+        let rests = line.rests(HORIZON).into_iter().filter(|&ply| ply >= from);
+        let counts = rests.map(|ply| (ply, line.lead(ply, side) - line.lead(from, side))).collect();
+        Self { line, side, from, counts }
+    }
+
+    fn in_the_end(&self) -> i32 {
+        self.counts.last().map_or(0, |&(_, won)| won)
+    }
+
+    /// What is won by the last count up to `ply`.
+    fn by(&self, ply: usize) -> i32 {
+        self.counts.iter().rfind(|count| count.0 <= ply).map_or(0, |&(_, won)| won)
+    }
+
+    /// The first ply by which most of it is won and `is_enough`, or else all of it, with how much stays won.
+    pub fn point(&self, is_enough: impl Fn(i32) -> bool) -> Option<(usize, i32)> {
+        let kept = |&(ply, won): &(usize, i32)| {
+            let soon = self.counts.iter().filter(|later| (ply..=ply + KEPT_FOR).contains(&later.0));
+            let kept = soon.map(|&(_, won)| won).min()?;
+            // A pawn or two may come back. More would undo what the sentence says.
+            (kept >= PAWN && 2 * kept >= won && won - kept <= 2 * PAWN).then_some((ply, won.min(kept + PAWN)))
+        };
+        let points: Vec<(usize, i32)> = self.counts.iter().filter_map(kept).collect();
+        let most = points.iter().map(|&(_, kept)| kept).max()?;
+        points.into_iter().find(|&(_, kept)| {
+            let only_pawns_follow = most - kept <= 2 * PAWN;
+            kept == most
+                || only_pawns_follow && kept > PAWN
+                || is_enough(kept) && (only_pawns_follow || 2 * kept >= most)
+        })
+    }
+
+    /// What `other` wins too, and so is not this move's doing: as soon as this line does, or in the same men.
+    fn shared(&self, other: &Self, end: usize) -> i32 {
+        let start = self.line.board(0);
+        let is_lost = |line: &Line, square| line.fate(0, square).is_some();
+        let both = start.by_color(!self.side).into_iter().filter(|&square| {
+            is_lost(&self.line.cut(end), square) && is_lost(&other.line.cut(end + 6), square)
+        });
+        let same_men = both.map(|square| worth_at(start, square)).sum::<i32>();
+        // One piece for another is a choice of losses, and the scores say that this was the wrong one.
+        let as_soon = other.by(end + 2);
+        let as_soon = if as_soon >= 3 * PAWN && self.by(end) > as_soon { as_soon / 2 } else { as_soon };
+        as_soon.max(same_men).min(other.in_the_end()).max(0)
+    }
+
+    /// `other` is the same side's in the other line, which wins at least `due`.
+    fn finding(&self, fault: &Fault, stance: Stance, other: &Self, due: i32) -> Option<Finding> {
+        let (end, kept) = self.point(|kept| fault.is_mostly(in_play(kept - due)))?;
+        let spared = self.shared(other, end).max(due);
+        let net = Some(kept - spared).filter(|&net| net > PAWN || net == PAWN && end <= PAWN_HORIZON)?;
+        // Each quiet move is a point at which the loser might have done otherwise.
+        let is_quiet = |&ply: &usize| {
+            haul(self.line.moves[ply]) == 0
+                && !self.line.at(ply).is_check()
+                && !self.line.at(ply + 1).is_check()
+        };
+        let weight = in_play(net) * 6 / (4 + (1..end).filter(is_quiet).count().max(2) as i32);
+        let line = self.line.cut(end);
+        let (trade, tactics) = (Trade::new(&line, self.side, self.from), tactics(&line, self.side));
+        let main = main_tactic(&line, &tactics, &trade);
+        let first = line.turns(self.side).next()?;
+        let sketch = main.map_or(Sketch::of_move(Motif::Material, &line, first), |main| main.sketch.clone());
+        let is_partial = spared >= net && net < 3 * PAWN;
+        let predicate = predicate(&line, first, main, &trade, stance, is_partial);
+        let others = others(&tactics, sketch.motif).map(|sketch| sketch.pattern(&line)).collect();
+        let claim = trade.stated_in(Claim { others, ..Claim::new(stance, &line, self.from, &sketch) });
+        Some(Finding { predicate: format!("{predicate}: {}", line.quote(self.from)), claim, weight })
+    }
+}
+
+/// What the move loses and the best line keeps.
+pub fn lost(fault: &Fault) -> Option<Finding> {
+    let (played, best, them) = (&fault.played, &fault.best, !fault.mover());
+    // What the move itself takes counts against what it loses, unless it was there for the taking anyway.
+    let takes = haul(played.moves[0]);
+    let was_due = best.takes_on(0, played.to(0)) && -Winnings::new(best, them, 0).by(KEPT_FOR) >= takes;
+    let from = usize::from(takes == 0 || was_due);
+    Winnings::new(played, them, from).finding(fault, Stance::Allowed, &Winnings::new(best, them, 0), 0)
+}
+
+/// What the best line wins and the move does not.
+pub fn missed(fault: &Fault) -> Option<Finding> {
+    let (played, best, us) = (&fault.played, &fault.best, fault.mover());
+    let same_capture = if best.takes_on(0, played.to(0)) { haul(played.moves[0]) } else { 0 };
+    Winnings::new(best, us, 0).finding(fault, Stance::Missed, &Winnings::new(played, us, 0), same_capture)
+}
+
+/// The men that change hands, the greatest first, with even trades left out.
+pub struct Trade {
+    won: Vec<Role>,
+    given: Vec<Role>,
+    /// What a pawn of the winner's has become, if it is still on the board.
+    pub promoted: Option<Role>,
+}
+
+impl Trade {
+    pub fn new(line: &Line, side: Color, from: usize) -> Self {
+        let lead = |ply: usize, role: Role| {
+            let count = |color| line.board(ply).by_piece(role.of(color)).count() as i32;
+            count(side) - count(!side)
+        };
+        let [queens, rooks, bishops, knights, pawns] =
+            [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn]
+                .map(|role| (role, lead(line.len(), role) - lead(from, role)));
+        // A bishop for a knight is an even trade too.
+        let even = if bishops.1 * knights.1 < 0 { bishops.1.abs().min(knights.1.abs()) } else { 0 };
+        let [bishops, knights] = [bishops, knights].map(|(role, net)| (role, net - even * net.signum()));
+        let men = |sign: i32| {
+            let nets = [queens, rooks, bishops, knights, pawns].into_iter();
+            nets.flat_map(|(role, net)| repeat_n(role, (sign * net).max(0) as usize)).collect()
+        };
+        let mut living =
+            line.turns(side).filter(|&ply| ply >= from && line.fate(ply + 1, line.to(ply)).is_none());
+        Self { won: men(1), given: men(-1), promoted: living.find_map(|ply| line.moves[ply].promotion()) }
+    }
+
+    pub fn stated_in(&self, claim: Claim) -> Claim {
+        let names = |roles: &[Role]| roles.iter().map(|&role| words::role(role).into()).collect();
+        Claim { won: names(&self.won), given: names(&self.given), ..claim }
+    }
+
+    fn worth(&self) -> i32 {
+        let sum = |roles: &[Role]| roles.iter().map(|&role| value(role)).sum::<i32>();
+        sum(&self.won) - sum(&self.given)
+    }
+
+    /// Such as `the queen for a rook`. With `named`, those words stand for the greatest man won.
+    pub fn words(&self, named: Option<&str>) -> String {
+        let rest = words::counted(&self.won[usize::from(named.is_some())..], named.map_or("the", |_| "a"));
+        let won = words::list(named.map(String::from).into_iter().chain(rest));
+        if self.given.is_empty() {
+            won
+        } else {
+            format!("{won} for {}", words::list(words::counted(&self.given, "a")))
+        }
+    }
+}
+
+fn is_plain_capture(tactic: &Tactic) -> bool {
+    matches!(tactic.sketch.motif, Motif::HangingPiece | Motif::UnderdefendedPiece | Motif::LoosePawn)
+}
+
+/// The first tactic that brings in most of the trade.
+fn main_tactic<'a>(line: &Line, tactics: &'a [Tactic], trade: &Trade) -> Option<&'a Tactic> {
+    let mut fitting = tactics.iter().filter(|tactic| {
+        let victim = line.moves[tactic.start].capture();
+        2 * tactic.prize >= trade.worth()
+            && (tactic.prize > PAWN || is_plain_capture(tactic) || trade.won.first() == Some(&Role::Pawn))
+            && (!is_plain_capture(tactic) || victim == trade.won.first().copied() && trade.promoted.is_none())
+    });
+    let first = fitting.next()?;
+    // A man that is simply there to be taken needs no tactic, unless a pin is what makes it so.
+    let capture = fitting.find(|tactic| is_plain_capture(tactic) && tactic.prize >= trade.worth());
+    let is_defended = |tactic: &Tactic| {
+        attackers(line.board(tactic.start + 1), line.to(tactic.start), line.turn(tactic.start + 1)).any()
+    };
+    Some(
+        capture.filter(|&capture| first.sketch.motif != Motif::Pin || !is_defended(capture)).unwrap_or(first),
+    )
+}
+
+/// What the move does, without the line. `first` is the ply of the winner's first move.
+fn predicate(
+    line: &Line,
+    first: usize,
+    main: Option<&Tactic>,
+    trade: &Trade,
+    stance: Stance,
+    is_partial: bool,
+) -> String {
+    let (san, is_allowed) = (line.san(first), stance == Stance::Allowed);
+    if let Some(capture) = main.filter(|&main| is_plain_capture(main) && !is_partial) {
+        let is_loose = attackers(line.board(first + 1), line.to(first), line.turn(first + 1)).is_empty();
+        let (victim, is_all) = (&capture.words, trade.won.len() == 1 && trade.given.is_empty());
+        return match (is_allowed, is_loose) {
+            (true, true) if is_all => format!("leaves {victim} hanging"),
+            (true, true) => format!("leaves {victim} hanging, and loses {}", trade.words(Some("it"))),
+            (true, false) if is_all => format!("loses {victim} to {san}"),
+            (true, false) => format!("allows {san}, and loses {}", trade.words(Some(victim))),
+            (false, true) if is_all => format!("misses taking {victim}, which is undefended"),
+            (false, _) => format!("misses winning {}", trade.words(Some(victim))),
+        };
+    }
+    let means = match main.filter(|&main| !is_plain_capture(main)) {
+        Some(main) if main.sketch.motif == Motif::Promotion && trade.promoted == Some(Role::Queen) => {
+            return if is_allowed { "lets a pawn queen" } else { "misses queening a pawn" }.into();
+        }
+        Some(main) if main.start == first => format!("{san}, {}", main.words),
+        Some(main) => {
+            let when = if main.start == first + 2 { "then" } else { "later" };
+            format!("{san} and {when} {}, {}", line.san(main.start), main.words)
+        }
+        None => san,
+    };
+    match (is_allowed, trade.promoted) {
+        (true, Some(_)) => format!("allows {means}, and a pawn promotes"),
+        (false, Some(_)) => format!("misses {means}, after which a pawn promotes"),
+        (true, None) if is_partial => {
+            format!("allows {means}, and loses {}, more than it had to", trade.words(None))
+        }
+        (false, None) if is_partial => {
+            format!("misses {means}, which wins {}, more than it gets", trade.words(None))
+        }
+        (true, None) => format!("allows {means}, and loses {}", trade.words(None)),
+        (false, None) => format!("misses {means}, which wins {}", trade.words(None)),
+    }
+}

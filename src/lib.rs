@@ -22,6 +22,7 @@
 
 mod arena;
 mod cli;
+#[doc(hidden)]
 mod coach;
 mod engine;
 mod files;
@@ -68,6 +69,7 @@ pub mod internal {
 
     #[cfg(feature = "board")]
     pub mod library {
+        pub use crate::coach::{practice, reviewer};
         pub use crate::library::*;
     }
 }

@@ -1,3 +1,17 @@
-//! Many reviews in, and out come a player's weaknesses.
+//! Many reviews in, and out come a player's weaknesses and the puzzles to mend them.
+//!
+//! `reviewer` works through the library's games, `weakness` sums up what they show, and `practice` drills it.
 
+#[cfg(feature = "board")]
+pub mod practice;
+#[cfg(feature = "board")]
+pub mod reviewer;
 pub mod weakness;
+
+use crate::engine::{Engine, Error};
+
+/// An engine that is made when it is first needed.
+fn ready(engine: &mut Option<Engine>) -> Result<&mut Engine, Error> {
+    let made = engine.take().map_or_else(Engine::new, Ok)?;
+    Ok(engine.insert(made))
+}

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Color, Outcome, Rules, Variant};
+use crate::game::{Color, History, Outcome, Rules, Variant};
 use crate::record::{Flaw, Opening, RawGame, Record, Tags, pgn_games, sortable_date};
 use crate::text::{file_lines, one_line};
 
@@ -130,14 +130,12 @@ impl Digest {
         let white_half_points = record.outcome.map(|outcome| outcome.half_points(Color::White));
         let part = self.parts as u32;
         let visit = |position: &R, played| Visit { key: key(position), part, played, white_half_points };
-        self.lines += &history.start().fen();
-        for (position, mv) in history.steps() {
-            let played = mv.map_or("0000".into(), |mv| position.move_text(mv));
-            self.lines.extend([" ", &played]);
-            self.visits.push(visit(&position, Some(played)));
-        }
-        self.visits.push(visit(history.position(), None));
-        self.lines.push('\n');
+        let visits = history
+            .steps()
+            .zip(history.move_texts())
+            .map(|((position, _), text)| visit(&position, Some(text)));
+        self.visits.extend(visits.chain([visit(history.position(), None)]));
+        self.lines += &line_of(&history);
         self.parts += 1;
         Ok(())
     }
@@ -146,6 +144,11 @@ impl Digest {
     pub fn identity(&self) -> String {
         format!("{} {}", self.occasion, self.lines)
     }
+}
+
+/// A main line as one line of text.
+pub fn line_of<R: Rules>(history: &History<R>) -> String {
+    format!("{} {}\n", history.start().fen(), history.move_texts().join(" "))
 }
 
 pub fn games(pgn: &str) -> impl Iterator<Item = Result<RawGame, Flaw>> {

@@ -109,7 +109,11 @@ impl Library {
     fn mark_deleted(&self, ids: &[String], is_deleted: bool) -> Result<u32> {
         let sql =
             "UPDATE games SET deleted = ?1 WHERE deleted <> ?1 AND id IN (SELECT value FROM json_each(?2))";
-        self.write(|db| Ok(db.execute(sql, params![is_deleted, serde_json::json!(ids).to_string()])? as u32))
+        self.write(|db| {
+            let count = db.execute(sql, params![is_deleted, serde_json::json!(ids).to_string()])?;
+            db.execute("DELETE FROM queue WHERE (SELECT deleted FROM games WHERE number = game)", [])?;
+            Ok(count as u32)
+        })
     }
 }
 

@@ -14,7 +14,8 @@ use super::random_token;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TABI");
 /// A released one never changes. Each must fail if it is run twice, since two processes may start on it at once.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("migrations/1-games.sql"))];
+const MIGRATIONS: &[M<'_>] =
+    &[M::up(include_str!("migrations/1-games.sql")), M::up(include_str!("migrations/2-coach.sql"))];
 /// A writer asks for its turn this often, which is enough to get in between two batches of an import.
 const PAUSE: Duration = Duration::from_millis(2);
 const MOST_PAUSES: i32 = 15_000;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::{key, search_key};
 use super::{Error, Result, check_length};
-use crate::game::{Color, Game, Rules, Variant, with_game};
+use crate::game::{Game, Rules, Variant, with_game};
 use crate::text::plain_dashes;
 
 /// In bytes, of a name that is looked for.
@@ -41,12 +41,6 @@ pub enum Side {
     Black,
 }
 
-impl From<Color> for Side {
-    fn from(color: Color) -> Self {
-        color.fold_wb(Self::White, Self::Black)
-    }
-}
-
 /// A result. `won` and `lost` are from the side of the filter's player or colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ValueEnum)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -77,8 +71,7 @@ pub struct Position {
 
 impl Position {
     pub(super) fn parse<R: Rules>(&self) -> Result<R> {
-        let parsed = self.variant.infer(|variant| R::parse(&self.fen, variant));
-        Ok(parsed.map_err(|cause| Error::Refused(cause.to_string()))?.position)
+        Ok(self.variant.infer(|variant| R::parse(&self.fen, variant))?.position)
     }
 }
 
@@ -135,8 +128,13 @@ impl Selection {
         self.conditions.join(" AND ")
     }
 
+    pub fn and(mut self, condition: &str) -> Self {
+        self.conditions.push(condition.into());
+        self
+    }
+
     /// What stands for a value in the SQL.
-    pub fn bind(&mut self, value: impl Into<Value>) -> String {
+    fn bind(&mut self, value: impl Into<Value>) -> String {
         self.values.push(value.into());
         format!("?{}", self.values.len())
     }
@@ -147,7 +145,12 @@ impl Selection {
     }
 
     fn require_opening(&mut self, query: &str) {
-        let is_code = |text: &str| matches!(text.as_bytes(), [b'A'..=b'E', digits @ ..] if digits.len() <= 2 && digits.iter().all(u8::is_ascii_digit));
+        let is_code = |text: &str| {
+            text.len() <= 3
+                && text
+                    .strip_prefix(['A', 'B', 'C', 'D', 'E'])
+                    .is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+        };
         let codes = query.to_uppercase().replace(' ', "");
         let (first, last) = codes.split_once('-').unwrap_or((&codes, &codes));
         if is_code(first) && is_code(last) {

@@ -2,6 +2,7 @@
 //!
 //! `file` opens it, and `migrations/` has its tables. An entry's PGN is the truth: `digest` derives from it all
 //! that `search` looks through, and `entries` stores both. `import` adds whole files, less their `duplicates`.
+//! `reviews` and `puzzles` keep what the coach makes of the games.
 
 mod digest;
 mod duplicates;
@@ -9,6 +10,8 @@ mod entries;
 mod file;
 mod filter;
 mod import;
+mod puzzles;
+mod reviews;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -23,6 +26,8 @@ use rusqlite::{Connection, TransactionBehavior};
 pub use entries::{Entry, Found, Saved};
 pub use filter::{Filter, Position, Side, Verdict};
 pub use import::{Imported, Problem};
+pub use puzzles::{Card, Deck, NewPuzzle, Progress, StoredPuzzle};
+pub use reviews::{Job, Lesson, Stage};
 pub use search::{Continuation, Listing, Player, Row};
 
 use crate::files::{FileError, InFile};
@@ -38,6 +43,10 @@ pub enum Error {
     Refused(String),
     #[error("the library cannot be read or written: {0}")]
     Storage(String),
+    #[error(transparent)]
+    Position(#[from] crate::game::PositionError),
+    #[error(transparent)]
+    Engine(#[from] crate::engine::Error),
     /// Of the writer that games are exported to.
     #[error(transparent)]
     Output(io::Error),
@@ -45,6 +54,12 @@ pub enum Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
+        Self::Storage(cause.to_string())
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(cause: serde_json::Error) -> Self {
         Self::Storage(cause.to_string())
     }
 }

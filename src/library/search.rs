@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::digest::{Heading, key};
 use super::filter::{Filter, Position, Selection};
+use super::reviews::with_review;
 use super::{Error, Library, Result};
 use crate::game::{Game, Rules, with_game};
 
@@ -81,17 +82,28 @@ impl Library {
         self.read(|db| Ok(db.prepare(sql)?.query_map([MOST_PLAYERS], player)?.collect::<Result<_, _>>()?))
     }
 
-    /// Writes PGN, in the order in which the entries came into the library, and says how many there were.
-    pub fn export(&self, filter: &Filter, mut output: impl Write) -> Result<u32> {
+    /// Writes PGN, in the order in which the entries came into the library, and says how many there were. A game
+    /// that has been reviewed has its review written in.
+    pub fn export(&self, filter: &Filter, output: impl Write) -> Result<u32> {
+        self.write_out(filter, "number IN (SELECT game FROM reviewed)", output)
+    }
+
+    /// The same, with each game as it is stored.
+    pub fn export_without_reviews(&self, filter: &Filter, output: impl Write) -> Result<u32> {
+        self.write_out(filter, "FALSE", output)
+    }
+
+    fn write_out(&self, filter: &Filter, has_review: &str, mut output: impl Write) -> Result<u32> {
         self.read(|db| {
             let selection = Selection::new(db, filter)?;
-            let condition = selection.condition();
-            let sql = format!(
-                "SELECT pgn FROM games JOIN texts ON game = number WHERE {condition} ORDER BY number"
-            );
-            let (mut query, mut count) = (db.prepare(&sql)?, 0);
-            for pgn in query.query_map(params_from_iter(&selection.values), |row| row.get::<_, String>(0))? {
-                write!(output, "{}\n\n", pgn?.trim()).map_err(Error::Output)?;
+            let mut query = db.prepare(&format!(
+                "SELECT pgn, {has_review} FROM games JOIN texts ON game = number WHERE {} ORDER BY number",
+                selection.condition()
+            ))?;
+            let (mut rows, mut count) = (query.query(params_from_iter(&selection.values))?, 0);
+            while let Some(row) = rows.next()? {
+                let pgn = if row.get(1)? { with_review(db, row.get(0)?)? } else { row.get(0)? };
+                write!(output, "{}\n\n", pgn.trim()).map_err(Error::Output)?;
                 count += 1;
             }
             output.flush().map_err(Error::Output)?;
@@ -108,7 +120,7 @@ pub(super) fn newest_first(db: &Connection, selection: &Selection) -> Result<Vec
     Ok(query.query_map(params_from_iter(&selection.values), |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
-fn row(db: &Connection, number: i64) -> Result<Row> {
+pub(super) fn row(db: &Connection, number: i64) -> Result<Row> {
     let read = |row: &rusqlite::Row<'_>| {
         let heading = Heading {
             white: row.get("white")?,

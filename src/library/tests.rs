@@ -277,7 +277,8 @@ fn a_game_in_which_the_file_breaks_off_is_not_stored() {
         }
     }
     let (library, _folder) = Library::with_games("");
-    let file = io::Read::chain(&b"1. e4 e5 1-0\n\n1. d4 d5\n2. c4"[..], Broken);
+    let text = format!("1. e4 {{{}}} e5 1-0\n\n1. d4 d5\n2. c4", "long ".repeat(1000));
+    let file = io::Read::chain(text.as_bytes(), Broken);
     let imported = library.import(file, |_| ControlFlow::Continue(())).unwrap();
     assert_eq!((imported.added, imported.errors), (1, vec![Problem { line: 4, cause: "cut off".into() }]));
 }

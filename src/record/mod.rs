@@ -104,7 +104,7 @@ impl Flaw {
 }
 
 /// A file's lines, up to and with the first that cannot be read.
-fn readable(
+pub fn readable(
     mut lines: impl Iterator<Item = io::Result<TextLine>>,
 ) -> impl Iterator<Item = Result<TextLine, Flaw>> {
     let mut last = Some(0);

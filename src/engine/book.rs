@@ -55,7 +55,7 @@ impl Book {
 
     /// One of the position's legal book moves, each as likely as its weight says.
     pub fn choose<R: Rules>(&self, position: &R, random: &mut Random) -> Option<R::Move> {
-        let (key, mut first, mut end) = (position.key(), 0, self.entries);
+        let (key, mut first, mut end) = (position.book_key(), 0, self.entries);
         while first < end {
             let middle = first.midpoint(end);
             if self.entry(middle).ok()?.key < key { first = middle + 1 } else { end = middle }
@@ -81,9 +81,10 @@ impl Book {
 mod tests {
     use rand::SeedableRng;
     use shakmaty::Square::{self, *};
+    use shakmaty::zobrist::{Zobrist64, ZobristValue};
 
     use super::*;
-    use crate::game::chess::testing::position;
+    use crate::game::chess::testing::{history, position};
 
     fn open(entries: &[(u64, Square, Square, u16, u16)], cut: usize) -> io::Result<Book> {
         let pack = |&(key, from, to, promotion, weight): &(u64, Square, Square, u16, u16)| {
@@ -114,6 +115,17 @@ mod tests {
             ["e1g1", "a7a8n"].map(|text| chosen.iter().filter(|&found| found == text).count());
         assert!((270..330).contains(&castling) && castling + promotion == 400, "{castling} {promotion}");
         assert_eq!(book.choose(&position("startpos"), &mut random), None);
+    }
+
+    #[test]
+    fn an_en_passant_file_counts_if_a_pawn_stands_ready_though_it_is_pinned() {
+        let pinned = history("startpos", "e2e4 e7e5 f2f4 e5f4 e4e5 d8e7 g1f3 d7d5").position().clone();
+        let file_d = Zobrist64::zobrist_for_en_passant_file(shakmaty::File::D).0;
+        let book = open(&[(pinned.key() ^ file_d, D2, D4, 0, 1)], 0).unwrap();
+        assert_eq!(book.choose(&pinned, &mut Random::seed_from_u64(1)), pinned.parse_move("d2d4"));
+        // Two of the keys that the format's description gives: with no pawn ready, and with one.
+        let key = |moves| history("startpos", moves).position().book_key();
+        assert_eq!(["e2e4", "e2e4 d7d5 e4e5 f7f5"].map(key), [0x823c_9b50_fd11_4196, 0x22a4_8b5a_8e47_ff78]);
     }
 
     #[test]

@@ -67,6 +67,10 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     fn move_number(&self) -> u32;
     /// Equal for positions that count as repetitions of each other.
     fn key(&self) -> u64;
+    /// The key that an opening book files the position under.
+    fn book_key(&self) -> u64 {
+        self.key()
+    }
     /// Plies since the last move that can never be undone.
     fn reversible_plies(&self) -> u32;
     /// The same position with its count toward a draw at zero, if it has one.

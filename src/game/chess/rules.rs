@@ -92,6 +92,11 @@ impl Rules for Chess {
         self.0.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
     }
 
+    /// Polyglot counts an en passant file whenever a pawn stands ready, even if it may not capture.
+    fn book_key(&self) -> u64 {
+        self.0.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0
+    }
+
     fn reversible_plies(&self) -> u32 {
         self.0.halfmoves()
     }

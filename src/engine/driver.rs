@@ -210,7 +210,7 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             table: table.clone(),
             control: control.clone(),
             team: Team::new(),
-            reports,
+            reports: Some(reports).into(),
         };
         task.start(&self.pool);
         Ok(Search { reports: receiver, control, complaint })
@@ -250,5 +250,26 @@ fn root_moves<R: Rules>(position: &R, wanted: &[String]) -> Result<(Vec<R::Move>
     match illegal.map(|text| Error::new(format!("illegal move {text} in searchmoves"))) {
         Some(error) if moves.is_empty() => Err(error),
         complaint => Ok((moves, complaint)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Report;
+    use crate::game::chess::ChessGame;
+
+    #[test]
+    fn searches_answer_and_end_while_a_helper_is_stalled() {
+        let mut driver = Driver::<ChessGame>::new(Variant::Chess).unwrap();
+        driver.set_threads(2).unwrap();
+        let (release, stall) = channel::bounded::<()>(0);
+        driver.pool.start(1, move |_| _ = stall.recv_timeout(Duration::from_secs(60)));
+        let (limits, table) = (Limits { depth: Some(3), ..Limits::default() }, Table::new(1).unwrap().into());
+        for _ in 0..2 {
+            let last = driver.search(&limits, &mut Settings::default(), &table).unwrap().reports().last();
+            assert!(matches!(last, Some(Report::Best { best: Some(_), .. })));
+        }
+        assert!(release.send(()).is_ok(), "the helper was waited for");
     }
 }

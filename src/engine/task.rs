@@ -1,9 +1,8 @@
 //! One search on the pool, and the reports that it sends.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crossbeam::channel::Sender;
-use crossbeam::sync::WaitGroup;
 
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
@@ -34,28 +33,29 @@ pub struct Task<G: Game> {
     pub verdict: Option<Verdict>,
     pub control: Arc<Control>,
     pub team: Team<G::Move>,
-    pub reports: Sender<Report>,
+    /// Taken with the last report, so that the channel closes even while a helper is still running.
+    pub reports: Mutex<Option<Sender<Report>>>,
 }
 
 impl<G: Game> Task<G> {
     /// All workers search the same position, as a [`Team`]. The first one decides when they have done enough.
     pub fn start(self, pool: &Pool<G>) {
         self.table.grow_older();
-        let (task, helpers) = (Arc::new(self), WaitGroup::new());
+        let task = Arc::new(self);
         for worker in (1..pool.len()).filter(|_| !task.moves.is_empty() && task.blur.is_none()) {
-            let (task, running) = (task.clone(), helpers.clone());
+            let task = task.clone();
             pool.start(worker, move |searcher| {
                 // Helpers mind the deadline too, since with more threads than cores the leader may not be running.
                 let Budget { depth, nodes, .. } = task.budget;
                 let budget = Budget { depth, nodes, move_time: task.budget.deadline(), ..Budget::UNLIMITED };
                 task.search(searcher, worker, budget);
-                drop(running);
             });
         }
-        pool.start(0, move |searcher| task.lead(searcher, helpers));
+        pool.start(0, move |searcher| task.lead(searcher));
     }
 
-    fn lead(&self, searcher: &mut Searcher<G>, helpers: WaitGroup) {
+    /// The answer does not wait for the helpers: one that the system has stalled would spend the clock.
+    fn lead(&self, searcher: &mut Searcher<G>) {
         if self.moves.is_empty() {
             self.send(Report::Line(self.game_over()));
         } else {
@@ -63,13 +63,13 @@ impl<G: Game> Task<G> {
         }
         self.control.wait_until(|| !self.endless && !self.control.is_pondering());
         self.control.stop();
-        helpers.wait();
+        let best = self.team.close().map(|line| self.with_reply(line.moves));
         if let Some(complaint) = self.tablebase.as_ref().and_then(|(tables, _)| tables.take_complaint()) {
             self.send(Report::Warning(complaint));
         }
-        let best = self.team.best().map(|line| self.with_reply(line.moves));
         let mut moves = self.texts(&best.unwrap_or_default()).into_iter();
         self.send(Report::Best { best: moves.next(), ponder: moves.next() });
+        self.reports().take();
     }
 
     fn search(&self, searcher: &mut Searcher<G>, number: usize, budget: Budget) {
@@ -184,8 +184,12 @@ impl<G: Game> Task<G> {
 
     fn send(&self, report: Report) {
         // With nobody listening, there is nobody to search for.
-        if self.reports.send(report).is_err() {
+        if self.reports().as_ref().is_none_or(|reports| reports.send(report).is_err()) {
             self.control.stop();
         }
+    }
+
+    fn reports(&self) -> MutexGuard<'_, Option<Sender<Report>>> {
+        self.reports.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

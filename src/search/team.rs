@@ -15,6 +15,8 @@ struct Findings<M> {
     depth: i32,
     /// The best line so far, and the number of the thread that found it.
     best: Option<(Variation<M>, usize)>,
+    /// The choice has been made, and no more lines are taken.
+    closed: bool,
 }
 
 /// One thread's place in a team.
@@ -27,12 +29,18 @@ pub struct Member<'a, M> {
 
 impl<M: Clone> Team<M> {
     pub fn new() -> Self {
-        Self(Mutex::new(Findings { depth: 0, best: None }))
+        Self(Mutex::new(Findings { depth: 0, best: None, closed: false }))
     }
 
     /// The line that was announced last.
     pub fn best(&self) -> Option<Variation<M>> {
         self.findings().best.as_ref().map(|(line, _)| line.clone())
+    }
+
+    /// The same, which from now on stays the last. Threads that are still running need not be waited for.
+    pub fn close(&self) -> Option<Variation<M>> {
+        self.findings().closed = true;
+        self.best()
     }
 
     fn findings(&self) -> MutexGuard<'_, Findings<M>> {
@@ -58,7 +66,7 @@ impl<M: Clone> Member<'_, M> {
         let mut findings = self.team.findings();
         findings.depth = findings.depth.max(line.depth);
         // A first iteration is reported even if it was cut short, and the leader's will do.
-        if line.depth == 1 && !self.is_leader() {
+        if findings.closed || line.depth == 1 && !self.is_leader() {
             return;
         }
         if findings
@@ -117,6 +125,14 @@ mod tests {
         assert!(!accepts(&team, 1, 12, Score::DRAW + 900) && !accepts(&team, 1, 13, Score::win_in(9)));
         assert!(accepts(&team, 2, 6, Score::win_in(5)));
         assert!(accepts(&team, 2, 14, Score::DRAW));
+    }
+
+    #[test]
+    fn nothing_is_announced_once_the_choice_is_made() {
+        let team = Team::new();
+        assert!(accepts(&team, 0, 8, Score::DRAW));
+        assert_eq!(team.close().map(|line| line.depth), Some(8));
+        assert!(!accepts(&team, 1, 9, Score::win_in(1)));
     }
 
     #[test]

@@ -187,11 +187,14 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             (budget.nodes, blur) = (budget.nodes.min(nodes), Some(sight));
         }
         let tablebase = self.tablebase.clone().filter(|_| blur.is_none());
-        // Several lines are wanted for their own scores, so no move may be left out of them.
-        let tables = tablebase.as_ref().filter(|_| settings.lines == 1);
-        let (verdict, chosen) =
-            tables.and_then(|tables| tables.choose(&history, &moves, settings.probe_rules)).unzip();
-        control.count_tablebase_hits(verdict.map_or(0, |_| moves.len() as u64));
+        let grades = tablebase
+            .as_ref()
+            .and_then(|tables| tables.grade(&history, &moves, settings.lines, settings.probe_rules))
+            .unwrap_or_default();
+        if !grades.is_empty() {
+            control.count_tablebase_hits(moves.len() as u64);
+            moves = grades.iter().map(|grade| grade.mv).collect();
+        }
 
         let (reports, receiver) = channel::unbounded();
         let task = Task {
@@ -200,9 +203,9 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             contempt: settings.contempt,
             scaled: self.uses_network && !settings.unscaled,
             tablebase: tablebase.map(|tables| (tables, settings.probe_rules)),
-            verdict,
+            grades,
             history,
-            moves: chosen.unwrap_or(moves),
+            moves,
             lines: settings.lines,
             endless: limits.is_endless(),
             show_chances: settings.show_chances,

@@ -6,7 +6,7 @@ use crossbeam::channel::Sender;
 
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
-use crate::game::{Game, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase, Verdict};
+use crate::game::{Game, Grade, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase};
 use crate::search::{
     self, Blur, Budget, Control, Event, Member, Params, Progress, Request, Searcher, Table, Team, Variation,
 };
@@ -29,8 +29,8 @@ pub struct Task<G: Game> {
     pub params: Params,
     pub table: Arc<Table>,
     pub tablebase: Option<(Arc<dyn Tablebase<G>>, ProbeRules)>,
-    /// The result, if the tablebases chose the root moves. The search then only looks for a mate among them.
-    pub verdict: Option<Verdict>,
+    /// Each root move's result, if the tablebases hold the root. The search then only looks for mates.
+    pub grades: Vec<Grade<G::Move>>,
     pub control: Arc<Control>,
     pub team: Team<G::Move>,
     /// Taken with the last report, so that the channel closes even while a helper is still running.
@@ -73,11 +73,11 @@ impl<G: Game> Task<G> {
     }
 
     fn search(&self, searcher: &mut Searcher<G>, number: usize, budget: Budget) {
-        let Self { history, moves, table, control, .. } = self;
+        let Self { history, moves, grades, table, control, .. } = self;
         let tablebase = self
             .tablebase
             .as_ref()
-            .filter(|_| self.verdict.is_none())
+            .filter(|_| self.grades.is_empty())
             .map(|(tables, rules)| (&**tables, *rules));
         searcher.set_params(self.params);
         let &Self { lines, contempt, blur, .. } = self;
@@ -86,6 +86,7 @@ impl<G: Game> Task<G> {
             &Request {
                 history,
                 moves,
+                grades,
                 lines,
                 budget,
                 contempt,
@@ -122,14 +123,16 @@ impl<G: Game> Task<G> {
 
     fn describe(&self, rank: usize, line: &Variation<G::Move>, progress: Progress) -> Line {
         let known = self
-            .verdict
-            .filter(|_| line.score.plies_to_end().is_none())
-            .map(|verdict| search::Score::known(verdict, 0));
+            .grades
+            .iter()
+            .find(|grade| grade.mv == line.moves[0] && line.score.plies_to_end().is_none())
+            .map(|grade| search::Score::known(grade.verdict, 0));
         Line {
             rank,
             depth: line.depth as u32,
             selective_depth: line.selective_depth as u32,
             bound: match line.bound {
+                _ if known.is_some() => Bound::Exact,
                 search::Bound::Lower => Bound::Lower,
                 search::Bound::Upper => Bound::Upper,
                 search::Bound::Exact | search::Bound::None => Bound::Exact,

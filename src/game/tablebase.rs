@@ -11,16 +11,27 @@ pub struct ProbeRules {
     pub counts_moves: bool,
 }
 
+/// What the tables say of a root move.
+#[derive(Clone, Copy, Debug)]
+pub struct Grade<M> {
+    pub mv: M,
+    /// The result for its maker, within the rules' move count.
+    pub verdict: Verdict,
+    /// A higher one is better. The search chooses among equals.
+    pub rank: i32,
+}
+
 pub trait Tablebase<G: Game>: Send + Sync {
     /// The result of the line's last position, which an irreversible move has just reached.
     fn probe(&self, game: &G, rules: ProbeRules) -> Option<Verdict>;
-    /// The best result that `moves` offer, and those of them that keep it within the rules' move count.
-    fn choose(
+    /// The best `wanted` of `moves` and all that rank with them, best first.
+    fn grade(
         &self,
         history: &History<G::Rules>,
         moves: &[G::Move],
+        wanted: usize,
         rules: ProbeRules,
-    ) -> Option<(Verdict, Vec<G::Move>)>;
+    ) -> Option<Vec<Grade<G::Move>>>;
     /// Something wrong with a table that has not been told yet.
     fn take_complaint(&self) -> Option<String>;
 }

@@ -1,6 +1,5 @@
 //! Iterative deepening: ever deeper searches of the root, until a limit is reached.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::budget::Confidence;
@@ -11,7 +10,7 @@ use super::{
     Blur, Bound, Budget, Control, MAX_PLY, Member, Progress, Score, Search, Searcher, Sight, Stopped, Table,
     Team, Variation,
 };
-use crate::game::{Game, History, ProbeRules, Tablebase};
+use crate::game::{Game, Grade, History, ProbeRules, Tablebase};
 
 /// Nodes between two looks at the clock: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 256;
@@ -21,6 +20,8 @@ pub struct Request<'a, G: Game> {
     pub history: &'a History<G::Rules>,
     /// The legal moves to choose from. There must be one.
     pub moves: &'a [G::Move],
+    /// What the tablebases say of those moves, in their order, which is then best first. Or nothing.
+    pub grades: &'a [Grade<G::Move>],
     /// How many best lines to find.
     pub lines: usize,
     pub budget: Budget,
@@ -51,6 +52,7 @@ impl<'a, G: Game> Request<'a, G> {
         Self {
             history,
             moves,
+            grades: &[],
             lines: 1,
             budget,
             contempt: 0,
@@ -125,7 +127,7 @@ impl<G: Game> Searcher<G> {
             budget: request.budget,
             report,
             watcher: request.watcher,
-            root: Root::new(request.moves, request.moves.len() < legal, request.lines, guess),
+            root: Root::new(request.moves, request.grades, request.moves.len() < legal, request.lines, guess),
             ply: 0,
             nodes: NodeCount::default(),
             first_pass_ply: 0,
@@ -166,7 +168,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             (self.root.slot, self.root.selective_depth) = (slot, 0);
             self.aspire()?;
         }
-        self.root.lines.sort_by_key(|line| Reverse(line.score));
+        self.root.sort();
         Ok(())
     }
 
@@ -203,13 +205,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// Takes from an unfinished iteration a move that has displaced the best. A set of several lines is kept
     /// whole instead, since clients show only complete ones.
-    fn salvage(&self, finished: &mut [Variation<G::Move>]) {
+    fn salvage(&mut self, finished: &mut [Variation<G::Move>]) {
         let (latest, old) = (&self.root.lines[0], &finished[0]);
         let improved = latest.bound == Bound::Exact || latest.moves[0] != old.moves[0];
         // A loss is not proved until every other move has been tried.
         if self.root.depth == 1 || improved && finished.len() == 1 && !latest.score.is_loss() {
+            self.root.sort();
             finished.clone_from_slice(&self.root.lines);
-            finished.sort_by_key(|line| Reverse(line.score));
         }
     }
 

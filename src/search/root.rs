@@ -1,9 +1,11 @@
 //! The root's moves, and what has been found out about each.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::node::Node;
 use super::{Bound, Score};
+use crate::game::Grade;
 
 /// A root move's score, and the line that is expected to follow.
 #[derive(Clone, Debug)]
@@ -55,6 +57,9 @@ pub struct Root<M> {
     efforts: Vec<(M, u64)>,
     /// Some legal moves are not among them.
     partial: bool,
+    /// What the tablebases say of them, best first, or nothing. A line starts with a move of the rank that
+    /// stands at its own place here.
+    grades: Vec<Grade<M>>,
     /// The best lines, best first. Those from `slot` on are still the last iteration's.
     pub lines: Vec<Variation<M>>,
     /// The line being searched. Its rivals are the moves that no line before it starts with.
@@ -70,7 +75,7 @@ pub struct Root<M> {
 
 impl<M: Copy + Eq> Root<M> {
     /// Starts with `count` lines of one move each, scored at `guess`. There must be a move.
-    pub fn new(moves: &[M], partial: bool, count: usize, guess: Score) -> Self {
+    pub fn new(moves: &[M], grades: &[Grade<M>], partial: bool, count: usize, guess: Score) -> Self {
         let line = |&mv: &M| Variation {
             moves: vec![mv],
             score: guess,
@@ -81,6 +86,7 @@ impl<M: Copy + Eq> Root<M> {
         Self {
             efforts: moves.iter().map(|&mv| (mv, 0)).collect(),
             partial,
+            grades: grades.into(),
             lines: moves.iter().take(count.max(1)).map(line).collect(),
             slot: 0,
             depth: 0,
@@ -97,12 +103,34 @@ impl<M: Copy + Eq> Root<M> {
 
     /// Whether some legal moves are left out, so that the score found is not the position's own.
     pub fn is_restricted(&self) -> bool {
-        self.partial || self.slot > 0
+        self.partial || self.slot > 0 || self.equals(0) < self.grades.len()
     }
 
     pub fn admits(&self, mv: M) -> bool {
         (!self.partial || self.efforts.iter().any(|&(allowed, _)| allowed == mv))
             && self.lines[..self.slot].iter().all(|line| line.moves[0] != mv)
+            && self.grades.iter().all(|grade| grade.mv != mv || grade.rank == self.grades[self.slot].rank)
+    }
+
+    /// How many moves from the place `slot` on are of its rank.
+    fn equals(&self, slot: usize) -> usize {
+        let Some(first) = self.grades.get(slot) else { return self.efforts.len() - slot };
+        self.grades[slot..].partition_point(|grade| grade.rank == first.rank)
+    }
+
+    /// Puts the best lines first.
+    pub fn sort(&mut self) {
+        let rank = |mv: M| self.grades.iter().find(|grade| grade.mv == mv).map(|grade| grade.rank);
+        self.lines.sort_by_key(|line| Reverse((rank(line.moves[0]), line.score)));
+    }
+
+    /// Makes room at `slot` for a line that starts with `mv`. The displaced line moves down among those of its
+    /// rank, and no move starts two lines.
+    fn make_room(&mut self, slot: usize, mv: M) {
+        let end = self.lines.len().min(slot + self.equals(slot));
+        let unsettled = &mut self.lines[slot..end];
+        let place = unsettled.iter().position(|line| line.moves[0] == mv).unwrap_or(unsettled.len() - 1);
+        unsettled[..=place].rotate_right(1);
     }
 
     /// The move to try first.
@@ -124,11 +152,8 @@ impl<M: Copy + Eq> Root<M> {
         if number > 1 && score <= node.alpha {
             return;
         }
-        // The displaced line moves down, and no move starts two lines.
-        let unsettled = &mut self.lines[self.slot..];
-        let place = unsettled.iter().position(|line| line.moves[0] == mv).unwrap_or(unsettled.len() - 1);
-        unsettled[..=place].rotate_right(1);
-        let (bound, kept) = (Bound::of(score, node.alpha, node.beta), &mut unsettled[0]);
+        self.make_room(self.slot, mv);
+        let (bound, kept) = (Bound::of(score, node.alpha, node.beta), &mut self.lines[self.slot]);
         // A move that failed low has no line of its own, so the last one stands.
         let moves = if bound == Bound::Upper { std::mem::take(&mut kept.moves) } else { line.to_vec() };
         *kept = Variation {

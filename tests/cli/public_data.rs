@@ -141,6 +141,42 @@ fn tablebases_decide_the_root_and_the_search_within_their_limits() {
 
 #[test]
 #[ignore = "needs the public test data"]
+fn each_of_several_lines_has_its_own_result_from_the_tablebases() {
+    let (mut client, _) = with_tablebases(&data("syzygy"));
+    let mut scores = |lines: usize, fen: &str| -> Vec<i32> {
+        let go = format!("setoption name MultiPV value {lines}\nposition fen {fen}\ngo depth 3");
+        let answers = client.ask(&go, "bestmove");
+        let last = answers.iter().filter(|line| line.starts_with("info depth 3 "));
+        last.map(|line| line.split(' ').skip_while(|&word| word != "cp").nth(1).unwrap().parse().unwrap())
+            .collect()
+    };
+    assert_eq!(scores(3, "8/8/8/4k3/8/8/8/KBN5 w - - 80 100"), [0; 3]);
+    assert_eq!(scores(3, "8/8/8/3k4/3r4/8/8/KQ6 w"), [20_000; 3]);
+    // Only the two steps that keep the king before its pawn win.
+    assert_eq!(
+        scores(9, "8/8/4k3/8/8/4K3/4P3/8 w").iter().map(|score| score / 20_000).collect::<Vec<_>>(),
+        [1, 1, 1, 0, 0, 0, 0]
+    );
+    let all = scores(99, "8/8/8/3k4/3r4/8/8/KQ6 w");
+    assert!(all.is_sorted_by(|a, b| a >= b) && all.contains(&0) && all.contains(&-20_000), "{all:?}");
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn a_rounded_distance_neither_makes_a_win_nor_hides_one() {
+    let (mut client, _) = with_tablebases(&data("syzygy"));
+    // The knight falls on the 17th ply. With the rook's side to move, and then a ply later.
+    let mut score = |clock: u32| verdict(&mut client, &format!("8/8/8/n7/7k/4K3/8/6R1 w - - {clock} 1"));
+    let (in_time, too_late) = (score(83), score(84));
+    assert!(in_time.contains("score cp 20000 ") && too_late.contains("score cp 0 "), "{in_time} {too_late}");
+    let best = in_time.split(" pv ").nth(1).unwrap().split(' ').next().unwrap();
+    let mut score =
+        |clock: u32| verdict(&mut client, &format!("8/8/8/n7/7k/4K3/8/6R1 w - - {clock} 1 moves {best}"));
+    assert!(score(83).contains("score cp -20000 ") && score(84).contains("score cp 0 "));
+}
+
+#[test]
+#[ignore = "needs the public test data"]
 fn with_tablebases_the_hardest_endings_are_won_at_depth_one() {
     let folder = Folder::new();
     folder.write(

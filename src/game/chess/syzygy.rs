@@ -1,25 +1,32 @@
 //! Syzygy tablebases, through shakmaty-syzygy.
 
-use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use shakmaty::Position;
-use shakmaty_syzygy::{Dtz, Metric, Syzygy as _, SyzygyError, Wdl};
+use shakmaty_syzygy::{AmbiguousWdl, Dtz, MaybeRounded, Metric, Syzygy as _, SyzygyError, Wdl};
 
 use super::rules::FIFTY_MOVES;
 use super::{Chess, ChessGame, Move};
 use crate::files::{FileError, InFile};
-use crate::game::{History, Outcome, ProbeRules, Rules, Tablebase, Verdict};
+use crate::game::{Grade, History, Outcome, ProbeRules, Rules, Tablebase, Verdict};
 
 /// Of the tables that fail during searches, how many are named.
 const MAX_COMPLAINTS: usize = 20;
 /// While a win fits in this many reversible plies, the search chooses freely among the winning moves, and so
 /// plays naturally. After that only the fastest are left to it.
 const LEISURE: i32 = 80;
+/// More plies than any table counts.
+const LONGEST_DISTANCE: i32 = 10_000;
+/// The most positions that are played out to settle what rounding leaves open at one root.
+const MOST_PLAYED_OUT: usize = 1_000;
+
+/// The results of positions that were played out, by their keys and move counts.
+type PlayedOut = HashMap<(u64, u32), Verdict>;
 
 pub struct Syzygy {
     tables: shakmaty_syzygy::Tablebase<shakmaty::Chess>,
@@ -72,19 +79,47 @@ impl Syzygy {
     }
 
     /// Plies until the count restarts with best play after `mv`: positive if it wins, and zero if it draws.
-    fn distance(&self, history: &History<Chess>, mv: Move) -> Option<i32> {
+    /// A rounded number may be one short.
+    fn distance(&self, history: &History<Chess>, mv: Move) -> Option<MaybeRounded<i32>> {
         let mut after = history.clone();
         after.play(mv);
         if let Some(ending) = after.ending() {
-            return Some((ending.outcome != Outcome::Draw).into());
+            return Some(MaybeRounded::Precise((ending.outcome != Outcome::Draw).into()));
         }
         let position = after.position().as_shakmaty();
         let theirs = if position.halfmoves() == 0 {
-            self.tables.probe_wdl_after_zeroing(position).map(|wdl| Dtz::before_zeroing(wdl).0)
+            self.tables.probe_wdl_after_zeroing(position).map(Dtz::before_zeroing).map(MaybeRounded::Precise)
         } else {
-            self.tables.probe_dtz(position).map(|dtz| dtz.ignore_rounding().add_plies(1).0)
+            self.tables.probe_dtz(position).map(|dtz| dtz.add_plies(1))
         };
-        theirs.map(|plies| -plies).map_err(|error| self.complain(error)).ok()
+        theirs.map(|dtz| dtz.map(|Dtz(plies)| -plies)).map_err(|error| self.complain(error)).ok()
+    }
+
+    /// The result under the fifty-move rule. Where it hangs on the ply that a table may have rounded away, the
+    /// best lines are played out. A win that cannot be shown that way counts as a draw.
+    fn play_out(&self, position: &Chess, known: &mut PlayedOut) -> Verdict {
+        if let Some(ending) = position.ending() {
+            return if ending.outcome == Outcome::Draw { Verdict::Drawn } else { Verdict::Lost };
+        }
+        let place = (position.key(), position.reversible_plies());
+        if let Some(&verdict) = known.get(&place) {
+            return verdict;
+        }
+        let wins = match self.tables.probe_wdl(position.as_shakmaty()).map_err(|error| self.complain(error)) {
+            Ok(AmbiguousWdl::Win) => return Verdict::Won,
+            Ok(AmbiguousWdl::Loss) => return Verdict::Lost,
+            Ok(wdl) if wdl.is_ambiguous() && known.len() < MOST_PLAYED_OUT => wdl == AmbiguousWdl::MaybeWin,
+            _ => return Verdict::Drawn,
+        };
+        let mut replies =
+            position.legal_moves().into_iter().map(|mv| self.play_out(&position.after(mv), known));
+        let verdict = match wins {
+            true if replies.any(|theirs| theirs == Verdict::Lost) => Verdict::Won,
+            false if replies.all(|theirs| theirs == Verdict::Won) => Verdict::Lost,
+            _ => Verdict::Drawn,
+        };
+        known.insert(place, verdict);
+        verdict
     }
 }
 
@@ -123,33 +158,48 @@ impl Tablebase<ChessGame> for Syzygy {
         })
     }
 
-    fn choose(
+    fn grade(
         &self,
         history: &History<Chess>,
         moves: &[Move],
+        wanted: usize,
         rules: ProbeRules,
-    ) -> Option<(Verdict, Vec<Move>)> {
-        let position = history.position().as_shakmaty();
-        if !self.covers(position.board().occupied().count(), rules) || position.castles().any() {
+    ) -> Option<Vec<Grade<Move>>> {
+        let position = history.position();
+        let men = position.as_shakmaty().board().occupied().count();
+        if !self.covers(men, rules) || position.as_shakmaty().castles().any() {
             return None;
         }
-        let distances: Vec<i32> =
-            moves.iter().map(|&mv| self.distance(history, mv)).collect::<Option<_>>()?;
-        let clock = history.position().reversible_plies().min(FIFTY_MOVES) as i32;
-        let unhurried = !history.trail().has_repeated();
-        // Wins, then draws, then losses. Among wins the shortest is best, and among losses the longest.
-        let rank = |&plies: &i32| {
-            (plies.signum(), if unhurried && clock + plies.abs() <= LEISURE { 0 } else { -plies })
+        let clock = position.reversible_plies().min(FIFTY_MOVES) as i32;
+        let (plies_left, unhurried) = (FIFTY_MOVES as i32 - clock, !history.trail().has_repeated());
+        let grade = |mv: Move, plies: i32| {
+            let verdict = match plies.abs() == 1 || plies.abs() <= plies_left || !rules.counts_moves {
+                true if plies > 0 => Verdict::Won,
+                true if plies < 0 => Verdict::Lost,
+                _ => Verdict::Drawn,
+            };
+            // Wins, then draws, then losses. Among wins the shortest is best, and among losses the longest.
+            let haste = if unhurried && clock + plies.abs() <= LEISURE { 0 } else { plies };
+            Grade { mv, verdict, rank: plies.signum() * LONGEST_DISTANCE - haste }
         };
-        let best = distances.iter().max_by_key(|plies| (plies.signum(), -**plies))?;
-        let in_time = best.abs() == 1 || clock + best.abs() <= FIFTY_MOVES as i32 || !rules.counts_moves;
-        let verdict = match best.cmp(&0) {
-            Ordering::Greater if in_time => Verdict::Won,
-            Ordering::Less if in_time => Verdict::Lost,
-            _ => Verdict::Drawn,
-        };
-        let kept = moves.iter().zip(&distances).filter(|(_, plies)| rank(plies) == rank(best));
-        Some((verdict, kept.map(|(&mv, _)| mv).collect()))
+
+        let mut distances: Vec<_> =
+            moves.iter().map(|&mv| Some((mv, self.distance(history, mv)?))).collect::<Option<_>>()?;
+        distances.sort_by_key(|&(mv, plies)| Reverse(grade(mv, plies.ignore_rounding()).rank));
+        let (mut grades, mut played_out) = (Vec::<Grade<Move>>::new(), PlayedOut::new());
+        let is_wanted =
+            |grades: &[Grade<Move>], rank: i32| grades.get(wanted - 1).is_none_or(|last| rank >= last.rank);
+        for (mv, distance) in distances {
+            let plies = distance.ignore_rounding();
+            let falls_short = rules.counts_moves
+                && distance.precise().is_none()
+                && plies.abs() == plies_left
+                && is_wanted(&grades, grade(mv, plies).rank)
+                && self.play_out(&position.after(mv), &mut played_out) == Verdict::Drawn;
+            let graded = grade(mv, plies + plies.signum() * i32::from(falls_short));
+            grades.insert(grades.partition_point(|better| better.rank >= graded.rank), graded);
+        }
+        Some(grades.iter().copied().filter(|graded| is_wanted(&grades, graded.rank)).collect())
     }
 
     fn take_complaint(&self) -> Option<String> {

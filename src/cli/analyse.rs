@@ -20,6 +20,7 @@ use crate::text::plain_dashes;
 
 /// Plies of a line that are shown to a person.
 const LINE_SHOWN: usize = 10;
+const USUAL_TIME: Duration = Duration::from_secs(3);
 
 /// Show a position's best lines, with their scores and winning chances
 #[derive(clap::Args)]
@@ -35,14 +36,39 @@ pub struct Arguments {
     /// How many lines to show
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=256))]
     lines: u16,
-    /// Milliseconds to search for
-    #[arg(long, value_name = "MS", default_value_t = 3000, value_parser = positive::<u32>)]
-    movetime: u32,
+    /// Milliseconds to search for [default: 3000, if no other limit is given]
+    #[arg(long, value_name = "MS", value_parser = positive::<u32>)]
+    movetime: Option<u32>,
+    /// Plies to search to
+    #[arg(long, value_name = "N", value_parser = positive::<u32>)]
+    depth: Option<u32>,
+    /// Positions to search
+    #[arg(long, value_name = "N", value_parser = positive::<u64>)]
+    nodes: Option<u64>,
+    /// Search until Ctrl-C
+    #[arg(long, conflicts_with_all = ["movetime", "depth", "nodes"])]
+    infinite: bool,
+    /// Keep deep results in this file, and start from those that it has
+    #[arg(long, value_name = "FILE")]
+    analysis_file: Option<String>,
     #[command(flatten)]
     resources: Resources,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
+}
+
+impl Arguments {
+    fn limits(&self) -> Limits {
+        let &Self { movetime, depth, nodes, infinite, .. } = self;
+        let move_time = movetime.map(|time| Duration::from_millis(time.into()));
+        let limits = Limits { move_time, depth, nodes, ..Limits::default() };
+        if limits.is_endless() && !infinite {
+            Limits { move_time: Some(USUAL_TIME), ..limits }
+        } else {
+            limits
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -57,6 +83,7 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     engine.set_option("MultiPV", &arguments.lines.to_string())?;
     engine.set_option("UCI_ShowWDL", "true")?;
     engine.set_history(&history)?;
+    engine.set_option("AnalysisFile", arguments.analysis_file.as_deref().unwrap_or_default())?;
     if !arguments.json {
         let state = history
             .ending()
@@ -64,11 +91,16 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         writeln!(out, "{}\n\n{}\n{state}\n", position.diagram().join("\n"), position.fen())?;
     }
 
-    let limits =
-        Limits { move_time: Some(Duration::from_millis(arguments.movetime.into())), ..Limits::default() };
+    let search = engine.search(&arguments.limits())?;
+    let control = search.control.clone();
+    ctrlc::set_handler(move || control.stop())?;
+    // A finished game has nothing to wait for.
+    if position.legal_moves().is_empty() {
+        search.stop();
+    }
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     let mut lines: Vec<Line> = Vec::new();
-    for report in engine.search(&limits)?.reports() {
+    for report in search.reports() {
         match report {
             Report::Line(line) if !line.moves.is_empty() => {
                 lines.retain(|shown| shown.rank != line.rank);

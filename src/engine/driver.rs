@@ -8,15 +8,16 @@ use std::time::Duration;
 use crossbeam::channel::{self, Receiver};
 use rand::RngExt;
 
+use super::analysis::{Analysis, Standing};
 use super::book::Book;
 use super::options::Settings;
 use super::pool::Pool;
 use super::task::Task;
-use super::{Error, Limits, Search};
+use super::{Error, Limits, Report, Search};
 use crate::files::FileError;
 use crate::game::{Evaluator, History, Parsed, Rules, Tablebase, Terms, Trainable, Variant, perft_by_move};
 use crate::nnue::{Network, NetworkError};
-use crate::search::{Control, Table, Team};
+use crate::search::{Budget, Control, Table, Team};
 use crate::text::quote;
 
 /// A book move is searched this deep, since clients want a score and a move to ponder on.
@@ -48,6 +49,7 @@ pub trait AnyDriver: Send {
     fn set_book(&mut self, book: Option<Book>);
     /// Returns what is wrong with the tables that are left out.
     fn set_tablebase(&mut self, folders: &str) -> Vec<FileError>;
+    fn set_analysis_file(&mut self, path: Option<&Path>, table: &Arc<Table>) -> Result<(), FileError>;
     /// Empties the table, and makes the workers forget what they have learnt.
     fn clear(&self, table: &Arc<Table>);
     /// Returns what had to be repaired. On an error there is no position.
@@ -73,6 +75,7 @@ pub struct Driver<G: Trainable> {
     uses_network: bool,
     book: Option<Book>,
     tablebase: Option<Arc<dyn Tablebase<G>>>,
+    analysis: Option<Arc<Analysis>>,
     pool: Pool<G>,
 }
 
@@ -86,6 +89,7 @@ impl<G: Trainable> Driver<G> {
             uses_network: true,
             book: None,
             tablebase: None,
+            analysis: None,
             pool: Pool::new(),
         })
     }
@@ -108,6 +112,20 @@ impl<G: Trainable> Driver<G> {
             || !limits.search_moves.is_empty();
         let wanted = settings.own_book && !analysing && position.move_number() <= settings.book_depth;
         self.book.as_ref().filter(|_| wanted)?.choose(position, &mut settings.seeds)
+    }
+
+    /// How the scores of a search of so many root moves relate to those in the analysis file.
+    fn standing(&self, position: &G::Rules, moves: usize, budget: &Budget, settings: &Settings) -> Standing {
+        let is_own = self.uses_network && settings.level().is_none() && settings.contempt == 0;
+        if !is_own || !settings.probe_rules.counts_moves || budget.mate.is_some() {
+            Standing::Foreign
+        } else if moves == 0 || moves < position.legal_moves().len() {
+            Standing::Partial
+        } else if budget.clock.is_some() {
+            Standing::Hurried
+        } else {
+            Standing::Full
+        }
     }
 
     fn history(&self) -> Result<&History<G::Rules>, Error> {
@@ -141,6 +159,14 @@ impl<G: Trainable> AnyDriver for Driver<G> {
         let flaws;
         (self.tablebase, flaws) = G::open_tablebase(folders);
         flaws
+    }
+
+    fn set_analysis_file(&mut self, path: Option<&Path>, table: &Arc<Table>) -> Result<(), FileError> {
+        self.analysis = path.map(Analysis::open).transpose()?;
+        if self.analysis.is_some() {
+            self.clear(table);
+        }
+        Ok(())
     }
 
     fn clear(&self, table: &Arc<Table>) {
@@ -197,7 +223,24 @@ impl<G: Trainable> AnyDriver for Driver<G> {
         }
 
         let (reports, receiver) = channel::unbounded();
+        let lines = settings.lines.min(moves.len());
+        let notebook = self.analysis.as_ref().and_then(|analysis| {
+            // Where the tablebases decide, the search's scores are not the position's.
+            let standing = match self.standing(position, moves.len(), &budget, settings) {
+                _ if !grades.is_empty() => Standing::Foreign,
+                standing => standing,
+            };
+            let begun = analysis.begin(&history, standing, lines, table, || self.clear(table));
+            begun.map_err(|cause| reports.send(Report::Warning(cause.to_string()))).ok()?
+        });
+        // The time is looked at only after an iteration, and the one that follows a saved result may be long.
+        if let Some(clock) = &mut budget.clock
+            && notebook.as_ref().is_some_and(|notebook| !notebook.resumed.is_empty())
+        {
+            clock.hard = clock.soft;
+        }
         let task = Task {
+            notebook,
             budget,
             blur,
             contempt: settings.contempt,
@@ -206,7 +249,7 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             grades,
             history,
             moves,
-            lines: settings.lines,
+            lines,
             endless: limits.is_endless(),
             show_chances: settings.show_chances,
             params: settings.params,
@@ -259,7 +302,6 @@ fn root_moves<R: Rules>(position: &R, wanted: &[String]) -> Result<(Vec<R::Move>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Report;
     use crate::game::chess::ChessGame;
 
     #[test]

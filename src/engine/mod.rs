@@ -1,5 +1,6 @@
 //! The library's front door: options, a position, worker threads, and searches on them.
 
+mod analysis;
 mod book;
 mod chances;
 #[doc(hidden)]
@@ -80,7 +81,10 @@ impl Engine {
         self.stop();
         let (option, level) = (Declaration::find(name)?, self.settings.level());
         let warning = self.apply(&option, value)?;
-        if matches!(option.id, Id::Threads | Id::Evaluation | Id::EvalFile | Id::BookFile | Id::SyzygyPath) {
+        if matches!(
+            option.id,
+            Id::Threads | Id::Evaluation | Id::EvalFile | Id::BookFile | Id::SyzygyPath | Id::AnalysisFile
+        ) {
             self.driver_options.insert(option.name, value.into());
         }
         // The table holds what the last level saw, and what it misjudged.
@@ -143,6 +147,12 @@ impl Engine {
             }
             (Id::SyzygyProbeLimit, Value::Number(men)) => self.settings.probe_rules.most_men = men as u8,
             (Id::Syzygy50MoveRule, Value::Flag(on)) => self.settings.probe_rules.counts_moves = on,
+            (Id::AnalysisFile, Value::Text(path)) => {
+                let path = (!path.is_empty()).then(|| Path::new(path));
+                self.driver
+                    .set_analysis_file(path, &self.table)
+                    .map_err(|cause| Error::new(format!("option AnalysisFile cannot be {cause}")))?
+            }
             (Id::AnalyseMode, Value::Flag(on)) => self.settings.analysing = on,
             (Id::Chess960, Value::Flag(on)) => self.settings.chess960 = on,
             (Id::ShowWdl, Value::Flag(on)) => self.settings.show_chances = on,

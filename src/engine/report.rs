@@ -144,7 +144,7 @@ pub enum Report {
         /// Time since the search began.
         elapsed: Duration,
     },
-    /// Something is wrong with a tablebase. The search goes on without it.
+    /// Something is wrong with a tablebase or the analysis file. The search goes on without it.
     Warning(String),
     /// The last message of every search.
     #[non_exhaustive]

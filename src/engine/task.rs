@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crossbeam::channel::Sender;
 
+use super::analysis::Notebook;
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
 use crate::game::{Game, Grade, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase};
@@ -31,6 +32,7 @@ pub struct Task<G: Game> {
     pub tablebase: Option<(Arc<dyn Tablebase<G>>, ProbeRules)>,
     /// Each root move's result, if the tablebases hold the root. The search then only looks for mates.
     pub grades: Vec<Grade<G::Move>>,
+    pub notebook: Option<Notebook<G>>,
     pub control: Arc<Control>,
     pub team: Team<G::Move>,
     /// Taken with the last report, so that the channel closes even while a helper is still running.
@@ -70,6 +72,7 @@ impl<G: Game> Task<G> {
         let mut moves = self.texts(&best.unwrap_or_default()).into_iter();
         self.send(Report::Best { best: moves.next(), ponder: moves.next() });
         self.reports().take();
+        self.notebook.iter().for_each(Notebook::close);
     }
 
     fn search(&self, searcher: &mut Searcher<G>, number: usize, budget: Budget) {
@@ -93,6 +96,8 @@ impl<G: Game> Task<G> {
                 blur,
                 table,
                 tablebase,
+                memory: self.notebook.as_ref().map(Notebook::memory),
+                resumed: self.notebook.as_ref().map_or(&[], |notebook| &notebook.resumed),
                 control,
                 member,
                 watcher: None,
@@ -104,6 +109,12 @@ impl<G: Game> Task<G> {
     fn announce(&self, event: Event<'_, G::Move>) {
         match event {
             Event::Lines(lines, progress) => {
+                // Saved first, so that no line that was shown is lost.
+                if let Some(notebook) = &self.notebook
+                    && let Err(cause) = notebook.note(lines, progress.nodes, &self.table)
+                {
+                    self.send(Report::Warning(cause.to_string()));
+                }
                 (1..)
                     .zip(lines)
                     .for_each(|(rank, line)| self.send(Report::Line(self.describe(rank, line, progress))));

@@ -43,6 +43,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if !is_root && let Some(score) = self.enter::<PV>(&mut window)? {
             return Ok(score);
         }
+        if let Some(memory) = self.memory.filter(|_| !is_root && excluded.is_none())
+            && let Some(score) = self.recall(memory, depth, PV)
+        {
+            return Ok(score);
+        }
         let probe = if excluded.is_some() { Probe::NOTHING } else { self.probe() };
         if !PV && let Some(score) = self.table_cutoff(&probe, window.beta, depth) {
             return Ok(score);

@@ -7,8 +7,8 @@ use super::node::Window;
 use super::root::{NodeCount, Root};
 use super::sight::Clear;
 use super::{
-    Blur, Bound, Budget, Control, MAX_PLY, Member, Progress, Score, Search, Searcher, Sight, Stopped, Table,
-    Team, Variation,
+    Blur, Bound, Budget, Control, MAX_PLY, Member, Memory, Progress, Score, Search, Searcher, Sight, Stopped,
+    Table, Team, Variation,
 };
 use crate::game::{Game, Grade, History, ProbeRules, Tablebase};
 
@@ -31,6 +31,9 @@ pub struct Request<'a, G: Game> {
     pub blur: Option<Blur>,
     pub table: &'a Table,
     pub tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
+    pub memory: Option<&'a dyn Memory>,
+    /// The lines of an iteration to go on from, as many as are to be found. Or nothing.
+    pub resumed: &'a [Variation<G::Move>],
     pub control: &'a Control,
     /// `None` for a thread that searches alone.
     pub member: Option<Member<'a, G::Move>>,
@@ -59,6 +62,8 @@ impl<'a, G: Game> Request<'a, G> {
             blur: None,
             table,
             tablebase: None,
+            memory: None,
+            resumed: &[],
             control,
             member: None,
             watcher: None,
@@ -94,7 +99,7 @@ impl<G: Game> Searcher<G> {
         request: &Request<'_, G>,
         report: &mut dyn FnMut(Event<'_, G::Move>),
     ) -> Variation<G::Move> {
-        self.start(sight, request, &Team::new(), report).deepen()
+        self.start(sight, request, &Team::new(), report).deepen(request.resumed)
     }
 
     /// A search that stands at the root. It joins the team `alone` if the request names no other.
@@ -122,6 +127,7 @@ impl<G: Game> Searcher<G> {
             tuned: &self.params,
             table: request.table,
             tablebase: request.tablebase,
+            memory: request.memory,
             control: request.control,
             member: request.member.unwrap_or(Member { team: alone, number: 0 }),
             budget: request.budget,
@@ -136,10 +142,15 @@ impl<G: Game> Searcher<G> {
 }
 
 impl<G: Game, S: Sight> Search<'_, G, S> {
-    fn deepen(mut self) -> Variation<G::Move> {
+    fn deepen(mut self, resumed: &[Variation<G::Move>]) -> Variation<G::Move> {
+        let mut next = Some(1);
+        if !resumed.is_empty() {
+            self.root.lines = resumed.into();
+            self.report_lines(resumed);
+            next = self.member.next_depth(self.budget.depth);
+        }
         let mut finished = self.root.lines.clone();
         let (mut stable_iterations, mut average) = (0, finished[0].score);
-        let mut next = Some(1);
         while let Some(depth) = next {
             self.root.depth = depth;
             if self.iterate().is_err() {

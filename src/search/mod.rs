@@ -15,6 +15,7 @@ mod ordering;
 mod params;
 mod pruning;
 mod quiescence;
+mod recall;
 mod root;
 mod score;
 mod sight;
@@ -31,6 +32,7 @@ pub use control::Control;
 pub use correction::Corrections;
 pub use deepening::{Event, Request};
 pub use params::Params;
+pub use recall::{Memory, Recollection, unpack_line};
 pub use root::{Progress, Variation};
 pub use score::{Bound, Score};
 pub use sight::Blur;
@@ -76,6 +78,7 @@ struct Search<'a, G: Game, S> {
     tuned: &'a Params,
     table: &'a Table,
     tablebase: Option<(&'a dyn Tablebase<G>, ProbeRules)>,
+    memory: Option<&'a dyn Memory>,
     control: &'a Control,
     member: Member<'a, G::Move>,
     budget: Budget,

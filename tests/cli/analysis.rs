@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Client, Folder};
 
 #[test]
 fn a_person_sees_the_board_and_the_best_lines_in_san() {
@@ -39,4 +39,43 @@ fn a_finished_game_is_named_and_bad_input_is_quoted() {
     folder.refuse("analyse --moves e4~e4", "'e4' is not a legal move");
     folder.refuse("analyse 8/8~w", "bad FEN '8/8 w'");
     folder.refuse("analyse --hash 0", "Hash");
+}
+
+const PAWNS: &str = "8/5k2/3p4/1p1P4/1P6/8/5PK1/8 w";
+
+#[test]
+fn a_search_ends_at_its_depth_or_its_nodes() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("analyse --depth 3 --threads 1")["lines"][2]["depth"], 3);
+    assert_eq!(folder.json("analyse --nodes 2000 --threads 1")["nodes"], 2000);
+    assert_eq!(folder.json("analyse 7k/5Q2/6K1/8/8/8/8/8~b --infinite")["ending"], "stalemate");
+    folder.refuse("analyse --infinite --depth 3", "--infinite");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_ends_an_infinite_analysis_with_its_result() {
+    let folder = Folder::new();
+    let mut command =
+        folder.command(&format!("analyse {PAWNS} --infinite --threads 1 --analysis-file kept --json"));
+    let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    crate::support::wait_until(|| folder.bytes("kept").len() > 100);
+    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(output.status.success() && result["lines"][2]["depth"].as_u64() >= Some(10), "{result}");
+}
+
+#[test]
+fn what_a_killed_engine_had_shown_is_there_at_once() {
+    let (folder, mut client) = (Folder::new(), Client::new());
+    let set_up = format!("setoption name AnalysisFile value {}", folder.path().join("kept").display());
+    client.ask(&format!("{set_up}\nposition fen {PAWNS}\ngo infinite"), "info depth 12 ");
+    drop(client);
+    let result = folder.json(&format!("analyse {PAWNS} --lines 1 --depth 12 --analysis-file kept"));
+    assert!(result["nodes"] == 0 && result["lines"][0]["depth"].as_u64() >= Some(12), "{result}");
+
+    folder.write("games.pgn", "1. e4 *");
+    folder.refuse("analyse --analysis-file games.pgn", "'games.pgn': it is not an analysis file");
+    assert_eq!(folder.text("games.pgn"), "1. e4 *");
 }

@@ -209,7 +209,7 @@ impl<G: Trainable> AnyDriver for Driver<G> {
         }
         let mut blur = None;
         if let Some(level) = settings.level() {
-            let (nodes, sight) = level.handicap(self.terms()?.finishing != 0, settings.seeds.random());
+            let (nodes, sight) = level.handicap(position.is_bare(!position.turn()), settings.seeds.random());
             (budget.nodes, blur) = (budget.nodes.min(nodes), Some(sight));
         }
         let tablebase = self.tablebase.clone().filter(|_| blur.is_none());

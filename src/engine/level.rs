@@ -64,7 +64,8 @@ mod tests {
     use super::*;
     use crate::engine::{Engine, Limits, Report};
     use crate::game::chess::Chess;
-    use crate::game::chess::testing::{history, position};
+    use crate::game::chess::testing::history;
+    use crate::game::tri_d::TriD;
     use crate::game::{Color, History, Outcome, Random, Rules, Variant};
 
     fn engine(rating: i32) -> Engine {
@@ -75,7 +76,7 @@ mod tests {
         engine
     }
 
-    fn choice(engine: &mut Engine, game: &History<Chess>, nodes: u64) -> <Chess as Rules>::Move {
+    fn choice<R: Rules>(engine: &mut Engine, game: &History<R>, nodes: u64) -> R::Move {
         engine.set_history(game).unwrap();
         let last =
             engine.search(&Limits { nodes: Some(nodes), ..Limits::default() }).unwrap().reports().last();
@@ -112,17 +113,38 @@ mod tests {
         }
     }
 
-    #[test]
-    fn from_1200_a_bare_king_is_mated_inside_fifty_moves() {
+    /// White, at 1200, must win each against a defence at full strength.
+    fn finish<R: Rules>(variant: Variant, fens: &[&str]) {
         let (mut weak, mut full) = (engine(1200), Engine::new().unwrap());
-        for fen in ["8/8/8/3k4/8/8/8/R6K w", "8/8/4k3/8/8/8/8/K6Q w", "K7/8/8/8/4k3/8/8/1R6 b"] {
-            let mut game = History::new(position(fen));
+        for fen in fens {
+            let mut game = History::new(R::parse(fen, variant).unwrap().position);
             while game.ending().is_none() {
-                let mover = game.position().turn().fold_wb(&mut weak, &mut full);
-                game.play(choice(mover, &game, 30_000));
+                let (mover, nodes) =
+                    game.position().turn().fold_wb((&mut weak, u64::MAX), (&mut full, 10_000));
+                game.play(choice(mover, &game, nodes));
             }
             assert_eq!(game.ending().unwrap().outcome, Outcome::Win(Color::White), "{fen}");
         }
+    }
+
+    #[test]
+    fn from_1200_a_bare_king_is_mated_inside_fifty_moves() {
+        let fens = [
+            "8/8/8/3k4/8/8/8/R6K w",
+            "8/8/4k3/8/8/8/8/K6Q w",
+            "K7/8/8/8/4k3/8/8/1R6 b",
+            "8/8/8/4k3/8/8/8/KBB5 w",
+            "8/8/8/4k3/8/8/8/KBN5 w",
+            "8/8/4k3/8/8/4K3/4P3/8 w",
+        ];
+        finish::<Chess>(Variant::Chess, &fens);
+    }
+
+    #[test]
+    fn so_is_one_in_tri_d() {
+        let fens = ["RQ4K1", "1Q4K1"]
+            .map(|men| format!("8/8/8/8/8/8/8/8/3k4/8/8/8/8/8/8/8/8/{men} c2u,f2u,c17u,f17u w - 0 1"));
+        finish::<TriD>(Variant::TriD, &fens.each_ref().map(String::as_str));
     }
 
     /// A random move, unless a piece can be taken without any recapture.

@@ -158,6 +158,10 @@ impl FreshEvaluation {
         Self(if let Evaluator::Network(network) = evaluator { Some(network) } else { None })
     }
 
+    pub fn has_network(&self) -> bool {
+        self.0.is_some()
+    }
+
     #[inline]
     pub fn terms(&self, material: i32, read: impl FnOnce() -> Reading) -> Terms {
         let network = self.0.as_ref().map_or(0, |network| {

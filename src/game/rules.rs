@@ -80,6 +80,11 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     /// The listed values of both sides' men together, in pawns.
     fn material(&self) -> u32;
 
+    /// Whether `side` has only its king left, in a game that is won by mating it.
+    fn is_bare(&self, _side: Color) -> bool {
+        false
+    }
+
     fn legal_moves(&self) -> Vec<Self::Move>;
     /// Plays a move, which must be legal.
     fn play(&mut self, mv: Self::Move);

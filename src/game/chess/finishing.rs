@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Color, Role, Square};
 use super::Board;
 
 /// Puts these endings above any that the network judges, so that the search heads for them.
-const CERTAIN_WIN: i32 = 2_000;
+pub const CERTAIN_WIN: i32 = 2_000;
 
 impl Board {
     /// Centipawns for the side to move, if one side has a bare king and the other can force mate.

@@ -25,6 +25,7 @@ mod tests;
 mod threats;
 
 use board::Board;
+pub(super) use finishing::CERTAIN_WIN;
 pub use game::ChessGame;
 pub use moves::Move;
 pub use rules::{Chess, FIFTY_MOVES};

@@ -110,6 +110,10 @@ impl Rules for Chess {
         self.0.board().iter().map(|(_, piece)| value(piece.role) as u32 / 100).sum()
     }
 
+    fn is_bare(&self, side: Color) -> bool {
+        !self.0.board().by_color(side).more_than_one()
+    }
+
     fn legal_moves(&self) -> Vec<Move> {
         self.0.legal_moves().into_iter().map(Move::from_shakmaty).collect()
     }

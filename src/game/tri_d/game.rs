@@ -143,7 +143,11 @@ impl Game for TriDGame {
     }
 
     fn terms(&mut self) -> Terms {
-        self.evaluation.terms(self.turn().fold_wb(1, -1) * self.now().balance, || self.now().reading())
+        let (now, material) = (self.now(), self.turn().fold_wb(1, -1) * self.now().balance);
+        match now.finishing_term().filter(|_| self.evaluation.has_network()) {
+            Some(finishing) => Terms { material, network: 0, finishing },
+            None => self.evaluation.terms(material, || now.reading()),
+        }
     }
 
     fn noisy_moves(&self, mut found: impl FnMut(Move)) {

@@ -5,6 +5,7 @@
 
 mod features;
 mod fen;
+mod finishing;
 mod game;
 mod geometry;
 mod moves;

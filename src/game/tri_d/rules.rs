@@ -116,6 +116,10 @@ impl Rules for TriD {
         self.men(self.occupied()).map(|(_, piece)| value(piece.role) as u32 / 100).sum()
     }
 
+    fn is_bare(&self, side: Color) -> bool {
+        self.sides[side].len() == 1
+    }
+
     fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
         self.generate::<true>(|mv| moves.push(mv));
@@ -143,7 +147,7 @@ impl Rules for TriD {
     }
 
     fn can_win(&self, side: Color) -> bool {
-        self.sides[side].len() > 1
+        !self.is_bare(side)
     }
 
     fn parse_move(&self, text: &str) -> Option<Move> {

@@ -7,6 +7,7 @@
 #   ladder    the three older peers at 5+0.05            quick     Ethereal at 2+0.02
 #   tactics   two test suites, beside Ethereal           chess960  against Stockfish 15.1 without its network
 #   endings   the basic mates                            syzygy    won endings, with tablebases
+#   mates     proved mates, and the analysis file
 #   levels    each level against its Stockfish skill     steps     the low levels against each other
 #   review    Stockfish's opinion of the blunders        variants  Turf Wars and Tri-D chess
 #
@@ -66,6 +67,8 @@ endings() { python scripts/endings.py "$engine" "$data/syzygy" KQvK KRvK KBBvK K
 
 syzygy() { python scripts/endings.py "$engine" "$data/syzygy" --tablebases --games 100 --movetime 15; }
 
+mates() { python scripts/mates.py "$engine" "$data/suites" --peer target/peer; }
+
 levels() {
     for pair in 1468:1 1742:3 2204:5 2596:8 2923:12; do
         play --engine option.UCI_LimitStrength=true "option.UCI_Elo=${pair%:*}" \
@@ -90,7 +93,7 @@ variants() {
     done
 }
 
-parts=(glance rival slow pair quick ladder speed threads tactics chess960 endings syzygy levels steps review variants)
+parts=(glance rival slow pair quick ladder speed threads tactics chess960 endings syzygy mates levels steps review variants)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || { echo "unknown part '$part'" >&2 && exit 2; }

@@ -31,6 +31,7 @@ mod game;
 #[cfg(feature = "board")]
 #[doc(hidden)]
 mod library;
+mod mate;
 mod memory;
 #[doc(hidden)]
 mod nnue;
@@ -52,7 +53,7 @@ mod unpack;
 #[cfg(feature = "board")]
 mod web;
 
-pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Report, Score, Search};
+pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Proof, Report, Score, Search};
 
 /// For this package's own binary, benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]

@@ -12,14 +12,17 @@ use super::engines::positive;
 use super::progress::warn;
 use super::resources::Resources;
 use super::table::lay_out;
-use crate::engine::{Limits, Line, Report, Score};
+use crate::engine::{Limits, Line, Proof, Report, Score};
 use crate::game::{Game, History, Parsed, Rules, Variant, with_game};
+use crate::mate;
 use crate::protocol::nodes_per_second;
 use crate::record::{Flaw, read_moves};
 use crate::text::plain_dashes;
 
 /// Plies of a line that are shown to a person.
 const LINE_SHOWN: usize = 10;
+const USUAL_LINES: u16 = 3;
+const MOST_LINES: u16 = 256;
 const USUAL_TIME: Duration = Duration::from_secs(3);
 
 /// Show a position's best lines, with their scores and winning chances
@@ -33,9 +36,12 @@ pub struct Arguments {
     /// Moves to play first, such as "e4 e5 Nf3"
     #[arg(long, num_args = 1..)]
     moves: Vec<String>,
-    /// How many lines to show
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=256))]
-    lines: u16,
+    /// How many lines to show [default: 3, or with --mate every key]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_LINES)))]
+    lines: Option<u16>,
+    /// Prove the shortest mate within so many moves, or that there is none
+    #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u32).range(1..=i64::from(mate::MAX_MOVES)))]
+    mate: Option<u32>,
     /// Milliseconds to search for [default: 3000, if no other limit is given]
     #[arg(long, value_name = "MS", value_parser = positive::<u32>)]
     movetime: Option<u32>,
@@ -46,7 +52,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = positive::<u64>)]
     nodes: Option<u64>,
     /// Search until Ctrl-C
-    #[arg(long, conflicts_with_all = ["movetime", "depth", "nodes"])]
+    #[arg(long, conflicts_with_all = ["movetime", "depth", "nodes", "mate"])]
     infinite: bool,
     /// Keep deep results in this file, and start from those that it has
     #[arg(long, value_name = "FILE")]
@@ -60,9 +66,9 @@ pub struct Arguments {
 
 impl Arguments {
     fn limits(&self) -> Limits {
-        let &Self { movetime, depth, nodes, infinite, .. } = self;
+        let &Self { movetime, depth, nodes, mate, infinite, .. } = self;
         let move_time = movetime.map(|time| Duration::from_millis(time.into()));
-        let limits = Limits { move_time, depth, nodes, ..Limits::default() };
+        let limits = Limits { move_time, depth, nodes, mate, ..Limits::default() };
         if limits.is_endless() && !infinite {
             Limits { move_time: Some(USUAL_TIME), ..limits }
         } else {
@@ -80,7 +86,8 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (position, mut out) = (history.position(), io::stdout());
     let (mut engine, warning) = arguments.resources.engine(arguments.resources.threads())?;
     warn(warning.as_slice());
-    engine.set_option("MultiPV", &arguments.lines.to_string())?;
+    let count = arguments.lines.unwrap_or(if arguments.mate.is_some() { MOST_LINES } else { USUAL_LINES });
+    engine.set_option("MultiPV", &count.to_string())?;
     engine.set_option("UCI_ShowWDL", "true")?;
     engine.set_history(&history)?;
     engine.set_option("AnalysisFile", arguments.analysis_file.as_deref().unwrap_or_default())?;
@@ -99,7 +106,7 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         search.stop();
     }
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
-    let mut lines: Vec<Line> = Vec::new();
+    let (mut lines, mut proof) = (Vec::<Line>::new(), None);
     for report in search.reports() {
         match report {
             Report::Line(line) if !line.moves.is_empty() => {
@@ -107,15 +114,17 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 lines.insert(line.rank - 1, line);
                 live.set_message(text(position, &lines));
             }
+            Report::Proof(settled) => proof = Some(settled),
             Report::Warning(warning) => live.suspend(|| warn(&[warning])),
             _ => {}
         }
     }
     live.finish_and_clear();
     if arguments.json {
-        writeln!(out, "{}", json(&history, &lines))
+        writeln!(out, "{}", json(&history, &lines, proof.as_ref()))
     } else {
-        write!(out, "{}", text(position, &lines))
+        let conclusion = proof.map(|proof| format!("{}\n", in_san(position, proof)));
+        write!(out, "{}{}", text(position, &lines), conclusion.unwrap_or_default())
     }?;
     Ok(ExitCode::SUCCESS)
 }
@@ -144,11 +153,9 @@ fn text<R: Rules>(position: &R, lines: &[Line]) -> String {
     let row = |line: &Line| {
         let ((score, chances), moves) = (for_white(position, line), position.read_line(&line.moves));
         let chances = chances.map(|thousandths| format!("{:>4}%", (thousandths + 5) / 10)).join(" ");
-        vec![
-            format!("{:>7}", score.to_string()),
-            chances,
-            position.line_text(&moves[..moves.len().min(LINE_SHOWN)]),
-        ]
+        // A mate is shown to its end.
+        let shown = if matches!(score, Score::Mate(_)) { moves.len() } else { moves.len().min(LINE_SHOWN) };
+        vec![format!("{:>7}", score.to_string()), chances, position.line_text(&moves[..shown])]
     };
     let headings = ["  Score", "White  Draw Black", "Line"].map(String::from).to_vec();
     let table = lay_out(&[headings].into_iter().chain(lines.iter().map(row)).collect::<Vec<_>>(), usize::MAX);
@@ -160,7 +167,13 @@ fn text<R: Rules>(position: &R, lines: &[Line]) -> String {
     )
 }
 
-fn json<R: Rules>(history: &History<R>, lines: &[Line]) -> Value {
+/// With its keys as people write them.
+fn in_san<R: Rules>(position: &R, proof: Proof) -> Proof {
+    let keys = proof.keys.iter().filter_map(|text| position.parse_move(text)).map(|mv| position.san(mv));
+    Proof { keys: keys.collect(), ..proof }
+}
+
+fn json<R: Rules>(history: &History<R>, lines: &[Line], proof: Option<&Proof>) -> Value {
     let position = history.position();
     let one = |line: &Line| {
         let (score, chances) = for_white(position, line);
@@ -172,6 +185,9 @@ fn json<R: Rules>(history: &History<R>, lines: &[Line]) -> Value {
         "fen": position.fen(),
         "ending": history.ending().map(|ending| ending.rule.to_string()),
         "nodes": lines.first().map_or(0, |line| line.nodes),
+        "proof": proof.map(|Proof { ruled_out, keys, has_all_keys, .. }| {
+            json!({ "ruledOut": ruled_out, "keys": keys, "hasAllKeys": has_all_keys })
+        }),
         "lines": lines.iter().map(one).collect::<Value>(),
     })
 }

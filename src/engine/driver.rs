@@ -114,12 +114,12 @@ impl<G: Trainable> Driver<G> {
         self.book.as_ref().filter(|_| wanted)?.choose(position, &mut settings.seeds)
     }
 
-    /// How the scores of a search of so many root moves relate to those in the analysis file.
-    fn standing(&self, position: &G::Rules, moves: usize, budget: &Budget, settings: &Settings) -> Standing {
+    /// How a search's scores relate to those in the analysis file. `is_whole` says that it judges every root move.
+    fn standing(&self, is_whole: bool, budget: &Budget, settings: &Settings) -> Standing {
         let is_own = self.uses_network && settings.level().is_none() && settings.contempt == 0;
         if !is_own || !settings.probe_rules.counts_moves || budget.mate.is_some() {
             Standing::Foreign
-        } else if moves == 0 || moves < position.legal_moves().len() {
+        } else if !is_whole {
             Standing::Partial
         } else if budget.clock.is_some() {
             Standing::Hurried
@@ -162,8 +162,8 @@ impl<G: Trainable> AnyDriver for Driver<G> {
     }
 
     fn set_analysis_file(&mut self, path: Option<&Path>, table: &Arc<Table>) -> Result<(), FileError> {
-        self.analysis = path.map(Analysis::open).transpose()?;
-        if self.analysis.is_some() {
+        if path != self.analysis.as_ref().map(|analysis| &*analysis.path) {
+            self.analysis = path.map(Analysis::open).transpose()?;
             self.clear(table);
         }
         Ok(())
@@ -212,7 +212,9 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             let (nodes, sight) = level.handicap(position.is_bare(!position.turn()), settings.seeds.random());
             (budget.nodes, blur) = (budget.nodes.min(nodes), Some(sight));
         }
-        let tablebase = self.tablebase.clone().filter(|_| blur.is_none());
+        let goal = budget.mate.filter(|_| blur.is_none()).map(|moves| moves as u32);
+        // The tables know no distance to mate, and their wins would hide one.
+        let tablebase = self.tablebase.clone().filter(|_| blur.is_none() && goal.is_none());
         let grades = tablebase
             .as_ref()
             .and_then(|tables| tables.grade(&history, &moves, settings.lines, settings.probe_rules))
@@ -225,23 +227,23 @@ impl<G: Trainable> AnyDriver for Driver<G> {
         let (reports, receiver) = channel::unbounded();
         let lines = settings.lines.min(moves.len());
         let notebook = self.analysis.as_ref().and_then(|analysis| {
-            // Where the tablebases decide, the search's scores are not the position's.
-            let standing = match self.standing(position, moves.len(), &budget, settings) {
-                _ if !grades.is_empty() => Standing::Foreign,
-                standing => standing,
-            };
+            let is_whole =
+                grades.is_empty() && !moves.is_empty() && moves.len() == position.legal_moves().len();
+            let standing = self.standing(is_whole, &budget, settings);
             let begun = analysis.begin(&history, standing, lines, table, || self.clear(table));
             begun.map_err(|cause| reports.send(Report::Warning(cause.to_string()))).ok()?
         });
-        // The time is looked at only after an iteration, and the one that follows a saved result may be long.
+        // The planned time is looked at after each iteration. A proof has none, and the one that follows a saved
+        // result may be long.
         if let Some(clock) = &mut budget.clock
-            && notebook.as_ref().is_some_and(|notebook| !notebook.resumed.is_empty())
+            && (goal.is_some() || notebook.as_ref().is_some_and(|notebook| !notebook.resumed.is_empty()))
         {
             clock.hard = clock.soft;
         }
         let task = Task {
             notebook,
             budget,
+            goal,
             blur,
             contempt: settings.contempt,
             scaled: self.uses_network && !settings.unscaled,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::game::Color;
+use crate::mate;
 use crate::search::{Allowance, Budget, MAX_DEPTH};
 
 /// One side's clock.
@@ -22,7 +23,7 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// Positions searched, by all threads together.
     pub nodes: Option<u64>,
-    /// Stop on proving a mate in this many moves.
+    /// Look for a mate in this many moves, and stop on proving it, or that there is none.
     pub mate: Option<u32>,
     /// The time for this move, of which `Move Overhead` is kept back.
     pub move_time: Option<Duration>,
@@ -72,7 +73,7 @@ impl Limits {
         Budget {
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32),
             nodes: self.nodes.unwrap_or(u64::MAX),
-            mate: self.mate.map(|moves| moves.clamp(1, MAX_DEPTH as u32) as i32),
+            mate: self.mate.map(|moves| moves.clamp(1, mate::MAX_MOVES) as i32),
             move_time: self.move_time.map(|time| time.saturating_sub(overhead)),
             clock: clock
                 .map(|clock| allowance(clock, self.moves_to_go.filter(|&n| n > 0), move_number, overhead)),

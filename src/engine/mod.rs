@@ -9,6 +9,7 @@ mod level;
 mod limits;
 pub(crate) mod options;
 mod pool;
+mod proof;
 mod report;
 mod task;
 
@@ -26,7 +27,7 @@ use driver::{AnyDriver, Driver};
 pub(crate) use level::Level;
 pub use limits::{Clock, Limits};
 use options::{DEFAULT_HASH, Declaration, Id, Settings, Value};
-pub use report::{Bound, Line, Report, Score};
+pub use report::{Bound, Line, Proof, Report, Score};
 
 use crate::game::{History, Rules, Terms, Variant, with_game};
 use crate::search::{Control, Params, Table};

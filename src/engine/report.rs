@@ -124,6 +124,38 @@ impl Line {
     }
 }
 
+/// What a search with [`Limits::mate`](super::Limits::mate) has settled for the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The number of moves that was asked for.
+    pub moves: u32,
+    /// There is no mate in so many moves or fewer. If there is a key, the shortest mate takes one more.
+    pub ruled_out: u32,
+    /// First moves that mate in time, in UCI's notation: the quickest first, and no more than `MultiPV`.
+    pub keys: Vec<String>,
+    /// No other move does.
+    pub has_all_keys: bool,
+}
+
+/// A sentence, such as `no mate in 3`.
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (moves, shortest, keys) = (self.moves, self.ruled_out + 1, self.keys.join(" "));
+        match (self.keys.len(), self.has_all_keys) {
+            (0, true) => write!(f, "no mate in {moves}"),
+            (0, false) => write!(f, "the proof is unfinished: a mate takes at least {shortest}"),
+            (1, true) => {
+                write!(f, "the shortest mate is in {shortest}, and the only key within {moves} is {keys}")
+            }
+            (_, true) => {
+                write!(f, "the shortest mate is in {shortest}, and the keys within {moves} are {keys}")
+            }
+            (_, false) => write!(f, "the shortest mate is in {shortest}; other keys are not ruled out"),
+        }
+    }
+}
+
 /// A message from a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -146,6 +178,8 @@ pub enum Report {
     },
     /// Something is wrong with a tablebase or the analysis file. The search goes on without it.
     Warning(String),
+    /// What a search for a mate has settled. It follows the lines that it speaks of.
+    Proof(Proof),
     /// The last message of every search.
     #[non_exhaustive]
     Best {

@@ -19,6 +19,8 @@ pub struct Task<G: Game> {
     pub moves: Vec<G::Move>,
     pub lines: usize,
     pub budget: Budget,
+    /// The moves of the mate to prove, if that is the task.
+    pub goal: Option<u32>,
     pub contempt: i32,
     /// A level plays on one thread, so that it is the same on every machine.
     pub blur: Option<Blur>,
@@ -50,7 +52,7 @@ impl<G: Game> Task<G> {
                 // Helpers mind the deadline too, since with more threads than cores the leader may not be running.
                 let Budget { depth, nodes, .. } = task.budget;
                 let budget = Budget { depth, nodes, move_time: task.budget.deadline(), ..Budget::UNLIMITED };
-                task.search(searcher, worker, budget);
+                task.search(searcher, worker, budget, task.resumed());
             });
         }
         pool.start(0, move |searcher| task.lead(searcher));
@@ -58,14 +60,17 @@ impl<G: Game> Task<G> {
 
     /// The answer does not wait for the helpers: one that the system has stalled would spend the clock.
     fn lead(&self, searcher: &mut Searcher<G>) {
+        let mut proved = None;
         if self.moves.is_empty() {
             self.send(Report::Line(self.game_over()));
+        } else if let Some(goal) = self.goal {
+            proved = self.prove(searcher, goal);
         } else {
-            self.search(searcher, 0, self.budget);
+            self.search(searcher, 0, self.budget, self.resumed());
         }
         self.control.wait_until(|| !self.endless && !self.control.is_pondering());
         self.control.stop();
-        let best = self.team.close().map(|line| self.with_reply(line.moves));
+        let best = proved.or(self.team.close().map(|line| line.moves)).map(|line| self.with_reply(line));
         if let Some(complaint) = self.tablebase.as_ref().and_then(|(tables, _)| tables.take_complaint()) {
             self.send(Report::Warning(complaint));
         }
@@ -75,7 +80,17 @@ impl<G: Game> Task<G> {
         self.notebook.iter().for_each(Notebook::close);
     }
 
-    fn search(&self, searcher: &mut Searcher<G>, number: usize, budget: Budget) {
+    fn resumed(&self) -> &[Variation<G::Move>] {
+        self.notebook.as_ref().map_or(&[], |notebook| &notebook.resumed)
+    }
+
+    pub(super) fn search(
+        &self,
+        searcher: &mut Searcher<G>,
+        number: usize,
+        budget: Budget,
+        resumed: &[Variation<G::Move>],
+    ) {
         let Self { history, moves, grades, table, control, .. } = self;
         let tablebase = self
             .tablebase
@@ -83,7 +98,9 @@ impl<G: Game> Task<G> {
             .filter(|_| self.grades.is_empty())
             .map(|(tables, rules)| (&**tables, *rules));
         searcher.set_params(self.params);
-        let &Self { lines, contempt, blur, .. } = self;
+        let &Self { contempt, blur, .. } = self;
+        // In a proof the lines are the keys, and a scout needs only one.
+        let lines = if self.goal.is_some() { 1 } else { self.lines };
         let member = Some(Member { team: &self.team, number });
         searcher.search(
             &Request {
@@ -97,7 +114,7 @@ impl<G: Game> Task<G> {
                 table,
                 tablebase,
                 memory: self.notebook.as_ref().map(Notebook::memory),
-                resumed: self.notebook.as_ref().map_or(&[], |notebook| &notebook.resumed),
+                resumed,
                 control,
                 member,
                 watcher: None,
@@ -106,7 +123,7 @@ impl<G: Game> Task<G> {
         );
     }
 
-    fn announce(&self, event: Event<'_, G::Move>) {
+    pub(super) fn announce(&self, event: Event<'_, G::Move>) {
         match event {
             Event::Lines(lines, progress) => {
                 // Saved first, so that no line that was shown is lost.
@@ -196,7 +213,7 @@ impl<G: Game> Task<G> {
         self.history.position().walk(line).map(|(position, mv)| position.move_text(mv)).collect()
     }
 
-    fn send(&self, report: Report) {
+    pub(super) fn send(&self, report: Report) {
         // With nobody listening, there is nobody to search for.
         if self.reports().as_ref().is_none_or(|reports| reports.send(report).is_err()) {
             self.control.stop();

@@ -35,10 +35,14 @@ impl Trail {
         self.0.reserve(plies);
     }
 
-    /// Whether any position since the last irreversible move has stood twice.
-    pub fn has_repeated(&self) -> bool {
+    /// The keys of the positions since the last irreversible move that have stood twice.
+    pub fn repeated(&self) -> impl Iterator<Item = u64> {
         let (reach, mut seen) = (self.0.last().map_or(0, |last| last.reach), HashSet::new());
-        !self.0.iter().rev().take(reach + 1).all(|step| seen.insert(step.key))
+        self.0.iter().rev().take(reach + 1).map(|step| step.key).filter(move |&key| !seen.insert(key))
+    }
+
+    pub fn has_repeated(&self) -> bool {
+        self.repeated().next().is_some()
     }
 
     /// Whether the last position stands for the third time, or for the second within the last `plies`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::{Color, Rules, Tablebase};
+use super::{Color, MateTable, Rules, Tablebase};
 use crate::files::FileError;
 use crate::nnue::Network;
 
@@ -93,12 +93,18 @@ pub trait Game: Sized + Send + 'static {
     const PATHS: usize;
     const ARRIVALS: usize;
     const VICTIMS: usize;
+    /// Whether it is won by mate. Only then does an ordinary search have the prover look for one.
+    const HAS_MATE: bool = true;
     /// The varied positions that `bench` searches, one a line.
     const BENCH: &'static str;
 
     /// The tablebases in a list of folders, if any are usable, and what is wrong with the others.
     fn open_tablebase(_folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {
         (None, Vec::new())
+    }
+    /// An empty table of one side's mates from this position on, if it has few enough men for one.
+    fn mate_table(&self, _attacker: Color) -> Option<Box<dyn MateTable<Self>>> {
+        None
     }
     /// A line at the starting position. A network must [fit](super::Features::fits).
     fn new(evaluator: Evaluator) -> Self;
@@ -149,6 +155,10 @@ pub trait Game: Sized + Send + 'static {
     /// All other legal moves, each with its promise on the scale of the history tables.
     fn quiet_moves(&self, found: impl FnMut(Self::Move, i32));
     fn all_moves(&self, found: impl FnMut(Self::Move));
+    /// The legal moves that win at once, and as few others as is cheap.
+    fn mating_candidates(&self, found: impl FnMut(Self::Move)) {
+        self.all_moves(found);
+    }
 
     fn is_legal(&self, mv: Self::Move) -> bool;
     fn is_noisy(&self, mv: Self::Move) -> bool;

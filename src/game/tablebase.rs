@@ -35,3 +35,13 @@ pub trait Tablebase<G: Game>: Send + Sync {
     /// Something wrong with a table that has not been told yet.
     fn take_complaint(&self) -> Option<String>;
 }
+
+/// One side's distances to mate in an ending, worked out on the spot. They ignore the draws by rule.
+pub trait MateTable<G: Game> {
+    /// Every mate in up to so many moves is known.
+    fn depth(&self) -> u32;
+    /// Does a moment's more work, and returns it in nodes.
+    fn extend(&mut self) -> u64;
+    /// Whether that side, which is to move, mates within `moves`. `None` if the position is not in the table.
+    fn mates_within(&self, game: &G, moves: u32) -> Option<bool>;
+}

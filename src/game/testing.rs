@@ -85,6 +85,8 @@ pub fn check_search_view<G: Game>(position: &G::Rules, random: &mut Random) {
         (legal.len(), legal.clone()),
         "{fen}"
     );
+    let mut candidates = Vec::new();
+    game.mating_candidates(|mv| candidates.push(mv));
     for (mv, noisy) in staged {
         let (index, near) = (game.index(mv), G::Move::unpack(mv.pack() ^ 1 << random.random_range(0..20)));
         assert!(
@@ -95,6 +97,7 @@ pub fn check_search_view<G: Game>(position: &G::Rules, random: &mut Random) {
         assert_eq!(game.is_legal(near), legal.contains(&near.pack()), "{near:?} in {fen}");
         game.make(mv);
         assert_eq!(game.key(), position.after(mv).key());
+        assert!(game.verdict() != Some(Verdict::Lost) || candidates.contains(&mv), "{mv:?} in {fen}");
         game.unmake();
     }
 }

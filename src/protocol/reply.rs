@@ -113,6 +113,7 @@ impl fmt::Display for Reply {
             Self::Nodes(nodes) => write!(f, "info nodes {nodes}"),
             Self::Text(text) => write!(f, "info string {}", one_line(text)),
             Self::Report(Report::Warning(text)) => write!(f, "info string warning: {}", one_line(text)),
+            Self::Report(Report::Proof(proof)) => write!(f, "info string {proof}"),
             Self::Report(Report::Line(line)) => write_line(f, line),
             Self::Report(Report::Searching { depth, current, number, nodes, elapsed }) => {
                 let speed = nodes_per_second(*nodes, *elapsed);

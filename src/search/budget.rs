@@ -18,7 +18,7 @@ pub struct Allowance {
 pub struct Budget {
     pub depth: i32,
     pub nodes: u64,
-    /// Stop on proving a mate in this many moves.
+    /// Stop on finding a mate in this many moves.
     pub mate: Option<i32>,
     pub move_time: Option<Duration>,
     pub clock: Option<Allowance>,

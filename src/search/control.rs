@@ -65,8 +65,13 @@ impl Control {
         self.clock_started.get().map(Instant::elapsed)
     }
 
+    /// Whether so much has been taken from the mover's clock.
+    pub fn is_past(&self, deadline: Option<Duration>) -> bool {
+        self.time_charged().zip(deadline).is_some_and(|(used, limit)| used >= limit)
+    }
+
     /// Adds one thread's latest nodes, and returns the total of all threads.
-    pub(super) fn count(&self, nodes: u64) -> u64 {
+    pub fn count(&self, nodes: u64) -> u64 {
         self.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::budget::Confidence;
+use super::lookout::Lookout;
 use super::node::Window;
 use super::root::{NodeCount, Root};
 use super::sight::Clear;
@@ -99,7 +100,7 @@ impl<G: Game> Searcher<G> {
         request: &Request<'_, G>,
         report: &mut dyn FnMut(Event<'_, G::Move>),
     ) -> Variation<G::Move> {
-        self.start(sight, request, &Team::new(), report).deepen(request.resumed)
+        self.start(sight, request, &Team::new(), report).deepen(request)
     }
 
     /// A search that stands at the root. It joins the team `alone` if the request names no other.
@@ -142,7 +143,10 @@ impl<G: Game> Searcher<G> {
 }
 
 impl<G: Game, S: Sight> Search<'_, G, S> {
-    fn deepen(mut self, resumed: &[Variation<G::Move>]) -> Variation<G::Move> {
+    fn deepen(mut self, &Request { history, resumed, blur, .. }: &Request<'_, G>) -> Variation<G::Move> {
+        // A level may miss a mate, and a search that is asked for one has the prover beside it already.
+        let on_duty = self.member.is_leader() && blur.is_none() && self.budget.mate.is_none();
+        let mut lookout = Lookout::new(history, on_duty);
         let mut next = Some(1);
         if !resumed.is_empty() {
             self.root.lines = resumed.into();
@@ -154,10 +158,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         while let Some(depth) = next {
             self.root.depth = depth;
             if self.iterate().is_err() {
-                self.salvage(&mut finished);
+                if !lookout.beats(self.root.lines[0].score) {
+                    self.salvage(&mut finished);
+                }
                 self.report_lines(&finished);
                 break;
             }
+            self.look_for_mate(&mut lookout);
             let best = &self.root.lines[0];
             stable_iterations = if best.moves[0] == finished[0].moves[0] { stable_iterations + 1 } else { 0 };
             let node_share = self.root.best_share(self.nodes.own());

@@ -10,6 +10,7 @@ mod correction;
 mod deepening;
 mod depth;
 mod history;
+mod lookout;
 mod node;
 mod ordering;
 mod params;

@@ -118,6 +118,17 @@ impl<M: Copy + Eq> Root<M> {
         self.grades[slot..].partition_point(|grade| grade.rank == first.rank)
     }
 
+    /// The moves that the best line may start with.
+    pub fn best_ranked(&self) -> Vec<M> {
+        self.efforts[..self.equals(0)].iter().map(|&(mv, _)| mv).collect()
+    }
+
+    /// Makes a line that starts with one of them the best.
+    pub fn lead_with(&mut self, line: Variation<M>) {
+        self.make_room(0, line.moves[0]);
+        self.lines[0] = line;
+    }
+
     /// Puts the best lines first.
     pub fn sort(&mut self) {
         let rank = |mv: M| self.grades.iter().find(|grade| grade.mv == mv).map(|grade| grade.rank);

@@ -133,6 +133,10 @@ impl Table {
         Ok(Self { buckets, age: AtomicU8::new(0) })
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.buckets)
+    }
+
     /// Empties one of `parts` equal parts, so that several threads can share the work.
     pub fn clear_part(&self, part: usize, parts: usize) {
         for bucket in self.buckets.chunks(self.buckets.len().div_ceil(parts)).nth(part).unwrap_or_default() {

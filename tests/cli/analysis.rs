@@ -41,6 +41,22 @@ fn a_finished_game_is_named_and_bad_input_is_quoted() {
     folder.refuse("analyse --hash 0", "Hash");
 }
 
+#[test]
+fn a_problem_gets_its_keys_or_word_that_it_has_none() {
+    let (folder, morphy) = (Folder::new(), "analyse kbK5/pp6/1P6/8/8/8/8/R7~w --threads 1");
+    let text = folder.succeed(&format!("{morphy} --mate 2"));
+    assert!(text.ends_with("the shortest mate is in 2, and the only key within 2 is Ra6\n"), "{text}");
+    let proof = |moves: u32| folder.json(&format!("{morphy} --mate {moves}"))["proof"].take();
+    assert_eq!(proof(1), json!({ "ruledOut": 1, "keys": [], "hasAllKeys": true }));
+    assert_eq!(proof(2), json!({ "ruledOut": 1, "keys": ["a1a6"], "hasAllKeys": true }));
+    folder.refuse("analyse --mate 0", "--mate");
+
+    let lines = Client::new().ask("go mate 1", "bestmove");
+    assert!(
+        matches!(&lines[..], [.., none, best] if none == "info string no mate in 1" && !best.contains("0000"))
+    );
+}
+
 const PAWNS: &str = "8/5k2/3p4/1p1P4/1P6/8/5PK1/8 w";
 
 #[test]

@@ -48,6 +48,25 @@ fn every_test_suite_runs_as_it_is() {
 
 #[test]
 #[ignore = "needs the public test data"]
+fn short_mates_are_proved_and_an_ordinary_search_announces_them() {
+    let (suite, mut client) =
+        (std::fs::read_to_string(data("suites/short-mates.epd")).unwrap(), Client::new());
+    for (fen, moves) in suite.lines().filter_map(|line| line.strip_suffix(';')?.split_once(" bm #")) {
+        let mut says = |go: &str, text: String| {
+            let lines = client.ask(&format!("ucinewgame\nposition fen {fen}\ngo {go}"), "bestmove");
+            assert!(lines[lines.len() - 2].contains(&text), "{fen}: {lines:?}");
+        };
+        if moves < "5" {
+            says("mate 4", format!("the shortest mate is in {moves};"));
+        }
+        if moves < "4" {
+            says("nodes 200000 depth 30", format!(" score mate {moves} "));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the public test data"]
 fn every_book_and_game_file_serves_as_openings() {
     let folder = Folder::new();
     for path in [files("openings"), files("pgn")].concat() {

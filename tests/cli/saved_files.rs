@@ -48,3 +48,14 @@ fn a_version_1_review_can_be_resumed() {
     let review = folder.json("review in.pgn --nodes 1 -o out.pgn --resume");
     assert_eq!(review["moves"][0]["score"], serde_json::json!({ "cp": -76 }));
 }
+
+#[test]
+fn version_1_analysis_is_there_at_once_in_every_game() {
+    let folder = Folder::new();
+    folder.write("kept", include_bytes!("saved/v1.analysis"));
+    for variant in ["chess", "turfwars", "trid"] {
+        let result =
+            folder.json(&format!("analyse --variant {variant} --lines 2 --depth 1 --analysis-file kept"));
+        assert!(result["lines"][1]["depth"] == 10 && result["nodes"] == 0, "{result}");
+    }
+}

@@ -7,7 +7,7 @@ mod record;
 mod tests;
 
 use std::collections::{BinaryHeap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicU16};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -31,6 +31,8 @@ const PLIES_PLANTED: u32 = 2;
 
 /// An engine's analysis file, and what its table may have learnt that must not get in there.
 pub struct Analysis {
+    /// As the user gave it.
+    pub path: PathBuf,
     file: Mutex<AnalysisFile>,
     /// The table's scores are not fit for a root with more room until a draw than this.
     trusted_room: AtomicU16,
@@ -41,7 +43,7 @@ pub struct Analysis {
 pub enum Standing {
     /// They come from another judgement, such as a level's.
     Foreign,
-    /// They are only for some of the root's moves.
+    /// They do not settle the root: some of its moves are left out, or the tablebases decide.
     Partial,
     /// They do, but a clock leaves no time to save them.
     Hurried,
@@ -66,7 +68,7 @@ impl Analysis {
     /// The table must be empty.
     pub fn open(path: &Path) -> Result<Arc<Self>, FileError> {
         let file = AnalysisFile::open(path, LARGEST_FILE)?.into();
-        Ok(Arc::new(Self { file, trusted_room: u16::MAX.into() }))
+        Ok(Arc::new(Self { path: path.into(), file, trusted_room: u16::MAX.into() }))
     }
 
     /// Readies the table for a search of so many `lines`. It calls `clear` first if earlier searches have left

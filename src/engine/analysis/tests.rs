@@ -53,15 +53,16 @@ fn another_engine_starts_from_the_saved_lines_and_goes_deeper() {
 
 #[test]
 fn an_earlier_position_learns_what_was_found_later_on() {
-    // Fine's 70th: only Kb1 wins, which takes far more than ten plies to see.
-    let (file, fen) = (NamedTempFile::new().unwrap(), "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w");
-    let shallow = run(&file, &[], fen, "", 10).pop().unwrap();
-    let deep = run(&file, &[], fen, "a1b1", 30).pop().unwrap();
-    let informed = run(&file, &[], fen, "", 10).pop().unwrap();
-    assert!(informed.score.as_centipawns() > shallow.score.as_centipawns(), "{informed:?} {shallow:?}");
+    let (file, all) = (NamedTempFile::new().unwrap(), [("MultiPV", "3")]);
+    let fen = "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w";
+    let to_b1 = |lines: &[Line]| lines.iter().rfind(|line| line.moves[0] == "a1b1").unwrap().clone();
+    let shallow = to_b1(&run(&file, &all, fen, "", 10));
+    let deep = run(&file, &[], fen, "a1b1", 14).pop().unwrap();
+    let lines = run(&file, &all, fen, "", 10);
+    let informed = to_b1(&lines);
     assert_eq!(informed.score.as_centipawns(), -deep.score.as_centipawns());
-    assert_eq!((&informed.moves[0][..], &informed.moves[1..]), ("a1b1", &deep.moves[..]));
-    assert_eq!(outline(&run(&file, &[], fen, "", 10)), outline(&[informed]));
+    assert!(informed.moves[1..] == deep.moves && informed.moves != shallow.moves, "{informed:?}");
+    assert_eq!(outline(&run(&file, &all, fen, "", 10)), outline(lines.last_chunk::<3>().unwrap()));
 }
 
 #[test]

@@ -7,13 +7,14 @@ use shakmaty::{Bitboard, Color, Role, attacks};
 
 use super::evaluation::{Evaluation, Ply};
 use super::movegen::MAX_MOVES;
+use super::retrograde::Retrograde;
 use super::rules::FIFTY_MOVES;
 use super::syzygy::Syzygy;
 use super::{Board, Chess, Move, features};
 use crate::files::FileError;
 use crate::game::{
-    CORRECTION_KEYS, Evaluator, Features, Game, MoveIndex, Ranked, Rules, Snapshot, Tablebase, Terms,
-    Trainable, Variant, Verdict,
+    CORRECTION_KEYS, Evaluator, Features, Game, MateTable, MoveIndex, Ranked, Rules, Snapshot, Tablebase,
+    Terms, Trainable, Variant, Verdict,
 };
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
@@ -78,6 +79,10 @@ impl Game for ChessGame {
     fn open_tablebase(folders: &str) -> (Option<Arc<dyn Tablebase<Self>>>, Vec<FileError>) {
         let (tables, flaws) = Syzygy::open(folders);
         (tables.map(|tables| Arc::new(tables) as _), flaws)
+    }
+
+    fn mate_table(&self, attacker: Color) -> Option<Box<dyn MateTable<Self>>> {
+        Some(Box::new(Retrograde::new(self.board(), attacker)?))
     }
 
     fn new(evaluator: Evaluator) -> Self {
@@ -223,6 +228,11 @@ impl Game for ChessGame {
     #[inline]
     fn all_moves(&self, mut found: impl FnMut(Move)) {
         self.board().generate::<true, true>(Bitboard::FULL, |mv, _| found(mv));
+    }
+
+    #[inline]
+    fn mating_candidates(&self, found: impl FnMut(Move)) {
+        self.board().mating_candidates(found);
     }
 
     #[inline]

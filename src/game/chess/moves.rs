@@ -61,6 +61,12 @@ impl Move {
         self.0 & KIND == SPECIAL | CAPTURE
     }
 
+    /// Castling, en passant or a promotion.
+    #[inline]
+    pub(super) fn is_special(self) -> bool {
+        self.0 & (SPECIAL | PROMOTION) != 0
+    }
+
     #[inline]
     pub fn is_capture(self) -> bool {
         self.0 & CAPTURE != 0

@@ -170,6 +170,21 @@ impl Game for TriDGame {
         self.now().generate::<true>(found);
     }
 
+    /// Direct checks, and all that could uncover one: by leaving a line, by completing it, or by en passant.
+    fn mating_candidates(&self, mut found: impl FnMut(Move)) {
+        let now = self.now();
+        let lines = now.lines_to(now.kings[!now.turn], now.turn);
+        self.all_moves(|mv| {
+            let uncovers = match mv.berths() {
+                Some((from, to)) => !(lines & (from.spots() | to.spots())).is_empty(),
+                None => lines.contains(mv.from()) || now.is_castling(mv) || now.double_step.is_some(),
+            };
+            if uncovers || self.threatens(mv) {
+                found(mv);
+            }
+        });
+    }
+
     fn is_legal(&self, mv: Move) -> bool {
         self.now().is_legal(mv)
     }

@@ -128,6 +128,15 @@ impl TriD {
             .filter(move |&(from, piece)| self.attacks(piece, from, target, occupied))
     }
 
+    /// The spots between `target` and the men of `side` that would attack it if nothing were in their way.
+    pub(super) fn lines_to(&self, target: Spot, side: Color) -> Spots {
+        let aimed =
+            self.men(self.sides[side]).filter(|&(from, piece)| GEOMETRY.reach(piece, from).contains(target));
+        aimed
+            .map(|(from, _)| GEOMETRY.path(from, target))
+            .fold(Spots::NONE, |all, path| all | path.through | path.past)
+    }
+
     #[inline]
     pub(super) fn is_checked(&self, side: Color) -> bool {
         self.attackers(self.kings[side], !side, self.occupied()).next().is_some()

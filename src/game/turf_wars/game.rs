@@ -60,6 +60,7 @@ impl Game for TurfWarsGame {
     const PATHS: usize = 2 * 2 * 64 * 64;
     const ARRIVALS: usize = 2 * 6 * 64;
     const VICTIMS: usize = 7;
+    const HAS_MATE: bool = false;
     const BENCH: &'static str = include_str!("bench.epd");
 
     fn new(evaluator: Evaluator) -> Self {

@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Review games, and ask Stockfish whether each blunder was a mistake or worse.
+"""Count the faults that have a reason, and ask Stockfish if each blunder was a mistake or worse.
 
-Usage: second_opinion.py ENGINE GAMES.pgn
+Usage: second_opinion.py GAMES.pgn REVIEWS.json, the second being what `tabiya review --json` printed
 """
 
 import json
 import math
-import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import chess
@@ -24,22 +24,28 @@ def chances(judge: chess.engine.SimpleEngine, board: chess.Board, side: chess.Co
     return 100 / (1 + math.exp(-0.00368 * score))
 
 
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({100 * part / max(whole, 1):.1f}%)"
+
+
 def main() -> None:
-    engine, path = sys.argv[1:]
-    reviews = subprocess.check_output([engine, "review", path, "--json"], text=True).splitlines()
-    blunders = confirmed = explained = 0
-    with Path(path).open() as games, chess.engine.SimpleEngine.popen_uci("stockfish") as judge:
-        for review in reviews:
+    games_path, reviews_path = map(Path, sys.argv[1:])
+    faults, explained, confirmed = Counter[str](), Counter[str](), 0
+    with games_path.open() as games, chess.engine.SimpleEngine.popen_uci("stockfish") as judge:
+        for review in reviews_path.read_text().splitlines():
             game = chess.pgn.read_game(games)
             assert game
             for node, move in zip(game.mainline(), json.loads(review)["moves"], strict=True):
+                if move["judgement"]:
+                    faults[move["judgement"]] += 1
+                    explained[move["judgement"]] += move["reason"] is not None
                 if move["judgement"] == "blunder":
                     before, side = node.parent.board(), node.parent.turn()
                     loss = chances(judge, before, side) - chances(judge, node.board(), side)
-                    blunders += 1
                     confirmed += loss >= MISTAKE
-                    explained += move["reason"] is not None
-    print(f"{blunders} blunders: Stockfish confirms {confirmed}, and {explained} have a reason")
+    print("Blunders with a reason:", share(explained["blunder"], faults["blunder"]))
+    print("Faults with none:", share(faults.total() - explained.total(), faults.total()))
+    print("Blunders that Stockfish confirms:", share(confirmed, faults["blunder"]))
 
 
 if __name__ == "__main__":

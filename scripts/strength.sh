@@ -9,7 +9,7 @@
 #   endings   the basic mates                            syzygy    won endings, with tablebases
 #   mates     proved mates, and the analysis file
 #   levels    each level against its Stockfish skill     steps     the low levels against each other
-#   review    Stockfish's opinion of the blunders        variants  Turf Wars and Tri-D chess
+#   review    reasons, and whether blunders are real    variants  Turf Wars and Tri-D chess
 #
 # TABIYA names a binary to measure in place of a fresh release build.
 
@@ -83,7 +83,7 @@ steps() {
     done
 }
 
-review() { python scripts/second_opinion.py "$engine" "$data/pgn/lichess-sample.pgn"; }
+review() { TABIYA="$engine" scripts/reviews.sh; }
 
 variants() {
     for variant in chess turfwars trid; do "$engine" bench 11 --variant "$variant" | tail -n 1; done

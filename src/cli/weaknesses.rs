@@ -7,8 +7,8 @@ use crate::coach::weakness::{Example, Game, Group, Weaknesses, faults_by_kind};
 use crate::review::Judgement;
 use crate::text::one_line;
 
-/// Rows of openings, and examples on a line.
-const MOST_OPENINGS: usize = 10;
+/// Rows in a table, and examples on a line.
+const MOST_ROWS: usize = 15;
 const MOST_EXAMPLES: usize = 3;
 
 pub fn text(player: &str, report: &Weaknesses) -> String {
@@ -18,8 +18,7 @@ pub fn text(player: &str, report: &Weaknesses) -> String {
         report.games,
         report.accuracy
     )];
-    let openings = &report.by_opening[..report.by_opening.len().min(MOST_OPENINGS)];
-    let groups = [&report.by_motif[..], &report.by_phase, openings, &report.by_color, &report.by_clock];
+    let groups = [&report.by_motif, &report.by_phase, &report.by_opening, &report.by_color, &report.by_clock];
     let titled = ["Motif", "Phase", "Opening", "Colour", "Time left"].into_iter().zip(groups);
     parts.extend(titled.filter(|(_, groups)| !groups.is_empty()).map(|(title, groups)| table(title, groups)));
 
@@ -66,7 +65,10 @@ fn table(title: &str, groups: &[Group]) -> String {
             .chain(points)
             .collect()
     };
-    lay_out(&[headings].into_iter().chain(groups.iter().map(row)).collect::<Vec<_>>(), 1)
+    let rows: Vec<_> = [headings].into_iter().chain(groups.iter().take(MOST_ROWS).map(row)).collect();
+    let more = groups.len().saturating_sub(MOST_ROWS);
+    lay_out(&rows, 1)
+        + &if more > 0 { format!("and {more} more, which --json lists\n") } else { String::new() }
 }
 
 fn see(examples: &[Example]) -> String {

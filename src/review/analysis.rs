@@ -1,14 +1,22 @@
 //! What the engine makes of each position of a game.
 
-use super::Opinion;
+use std::time::Duration;
+
 use super::reason::may_be_only_move;
-use crate::engine::{Engine, Error, Limits, Report, Score};
+use super::{Opinion, winning_chances};
+use crate::engine::{Bound, Engine, Error, Limits, Report, Score};
 use crate::game::chess::Chess;
 use crate::game::{History, Outcome, Rules};
 use crate::record::Opening;
 
-/// The search for the next best move gets one part in so many of a position's time or nodes.
-const SECOND_SHARE: u32 = 5;
+/// Shares of a position's time or nodes, in percent: for a side question, and for a second look.
+const BRIEF: u32 = 20;
+const FULL: u32 = 100;
+const THOROUGH: u32 = 150;
+/// The points lost by a blunder that a deeper search might well not confirm.
+const DOUBTFUL: std::ops::Range<f64> = 15.0..30.0;
+/// One of those gets a second look for each so many positions, which adds a ninth to a game's time at most.
+const POSITIONS_PER_LOOK: usize = 28;
 
 /// An opinion of the position before each move, and of the last one.
 ///
@@ -21,40 +29,26 @@ pub fn analyse(
     warn: &dyn Fn(String),
     is_wanted: &dyn Fn() -> bool,
 ) -> Result<Vec<Opinion>, Error> {
-    let positions: Vec<Chess> =
-        history.steps().map(|(position, _)| position).chain([history.position().clone()]).collect();
-    let texts = history.move_texts();
-    let moves: Vec<&str> = texts.iter().map(String::as_str).collect();
-    engine.set_history(history)?;
-    engine.leave_scores_unscaled();
-    engine.clear();
-    let mut search_at = |ply: usize, limits: &Limits| {
-        if !is_wanted() {
-            return Err(Error::new("the review was called off"));
-        }
-        // Only the moves that could still be repeated matter, and the fifty-move rule bounds those.
-        let from = ply - ply.min(positions[ply].reversible_plies().min(100) as usize);
-        engine.set_position(Some(&positions[from].fen()), &moves[from..ply])?;
-        if ply == moves.len() && is_drawn(history) { Ok(no_opinion()) } else { search(engine, limits, warn) }
-    };
-    let mut opinions =
-        (0..positions.len()).rev().map(|ply| search_at(ply, limits)).collect::<Result<Vec<_>, _>>()?;
+    let mut analyst = Analyst::new(engine, history, limits, warn, is_wanted)?;
+    analyst.engine.clear();
+    let is_book: Vec<bool> = analyst.positions.iter().map(Opening::is_book).collect();
+    let share = |ply: usize| if is_book[ply] && is_book.get(ply + 1) == Some(&true) { BRIEF } else { FULL };
+    let opinions = (0..is_book.len()).rev().map(|ply| analyst.opinion(ply, share(ply), Vec::new()));
+    let mut opinions = opinions.collect::<Result<Vec<_>, _>>()?;
     opinions.reverse();
 
+    for ply in doubtful_blunders(&opinions, &analyst.moves) {
+        for ply in [ply + 1, ply] {
+            opinions[ply] = analyst.opinion(ply, THOROUGH, Vec::new())?;
+        }
+    }
     // These come last, since a search without the best move leaves the table a wrong score for its position.
-    for (ply, played) in history.moves().iter().enumerate() {
-        let position = &positions[ply];
-        if let Some(mv) = played.filter(|&mv| may_be_only_move(position, mv, &opinions[ply]))
-            && !Opening::is_book(&positions[ply + 1])
-        {
+    for (ply, played) in history.moves().iter().enumerate().filter(|(ply, _)| !is_book[ply + 1]) {
+        let position = &analyst.positions[ply];
+        if let Some(mv) = played.filter(|&mv| may_be_only_move(position, mv, &opinions[ply])) {
             let others = position.legal_moves().into_iter().filter(|&other| other != mv);
-            let limits = Limits {
-                search_moves: others.map(|other| position.move_text(other)).collect(),
-                nodes: limits.nodes.map(|nodes| nodes.div_ceil(SECOND_SHARE.into())),
-                move_time: limits.move_time.map(|time| time / SECOND_SHARE),
-                ..limits.clone()
-            };
-            opinions[ply].second = Some(Box::new(search_at(ply, &limits)?));
+            let others = others.map(|other| position.move_text(other)).collect();
+            opinions[ply].second = Some(Box::new(analyst.opinion(ply, BRIEF, others)?));
         }
     }
     Ok(opinions)
@@ -62,27 +56,90 @@ pub fn analyse(
 
 /// An opinion of a game's last position alone, on the same scale.
 pub fn opinion(engine: &mut Engine, history: &History<Chess>, limits: &Limits) -> Result<Opinion, Error> {
-    engine.set_history(history)?;
-    engine.leave_scores_unscaled();
-    if is_drawn(history) { Ok(no_opinion()) } else { search(engine, limits, &drop) }
+    Analyst::new(engine, history, limits, &drop, &|| true)?.opinion(history.plies(), FULL, Vec::new())
 }
 
-fn is_drawn(history: &History<Chess>) -> bool {
-    history.ending().is_some_and(|ending| ending.outcome == Outcome::Draw)
+/// The plies of those nearest to being mere mistakes.
+fn doubtful_blunders(opinions: &[Opinion], moves: &[String]) -> Vec<usize> {
+    let loss =
+        |ply: usize| winning_chances(opinions[ply].score) + winning_chances(opinions[ply + 1].score) - 100.0;
+    let erred = (0..moves.len()).filter(|&ply| opinions[ply].line.first() != Some(&moves[ply]));
+    let mut plies: Vec<usize> = erred.filter(|&ply| DOUBTFUL.contains(&loss(ply))).collect();
+    plies.sort_by(|&one, &other| loss(one).total_cmp(&loss(other)));
+    plies.truncate(opinions.len().div_ceil(POSITIONS_PER_LOOK));
+    plies
 }
 
-fn no_opinion() -> Opinion {
-    Opinion::new(Score::Centipawns(0), Vec::new())
+/// An engine, with the game that it is asked about.
+struct Analyst<'a> {
+    engine: &'a mut Engine,
+    positions: Vec<Chess>,
+    moves: Vec<String>,
+    ends_drawn: bool,
+    limits: &'a Limits,
+    warn: &'a dyn Fn(String),
+    is_wanted: &'a dyn Fn() -> bool,
 }
 
-fn search(engine: &mut Engine, limits: &Limits, warn: &dyn Fn(String)) -> Result<Opinion, Error> {
-    let mut opinion = no_opinion();
-    for report in engine.search(limits)?.reports() {
-        match report {
-            Report::Line(line) => opinion = Opinion::new(line.score, line.moves),
-            Report::Warning(text) => warn(text),
-            _ => {}
-        }
+impl<'a> Analyst<'a> {
+    fn new(
+        engine: &'a mut Engine,
+        history: &History<Chess>,
+        limits: &'a Limits,
+        warn: &'a dyn Fn(String),
+        is_wanted: &'a dyn Fn() -> bool,
+    ) -> Result<Self, Error> {
+        engine.set_history(history)?;
+        engine.leave_scores_unscaled();
+        let positions =
+            history.steps().map(|(position, _)| position).chain([history.position().clone()]).collect();
+        let ends_drawn = history.ending().is_some_and(|ending| ending.outcome == Outcome::Draw);
+        Ok(Self { engine, positions, moves: history.move_texts(), ends_drawn, limits, warn, is_wanted })
     }
-    Ok(opinion)
+
+    /// Of the position before the move at `ply`, choosing among some moves or, with none given, all.
+    fn opinion(&mut self, ply: usize, share: u32, among: Vec<String>) -> Result<Opinion, Error> {
+        if ply == self.moves.len() && self.ends_drawn {
+            return Ok(Opinion::new(Score::Centipawns(0), Vec::new()));
+        }
+        let (mut opinion, bound) = self.search(ply, None, share, among)?;
+        // A move that came to the front just as time ran out has only arbitrary replies behind it.
+        if bound != Bound::Exact && !opinion.line.is_empty() {
+            let (reply, _) = self.search(ply, Some(&opinion.line[0]), BRIEF.min(share / 2), Vec::new())?;
+            opinion.line.splice(1.., reply.line);
+        }
+        Ok(opinion)
+    }
+
+    /// Searches the position at `ply`, or the one after a move `from_there`.
+    fn search(
+        &mut self,
+        ply: usize,
+        from_there: Option<&str>,
+        share: u32,
+        among: Vec<String>,
+    ) -> Result<(Opinion, Bound), Error> {
+        if !(self.is_wanted)() {
+            return Err(Error::new("the review was called off"));
+        }
+        // Only the moves that could still be repeated matter, and the fifty-move rule bounds those.
+        let from = ply - ply.min(self.positions[ply].reversible_plies().min(100) as usize);
+        let moves: Vec<&str> = self.moves[from..ply].iter().map(String::as_str).chain(from_there).collect();
+        self.engine.set_position(Some(&self.positions[from].fen()), &moves)?;
+        let limits = Limits {
+            search_moves: among,
+            nodes: self.limits.nodes.map(|nodes| nodes.saturating_mul(share.into()).div_ceil(FULL.into())),
+            move_time: self.limits.move_time.map(|time| (time * share / FULL).max(Duration::from_millis(1))),
+            ..self.limits.clone()
+        };
+        let mut found = (Opinion::new(Score::Centipawns(0), Vec::new()), Bound::Exact);
+        for report in self.engine.search(&limits)?.reports() {
+            match report {
+                Report::Line(line) => found = (Opinion::new(line.score, line.moves), line.bound),
+                Report::Warning(text) => (self.warn)(text),
+                _ => {}
+            }
+        }
+        Ok(found)
+    }
 }

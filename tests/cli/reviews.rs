@@ -128,3 +128,84 @@ fn the_input_is_never_overwritten_and_mistakes_are_named() {
     folder.refuse("review in.pgn --nodes 1 --player Bob", "'Bob'");
     assert_eq!(folder.text("in.pgn"), GAME);
 }
+
+/// The review of a game's last move, and of the whole game.
+fn last_move(pgn: &str) -> (Value, Value) {
+    let folder = Folder::new();
+    folder.write("in.pgn", pgn);
+    let game = folder.json("review in.pgn --nodes 10000 --threads 1");
+    (game["moves"].as_array().unwrap().last().unwrap().clone(), game)
+}
+
+#[test]
+fn the_reason_is_the_main_point_and_names_the_men() {
+    for (fen, san, parts) in [
+        (
+            "r1bq1rk1/pppp1ppp/2n2n2/4P3/8/5N2/PPPN1PPP/R2QKB1R b",
+            "d6",
+            &["exf6", "loses the knight on f6"][..],
+        ),
+        (
+            "7r/3k4/2r1p3/P2pP3/4p3/2q5/6QN/R6K w",
+            "Rg1",
+            &["misses Qg7+, forking the king and the rook on h8"],
+        ),
+    ] {
+        let (review, _) = last_move(&format!("[FEN \"{fen}\"]\n{san} *"));
+        let reason = review["reason"].as_str().unwrap_or_default();
+        assert!(parts.iter().all(|part| reason.contains(part)) && !reason.contains("hanging"), "{review}");
+        assert!(review["claims"][0]["line"][0].is_string(), "{review}");
+    }
+}
+
+#[test]
+fn a_book_move_is_not_judged_unless_it_is_a_blunder() {
+    let (gambit, game) = last_move("1. e4 e5 2. f4 *");
+    assert!(gambit["book"] == true && gambit["judgement"].is_null() && game["leftBook"].is_null());
+    assert_eq!([&game["eco"], &game["opening"]], ["C30", "King's Gambit"]);
+    let (fools, _) = last_move("1. f3 e5 2. g4 *");
+    assert!(fools["book"] == false && fools["reason"] == "It allows mate in 1: 2... Qh4#.", "{fools}");
+
+    let folder = Folder::new();
+    folder.write("in.pgn", "1. c4 e6 2. Nc3 Bb4 3. d4 Nf6 4. Rb1 *");
+    let text = folder.succeed("review in.pgn --nodes 500 -o out.pgn");
+    assert!(text.contains("E20 Nimzo-Indian Defense. White left the book with 4. Rb1"), "{text}");
+    assert!(folder.text("out.pgn").contains("[ECO \"E20\"]") && folder.text("out.pgn").contains("move.}"));
+}
+
+#[test]
+fn a_short_mate_is_pointed_out_even_if_the_move_still_wins() {
+    let (review, _) = last_move("[FEN \"6k1/5ppp/8/8/8/8/8/RQ2K3 w\"]\nKd2 *");
+    assert_eq!([&review["judgement"], &review["motif"]], ["inaccuracy", "missed mate"]);
+    assert_eq!(review["claims"][0]["motif"], "back-rank mate");
+}
+
+#[test]
+fn an_only_move_and_a_sound_sacrifice_are_praised() {
+    let (only, _) = last_move("[FEN \"4k3/8/8/8/3n4/7P/8/R3K3 b\"]\nNc2+ *");
+    assert!(only["praise"].as_str().unwrap().starts_with("No other move holds") && only["reason"].is_null());
+    let (sacrifice, _) =
+        last_move("[FEN \"4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16\"]\nQb8+ *");
+    assert_eq!(sacrifice["praise"], "It gives up the queen on b8, and mates: 16. Qb8+ Nxb8 17. Rd8#.");
+}
+
+#[test]
+fn a_players_weaknesses_lead_to_their_examples_in_every_output() {
+    let folder = Folder::new();
+    folder.write("in.pgn", GAME.replace("Nf6", "Nf6 {[%clk 0:00:09]}").repeat(2));
+    let command = "review in.pgn --nodes 2000 --player Amy";
+    let text = folder.succeed(&format!("{command} --html out.html"));
+    assert!(text.contains("1. Mating threats") && text.contains("See game 1, 3... Nf6??; game 2"), "{text}");
+    let html = folder.text("out.html");
+    assert!(
+        html.contains("href=\"#game-2-6\"")
+            && html.contains("id=\"game-2-6\"")
+            && html.contains("By time left")
+    );
+
+    let report = &lines(folder.succeed(&format!("{command} --json")).as_bytes())[2]["weaknesses"];
+    assert_eq!([&report["byClock"][0]["name"], &report["byColor"][0]["name"]], ["under 15 s", "Black"]);
+    assert_eq!([&report["byClock"][0]["faults"][2], &report["priorities"][0]["examples"][0]["ply"]], [2, 6]);
+    folder.succeed("review in.pgn --nodes 1 --html out.html --player Zoë~<script>");
+    assert!(!folder.text("out.html").contains("<script"));
+}

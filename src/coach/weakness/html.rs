@@ -47,7 +47,7 @@ fn priority(Priority { title, advice, points, examples, .. }: &Priority) -> Stri
 fn links(examples: &[Example]) -> String {
     let link = |Example { game, ply, title, loss }: &Example| {
         let game = escape(game);
-        format!("<a href=\"#{}\">Game {game}, {}</a>", anchor(&game, *ply, *loss), escape(title))
+        format!("<a href=\"#{}\">Game {game}: {}</a>", anchor(&game, *ply, *loss), escape(title))
     };
     format!("<p class=\"examples\">{}</p>", examples.iter().map(link).collect::<String>())
 }

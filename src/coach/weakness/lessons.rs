@@ -62,10 +62,11 @@ pub fn lesson(motif: Motif, stance: Stance) -> (&'static str, &'static str) {
         BishopPair | Outpost | SeventhRank | OpenFile | Invasion | PassivePiece | Activity => {
             ("Active pieces", "With nothing forcing to do, find your worst piece and a better square for it.")
         }
-        Trade | QueenTrade => {
-            ("When to trade", "Trade pieces when ahead, and keep them on when behind or attacking.")
-        }
-        ActiveKing | PawnEnding | Opposition | DrawnEnding => {
+        Trade | UnequalTrade | QueenTrade => (
+            "When to trade",
+            "Trade when ahead, keep pieces on when behind, and give your worst piece for their best.",
+        ),
+        ActiveKing | PawnEnding | Opposition | DrawnEnding | Ending => {
             ("Endgame technique", "Bring the king forward, and work out the ending before you trade into it.")
         }
     }

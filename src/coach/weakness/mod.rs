@@ -200,8 +200,11 @@ pub fn faults_by_kind(games: &[Game]) -> impl Iterator<Item = (String, [u32; 3])
 
 /// A tactic that was missed is another weakness than one that was allowed.
 fn motif_name((motif, stance): (Motif, Stance)) -> String {
-    let is_missed = stance == Stance::Missed && motif.is_tactic();
-    format!("{}{}", if is_missed { "missed " } else { "" }, motif.name())
+    match stance {
+        Stance::Missed if motif.is_tactic() => format!("missed {}", motif.name()),
+        _ if motif == Motif::Material || motif == Motif::Mate => motif.fault(stance),
+        _ => motif.name().into(),
+    }
 }
 
 impl Group {

@@ -171,7 +171,7 @@ fn castling(position: &Chess, owner: Color) -> Option<Level> {
     let king = position.board().king_of(owner).filter(|_| has_queen(position, !owner))?;
     let worth = match position.castles().has_color(owner) {
         true => CAN_CASTLE,
-        false if is_on_wing(king) && rank(king, owner) == 0 => CAN_CASTLE + 40,
+        false if is_on_wing(king) && rank(king, owner) == 0 => CAN_CASTLE + 60,
         false => 0,
     };
     each(king.into(), worth)

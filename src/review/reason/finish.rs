@@ -1,12 +1,12 @@
 //! Lines that end the game: mate, stalemate, perpetual check and repetition.
 
-use shakmaty::{Bitboard, Color, Position, Role, attacks};
+use shakmaty::{Bitboard, Chess, Color, Position, Role, attacks};
 
 use super::claim::Sketch;
 use super::line::{HORIZON, Line};
-use super::safety::{after, attackers, mating_move};
+use super::safety::{after, attackers, is_mated_within};
 use super::tactics::{others, tactics};
-use super::{Claim, Fault, Finding, Motif, Stance};
+use super::{Claim, Fault, Finding, Motif, SHORT_MATE, Stance};
 use crate::engine::Score;
 
 /// The weight of a result, which is above that of any material.
@@ -23,13 +23,9 @@ pub fn mate(fault: &Fault, stance: Stance) -> Option<(Finding, i32)> {
         }
         _ => return None,
     };
-    let mut line = line.clone();
-    if let Some(mv) = mating_move(line.end()) {
-        line.push(mv);
-    }
-    if !line.end().is_checkmate() || line.len() != unquoted + 2 * moves as usize - 1 {
-        return None;
-    }
+    let is_whole = line.end().is_checkmate() && line.len() == unquoted + 2 * moves as usize - 1;
+    let line = if is_whole { line.clone() } else { proof(line.cut(unquoted + 1), side, moves - 1)? };
+    let moves = (line.len() - unquoted).div_ceil(2) as i32;
     let (sketch, tactics) = (mating_net(&line)?, tactics(&line, side));
     let name = if sketch.motif == Motif::Mate { "mate".into() } else { format!("a {}", sketch.motif.name()) };
     let means = tactics.iter().find(|tactic| {
@@ -43,6 +39,29 @@ pub fn mate(fault: &Fault, stance: Stance) -> Option<(Finding, i32)> {
     let others = others(&tactics, sketch.motif).map(|sketch| sketch.pattern(&line)).collect();
     let claim = Claim { others, ..Claim::new(stance, &line, unquoted, &sketch) };
     Some((Finding { predicate, claim, weight: DECISIVE }, moves))
+}
+
+/// Completes a short mate, of which `side` has just made a move, where the engine's line does not show it.
+fn proof(mut line: Line, side: Color, moves_left: i32) -> Option<Line> {
+    (moves_left < SHORT_MATE && line.end().turn() != side && is_mated_within(line.end(), moves_left))
+        .then_some(())?;
+    let quickest = |position: &Chess| {
+        let mates = |moves| {
+            position.legal_moves().into_iter().find(|&mv| is_mated_within(&after(position, mv), moves))
+        };
+        (0..moves_left).find_map(|moves| Some((moves, mates(moves)?)))
+    };
+    while !line.end().is_checkmate() {
+        let answers = line
+            .end()
+            .legal_moves()
+            .into_iter()
+            .filter_map(|mv| Some((mv, quickest(&after(line.end(), mv))?)));
+        let (defence, (_, answer)) = answers.max_by_key(|&(_, (moves, _))| moves)?;
+        line.push(defence);
+        line.push(answer);
+    }
+    Some(line)
 }
 
 /// The last position of a line that mates.

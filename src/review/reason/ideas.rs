@@ -6,9 +6,9 @@ use super::claim::Sketch;
 use super::features::{rank, reach};
 use super::lasting::is_pawn_ending;
 use super::line::Line;
-use super::safety::is_exposed;
+use super::safety::{is_exposed, worth};
 use super::tactics::pressure;
-use super::{Claim, Fault, Finding, Motif, Stance, words};
+use super::{Claim, Fault, Finding, Motif, Stance, WEIGHTY, words};
 
 /// The last move of the opening.
 const OPENING: u32 = 15;
@@ -18,7 +18,9 @@ pub fn ideas(fault: &Fault) -> Vec<Finding> {
     let finders = [Idea::threat, Idea::opposition, Idea::pawn_break, Idea::invasion];
     let found = ideas.flat_map(|idea| finders.map(|finder| finder(&idea)));
     let placements = [Stance::Allowed, Stance::Missed].map(|stance| placement(fault, stance));
-    found.chain(placements).chain([neglect(fault)]).flatten().collect()
+    let trades = [(Stance::Allowed, 0), (Stance::Allowed, 1), (Stance::Missed, 0)];
+    let trades = trades.map(|(stance, ply)| unequal_trade(fault, stance, ply));
+    found.chain(placements).chain(trades).chain([neglect(fault)]).flatten().collect()
 }
 
 /// The reply to the move played, or the better move.
@@ -33,7 +35,7 @@ impl Idea {
     /// It explains nothing if the other line has the same move as soon.
     fn new(fault: &Fault, stance: Stance) -> Option<Self> {
         let (line, _, ply) = fault.chance(stance);
-        let mv = line.moves.get(ply).filter(|mv| !mv.is_capture() && line.len() > ply + 1)?;
+        let mv = line.moves.get(ply).filter(|_| line.len() > ply + 1)?;
         (!fault.other(stance).cut(3).moves.contains(mv)).then(|| Self {
             stance,
             line: line.cut(ply + 2),
@@ -50,7 +52,11 @@ impl Idea {
     /// It wins nothing yet, but has to be met.
     fn threat(&self) -> Option<Finding> {
         let tactic = pressure(&self.line, self.ply)?;
-        let weight = if tactic.sketch.motif == Motif::MateThreat { 150 } else { 65 };
+        let weight = match tactic.sketch.motif {
+            Motif::MateThreat => 150,
+            Motif::Fork => 110,
+            _ => WEIGHTY,
+        };
         Some(self.finding(&tactic.words, &tactic.sketch, weight))
     }
 
@@ -69,7 +75,9 @@ impl Idea {
     fn pawn_break(&self) -> Option<Finding> {
         let (position, pawn) = (self.line.at(self.ply + 1), self.line.to(self.ply));
         let targets = position.board().attacks_from(pawn) & position.our(Role::Pawn);
-        let target = targets.first().filter(|_| position.board().pawns().contains(pawn))?;
+        let target = targets
+            .first()
+            .filter(|_| position.board().pawns().contains(pawn) && !self.line.moves[self.ply].is_capture())?;
         let words = format!("a pawn break against {}", words::man(position.board(), target));
         let weight = if (File::C..=File::F).contains(&pawn.file()) { 70 } else { 45 };
         Some(self.finding(&words, &Sketch::attack(Motif::PawnBreak, self.ply + 1, pawn, [target]), weight))
@@ -114,6 +122,34 @@ fn placement(fault: &Fault, stance: Stance) -> Option<Finding> {
         predicate: format!("{verb} on {to} ({figures}): {}", line.quote(0)),
         claim: Claim { instead: other.texts(), ..Claim::new(stance, &line, 0, &sketch) },
         weight: 35 + 5 * (more - fewer) as i32,
+    })
+}
+
+/// A piece with much to do is traded for one with little, by the move at `ply`.
+fn unequal_trade(fault: &Fault, stance: Stance, ply: usize) -> Option<Finding> {
+    let (line, side, _) = fault.chance(stance);
+    let mv = *line
+        .moves
+        .get(ply)
+        .filter(|mv| mv.role() != Role::Pawn && mv.capture().map(worth) == Some(worth(mv.role())))?;
+    (line.takes_on(ply + 1, mv.to()) && !fault.other(stance).cut(4).moves.contains(&mv)).then_some(())?;
+    let (line, from) = (line.cut(ply + 2), line.from(ply));
+    let men = if line.turn(ply) == side { [mv.to(), from] } else { [from, mv.to()] };
+    let [active, passive] = men.map(|square| reach(line.board(ply), square).count());
+    let [good, bad] = men.map(|square| words::man(line.board(ply), square));
+    let verb = match stance {
+        Stance::Allowed if ply == 0 => "trades",
+        Stance::Allowed => "allows a trade of",
+        _ => "misses trading off",
+    };
+    let predicate =
+        format!("{verb} {good} ({}) for {bad} ({passive}): {}", words::in_reach(active), line.quote(0));
+    let claim =
+        Claim::new(stance, &line, 0, &Sketch::new(Motif::UnequalTrade, ply, men).with_arrow(from, mv.to()));
+    (active >= (passive + 2).max(2 * passive)).then(|| Finding {
+        predicate,
+        claim,
+        weight: 45 + 8 * (active - passive) as i32,
     })
 }
 

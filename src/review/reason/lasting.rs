@@ -77,6 +77,11 @@ impl<'a> Lines<'a> {
             .max_by_key(|&place| kept(place))?;
         let (ply, kept) = (self.rests[place], kept(place)?);
 
+        // A weakness that a side takes on later, of its own accord, is the engine's taste and nobody's fault.
+        let is_chosen =
+            ply > 1 && self.line.turn(ply - 1) != self.side && !self.line.moves[ply - 1].is_capture();
+        (!is_chosen || self.line.at(ply - 1).is_check() || !self.rests.contains(&(ply - 1))).then_some(())?;
+
         // What the other side gains in the same feature offsets it.
         let rivals =
             |position: &Chess| (feature.level)(position, !owner).map_or(0, |level| sign * level.worth);
@@ -146,11 +151,42 @@ impl<'a> Lines<'a> {
                 }
                 _ => self.stance.verb(),
             };
+            let verdict = match motif {
+                Motif::PawnEnding if is_allowed && fault.is_losing() => " that is lost",
+                Motif::PawnEnding if !is_allowed && fault.is_winning() => " that is won",
+                _ => "",
+            };
             let left = self.line.board(ply).bishops() | self.line.board(ply).kings();
             let men = if motif == Motif::QueenTrade { Bitboard::EMPTY } else { left };
-            Some(self.finding(&format!("{verb} {name}"), &Sketch::new(motif, ply, men), None, weight))
+            Some(self.finding(
+                &format!("{verb} {name}{verdict}"),
+                &Sketch::new(motif, ply, men),
+                None,
+                weight,
+            ))
         })
     }
+}
+
+/// In an ending with one kind of piece at most, the move changes the result to be expected.
+pub fn spoilt_ending(fault: &Fault) -> Option<Finding> {
+    let board = fault.best.board(0);
+    let pieces = board.occupied() & !board.kings() & !board.pawns();
+    let kind = pieces.first().and_then(|square| board.role_at(square)).unwrap_or(Role::Pawn);
+    let is_even = (pieces & board.white()).count() == (pieces & board.black()).count();
+    (is_even && pieces.is_subset(board.by_role(kind))).then_some(())?;
+    let ending = format!("{} ending", words::role(kind));
+    let (stance, predicate) = match fault.is_winning() {
+        true if !fault.still_wins() => (Stance::Missed, format!("lets a won {ending} slip")),
+        false if fault.is_losing() && fault.could_hold() => {
+            (Stance::Allowed, format!("turns a tenable {ending} into a lost one"))
+        }
+        _ => return None,
+    };
+    let line = fault.chance(stance).0;
+    let line = line.cut(*line.rests(SOON).last()?);
+    let claim = Claim::new(stance, &line, 0, &Sketch::of_move(Motif::Ending, &line, 0));
+    Some(Finding { predicate: format!("{predicate}: {}", line.quote(0)), claim, weight: 0 })
 }
 
 /// A kind of game, whether a position is one, its name, and its weight in centipawns.

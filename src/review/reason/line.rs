@@ -1,8 +1,8 @@
 //! A line of play, with the points at which its material can be counted.
 
-use shakmaty::{Board, Color, Move, Position, Square};
+use shakmaty::{Board, Color, Move, Position, Role, Square};
 
-use super::safety::{best_capture, exchange, haul};
+use super::safety::{after, best_capture, can_punish, exchange, haul};
 use crate::game::Rules;
 use crate::game::chess::{self, Chess, value};
 
@@ -37,6 +37,23 @@ impl Line {
             self.push(mv);
         }
         self
+    }
+
+    /// Where the first mover leaves a piece that it could take back, and the board shows no plain reason why, a
+    /// player would take it. The line then ends with that exchange, since what it leaves behind is the real point.
+    pub fn with_recaptures(self) -> Self {
+        let declined = (2..self.len().min(HORIZON / 2)).step_by(2).find_map(|ply| {
+            let (position, recapture) = (self.at(ply), self.recapture(ply)?);
+            let (profit, is_quiet) =
+                (exchange(position, recapture), haul(self.moves[ply]) == 0 && !self.at(ply + 1).is_check());
+            let is_postponed = self.takes_on(ply + 2, recapture.to());
+            let is_plain = || can_punish(&after(position, recapture), profit - value(Role::Pawn));
+            (is_quiet && !is_postponed && profit >= value(Role::Knight) && !is_plain()).then_some(ply)
+        });
+        match declined {
+            Some(ply) if !self.end().is_checkmate() => self.cut(ply).played_out(),
+            _ => self,
+        }
     }
 
     pub fn cut(&self, plies: usize) -> Self {
@@ -116,10 +133,7 @@ impl Line {
     fn is_at_rest(&self, ply: usize) -> bool {
         let position = self.at(ply);
         let goes_on = match &self.moves[ply..] {
-            [] => position
-                .capture_moves()
-                .iter()
-                .any(|&mv| exchange(position, mv) > value(shakmaty::Role::Pawn)),
+            [] => position.capture_moves().iter().any(|&mv| exchange(position, mv) > value(Role::Pawn)),
             next => next.iter().take(1 + usize::from(position.is_check())).any(|&mv| haul(mv) > 0),
         };
         !goes_on && self.recapture(ply).is_none()

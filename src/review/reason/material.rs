@@ -2,11 +2,11 @@
 
 use std::iter::repeat_n;
 
-use shakmaty::{Color, Position, Role};
+use shakmaty::{Color, Piece, Position, Role};
 
 use super::claim::Sketch;
 use super::line::{HORIZON, Line};
-use super::safety::{attackers, haul, worth_at};
+use super::safety::{attackers, haul};
 use super::tactics::{Tactic, others, tactics};
 use super::{Claim, Fault, Finding, Motif, Stance, words};
 use crate::game::chess::value;
@@ -18,9 +18,15 @@ const KEPT_FOR: usize = 4;
 /// Plies within which a single pawn must go for that to be the move's doing.
 const PAWN_HORIZON: usize = 10;
 
-/// The engine's score moves by about half as much again as the listed value of what is won.
-fn in_play(listed: i32) -> i32 {
-    listed * 3 / 2
+/// What a man counts for in play. At the listed values, a queen for a rook, a knight and a pawn would be even, and
+/// so would two pieces for a rook and a pawn.
+fn clout(role: Role) -> i32 {
+    PAWN * [1, 4, 4, 6, 12, 0][role as usize - 1]
+}
+
+/// The engine's score moves by more than the material that is won, since play comes with it.
+fn in_play(material: i32) -> i32 {
+    material * 3 / 2
 }
 
 /// What one side wins in a line, from the ply `from` on.
@@ -35,7 +41,9 @@ pub struct Winnings<'a> {
 impl<'a> Winnings<'a> {
     pub fn new(line: &'a Line, side: Color, from: usize) -> Self {
         let rests = line.rests(HORIZON).into_iter().filter(|&ply| ply >= from);
-        let counts = rests.map(|ply| (ply, line.lead(ply, side) - line.lead(from, side))).collect();
+        let signed = |(_, piece): (_, Piece)| clout(piece.role) * if piece.color == side { 1 } else { -1 };
+        let lead = |ply: usize| line.board(ply).iter().map(signed).sum::<i32>();
+        let counts = rests.map(|ply| (ply, lead(ply) - lead(from))).collect();
         Self { line, side, from, counts }
     }
 
@@ -73,11 +81,15 @@ impl<'a> Winnings<'a> {
         let both = start.by_color(!self.side).into_iter().filter(|&square| {
             is_lost(&self.line.cut(end), square) && is_lost(&other.line.cut(end + 6), square)
         });
-        let same_men = both.map(|square| worth_at(start, square)).sum::<i32>();
-        // One piece for another is a choice of losses, and the scores say that this was the wrong one.
+        // A man that the other line only trades is not lost there.
+        let lost = both
+            .filter_map(|square| start.role_at(square))
+            .map(clout)
+            .filter(|&worth| worth <= other.in_the_end() + PAWN);
+        // A piece against less is a choice of losses, and the scores say that this was the wrong one.
         let as_soon = other.by(end + 2);
-        let as_soon = if as_soon >= 3 * PAWN && self.by(end) > as_soon { as_soon / 2 } else { as_soon };
-        as_soon.max(same_men).min(other.in_the_end()).max(0)
+        let as_soon = if self.by(end) > as_soon.max(PAWN) { as_soon / 2 } else { as_soon };
+        as_soon.max(lost.sum()).min(other.in_the_end()).max(0)
     }
 
     /// `other` is the same side's in the other line, which wins at least `due`.
@@ -91,10 +103,18 @@ impl<'a> Winnings<'a> {
                 && !self.line.at(ply).is_check()
                 && !self.line.at(ply + 1).is_check()
         };
-        let weight = in_play(net) * 6 / (4 + (1..end).filter(is_quiet).count().max(2) as i32);
         let line = self.line.cut(end);
         let (trade, tactics) = (Trade::new(&line, self.side, self.from), tactics(&line, self.side));
         let main = main_tactic(&line, &tactics, &trade);
+        // The end of a long line is searched little, so it must agree with the scores.
+        let is_overstated = end > 2 * KEPT_FOR && net > fault.centipawns_lost() + 3 * PAWN;
+        if is_overstated
+            || trade.worth() < 0
+            || net == PAWN && main.is_none() && trade.promoted.is_none() && is_gambit(&line, self.side)
+        {
+            return None;
+        }
+        let weight = in_play(net) * 6 / (4 + (1..end).filter(is_quiet).count().max(2) as i32);
         let first = line.turns(self.side).next()?;
         let sketch = main.map_or(Sketch::of_move(Motif::Material, &line, first), |main| main.sketch.clone());
         let is_partial = spared >= net && net < 3 * PAWN;
@@ -105,20 +125,34 @@ impl<'a> Winnings<'a> {
     }
 }
 
+/// Whether `side` is handed what it gets: a pawn that the engine chose to offer, or one after a long calm.
+fn is_gambit(line: &Line, side: Color) -> bool {
+    let is_offered = |ply: usize| {
+        let offer = line.moves[ply - 1];
+        offer.role() == Role::Pawn
+            && !offer.is_capture()
+            && line.takes_on(ply, offer.to())
+            && !line.at(ply - 1).is_check()
+    };
+    let is_calm = line.moves.iter().take(5).all(|mv| !mv.is_capture())
+        && (1..line.len().min(5)).all(|ply| !line.at(ply).is_check());
+    is_calm || line.turns(side).filter(|&ply| ply >= 2).any(is_offered)
+}
+
 /// What the move loses and the best line keeps.
 pub fn lost(fault: &Fault) -> Option<Finding> {
     let (played, best, them) = (&fault.played, &fault.best, !fault.mover());
     // What the move itself takes counts against what it loses, unless it was there for the taking anyway.
-    let takes = haul(played.moves[0]);
+    let takes = played.moves[0].capture().map_or(0, clout);
     let was_due = best.takes_on(0, played.to(0)) && -Winnings::new(best, them, 0).by(KEPT_FOR) >= takes;
-    let from = usize::from(takes == 0 || was_due);
+    let from = usize::from(haul(played.moves[0]) == 0 || was_due);
     Winnings::new(played, them, from).finding(fault, Stance::Allowed, &Winnings::new(best, them, 0), 0)
 }
 
 /// What the best line wins and the move does not.
 pub fn missed(fault: &Fault) -> Option<Finding> {
     let (played, best, us) = (&fault.played, &fault.best, fault.mover());
-    let same_capture = if best.takes_on(0, played.to(0)) { haul(played.moves[0]) } else { 0 };
+    let same_capture = played.moves[0].capture().filter(|_| best.takes_on(0, played.to(0))).map_or(0, clout);
     Winnings::new(best, us, 0).finding(fault, Stance::Missed, &Winnings::new(played, us, 0), same_capture)
 }
 
@@ -142,6 +176,15 @@ impl Trade {
         // A bishop for a knight is an even trade too.
         let even = if bishops.1 * knights.1 < 0 { bishops.1.abs().min(knights.1.abs()) } else { 0 };
         let [bishops, knights] = [bishops, knights].map(|(role, net)| (role, net - even * net.signum()));
+        // So where a bishop goes for nothing and then a knight for a bishop, it is the bishop that is won.
+        let first = line.turns(side).next().filter(|&ply| !line.takes_on(ply + 1, line.to(ply)));
+        let first_taken = first.and_then(|ply| line.moves[ply].capture());
+        let [bishops, knights] = match (first_taken, bishops.1, knights.1) {
+            (Some(Role::Bishop), 0, 1) | (Some(Role::Knight), 1, 0) => {
+                [(Role::Bishop, knights.1), (Role::Knight, bishops.1)]
+            }
+            _ => [bishops, knights],
+        };
         let men = |sign: i32| {
             let nets = [queens, rooks, bishops, knights, pawns].into_iter();
             nets.flat_map(|(role, net)| repeat_n(role, (sign * net).max(0) as usize)).collect()
@@ -164,7 +207,10 @@ impl Trade {
     /// Such as `the queen for a rook`. With `named`, those words stand for the greatest man won.
     pub fn words(&self, named: Option<&str>) -> String {
         let rest = words::counted(&self.won[usize::from(named.is_some())..], named.map_or("the", |_| "a"));
-        let won = words::list(named.map(String::from).into_iter().chain(rest));
+        let won = match (named, &self.won[..]) {
+            (Some(named), [Role::Pawn, Role::Pawn]) => format!("{named} and another pawn"),
+            _ => words::list(named.map(String::from).into_iter().chain(rest)),
+        };
         if self.given.is_empty() {
             won
         } else {
@@ -179,9 +225,13 @@ fn is_plain_capture(tactic: &Tactic) -> bool {
 
 /// The first tactic that brings in most of the trade.
 fn main_tactic<'a>(line: &Line, tactics: &'a [Tactic], trade: &Trade) -> Option<&'a Tactic> {
+    let is_prize =
+        |&ply: &usize| line.moves[ply].capture().is_some_and(|role| Some(&role) == trade.won.first());
+    let decided = line.turns(line.turn(tactics.first()?.start)).filter(is_prize).last().unwrap_or(line.len());
     let mut fitting = tactics.iter().filter(|tactic| {
         let victim = line.moves[tactic.start].capture();
         2 * tactic.prize >= trade.worth()
+            && (tactic.start <= decided || trade.promoted.is_some())
             && (tactic.prize > PAWN || is_plain_capture(tactic) || trade.won.first() == Some(&Role::Pawn))
             && (!is_plain_capture(tactic) || victim == trade.won.first().copied() && trade.promoted.is_none())
     });

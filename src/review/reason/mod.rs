@@ -5,7 +5,7 @@
 //! the tests with code of its own.
 
 #[cfg(test)]
-pub mod check;
+mod check;
 mod claim;
 mod features;
 mod finish;
@@ -45,6 +45,8 @@ const CLEAR_MATE: i32 = 5;
 const WINNING: i32 = 200;
 /// The least weight of a finding that wins a piece.
 const A_PIECE: i32 = 300;
+/// The weight of a threat that has to be met.
+const WEIGHTY: i32 = 65;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reason {
@@ -84,7 +86,7 @@ struct Fault {
 impl Fault {
     fn new(position: &Chess, mv: Move, before: &Opinion, after: &Opinion) -> Self {
         let (played, best) = (line_after(position, mv, after), best_line(position, before));
-        Self { played, best, score: before.score, reply_score: after.score }
+        Self { played: played.with_recaptures(), best, score: before.score, reply_score: after.score }
     }
 
     fn mover(&self) -> Color {
@@ -105,12 +107,20 @@ impl Fault {
         if stance == Stance::Allowed { &self.best } else { &self.played }
     }
 
+    fn centipawns_lost(&self) -> i32 {
+        self.score.as_centipawns() + self.reply_score.as_centipawns()
+    }
+
     fn is_winning(&self) -> bool {
         self.score.as_centipawns() >= WINNING
     }
 
     fn still_wins(&self) -> bool {
         self.reply_score.as_centipawns() <= -WINNING / 2
+    }
+
+    fn could_hold(&self) -> bool {
+        self.score.as_centipawns() >= -WINNING / 2
     }
 
     fn is_losing(&self) -> bool {
@@ -126,7 +136,8 @@ impl Fault {
 
     /// The main finding, and a second if it takes both to account for the loss.
     fn findings(&self) -> Option<(Finding, Option<Finding>)> {
-        self.largest().or_else(|| Some((ideas::wrong_capture(self)?, None)))
+        self.largest()
+            .or_else(|| Some((ideas::wrong_capture(self).or_else(|| lasting::spoilt_ending(self))?, None)))
     }
 
     fn largest(&self) -> Option<(Finding, Option<Finding>)> {
@@ -147,7 +158,10 @@ impl Fault {
             }
             (None, None) => {}
         }
-        if material.first().is_some_and(|largest| self.is_mostly(largest.weight)) {
+        // A pawn that goes in the course of a line, by no tactic, has to compete with the other findings.
+        let is_clear =
+            |largest: &Finding| is_piece_at_stake || largest.claim.pattern.motif != Motif::Material;
+        if material.first().is_some_and(|largest| is_clear(largest) && self.is_mostly(largest.weight)) {
             return Some((material.swap_remove(0), None));
         }
         let repetitions = [Stance::Allowed, Stance::Missed]
@@ -165,10 +179,20 @@ impl Fault {
         if self.is_mostly(first.weight) {
             return Some((first, None));
         }
-        // Two changes in one line are mostly one thing said twice.
+        if let Some(capture) = ideas::wrong_capture(self).filter(|_| first.claim.won.is_empty()) {
+            return Some((capture, None));
+        }
+        // Two small changes in one line are mostly one thing said twice.
         let is_apart = |second: &Finding| {
-            second.claim.stance != first.claim.stance
-                || first.claim.won.is_empty() != second.claim.won.is_empty()
+            let [one, other] = [&first, second].map(|finding| &finding.claim);
+            let is_weighty = !one.won.is_empty() || !other.won.is_empty() || second.weight >= WEIGHTY;
+            let (stances_differ, motifs_differ) =
+                (one.stance != other.stance, one.pattern.motif != other.pattern.motif);
+            if stances_differ {
+                is_weighty || motifs_differ
+            } else {
+                is_weighty && motifs_differ && one.line != other.line
+            }
         };
         let second = all.find(is_apart).filter(|second| self.is_mostly(first.weight + second.weight));
         // A piece is the main point however much follows from it.

@@ -67,10 +67,12 @@ motifs! {
     Tempo "tempo",
     WrongCapture "wrong capture",
     Trade "trade",
+    UnequalTrade "unequal trade",
     QueenTrade "queen trade",
     PawnEnding "pawn ending",
     Opposition "opposition",
     DrawnEnding "drawn ending",
+    Ending "ending",
     OnlyMove "only move",
     Sacrifice "sacrifice",
 }

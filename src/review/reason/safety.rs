@@ -78,3 +78,13 @@ pub fn is_mated_within(position: &Chess, moves: i32) -> bool {
     }
     position.legal_moves().iter().all(|&mv| mates(after(position, mv)))
 }
+
+/// Whether the side to move mates in two, or wins so many centipawns with a capture, at once or after one check.
+pub fn can_punish(position: &Chess, centipawns: i32) -> bool {
+    let wins = |at: &Chess| at.capture_moves().iter().any(|&mv| exchange(at, mv) >= centipawns);
+    let mut checks = position.legal_moves().into_iter().map(|mv| after(position, mv)).filter(Chess::is_check);
+    wins(position)
+        || checks.any(|next| {
+            is_mated_within(&next, 1) || next.legal_moves().iter().all(|&mv| wins(&after(&next, mv)))
+        })
+}

@@ -48,7 +48,7 @@ pub fn tactics(line: &Line, side: Color) -> Vec<Tactic> {
 pub fn pressure(line: &Line, ply: usize) -> Option<Tactic> {
     line.moves.get(ply + 1).filter(|reply| !reply.is_capture())?;
     let turn = Turn::new(line, ply);
-    [Turn::mate_threat, Turn::chase, Turn::bind].iter().find_map(|finder| finder(&turn))
+    [Turn::mate_threat, Turn::fork, Turn::chase, Turn::bind].iter().find_map(|finder| finder(&turn))
 }
 
 /// One move of the side whose tactics are sought.
@@ -127,9 +127,13 @@ impl<'a> Turn<'a> {
             let mut targets = (self.board.attacks_from(slider) & self.theirs()).into_iter();
             let target = targets.find(|&target| attacks::between(slider, target).contains(line.from(ply)))?;
             let takes_at = |later: usize| line.takes_on(later, target) && line.from(later) == slider;
-            // The capture may wait for one check.
+            // The capture may wait for one check, or the target may sell itself dearly.
             let takes = line.fate(ply + 1, target).is_some_and(|taken| {
-                takes_at(taken) && (taken == ply + 2 || taken == ply + 4 && line.at(ply + 3).is_check())
+                let sells_itself = line.from(ply + 1) == target && line.moves[ply + 1].is_capture();
+                taken == ply + 2
+                    && (takes_at(taken)
+                        || sells_itself && self.threatens(slider, target) && line.to(ply + 1) != self.to)
+                    || taken == ply + 4 && takes_at(taken) && line.at(ply + 3).is_check()
             });
             // Or the target saves itself, and the man that stepped aside takes another.
             let second = (line.moves.get(ply + 2))
@@ -352,6 +356,9 @@ impl<'a> Turn<'a> {
             .filter_map(|later| line.moves.get(ply + later))
             .map(|&mv| haul(mv))
             .fold(0, i32::max);
+        // Or it costs the man that parries it.
+        let parrier = line.moves.get(ply + 1).and_then(|mv| mv.from());
+        let prize = prize.max(parrier.map_or(0, |square| self.cashed(square, 3)));
         let passed = line.at(ply + 1).clone().swap_turn().ok()?;
         let is_safe = !line.takes_on(ply + 1, self.to) && best_capture(line.at(ply + 1), self.to).is_none();
         let mate = mating_move(&passed).filter(|_| is_safe)?;
@@ -372,17 +379,20 @@ impl<'a> Turn<'a> {
         Some(self.pin_along(squares, 0))
     }
 
-    /// The move threatens a piece, which runs.
+    /// The move threatens a piece or the king, which runs.
     fn chase(&self) -> Option<Tactic> {
         let target = self.line.from(self.ply + 1);
         let chaser = attackers(self.board, target, self.side)
             .into_iter()
             .find(|&from| self.threatens(from, target))?;
-        let is_chased = (value(Role::Knight)..=value(Role::Queen)).contains(&self.worth(target))
-            && !is_exposed(self.line.board(self.ply), target);
+        let is_chased =
+            self.worth(target) >= value(Role::Knight) && !is_exposed(self.line.board(self.ply), target);
         let sketch = Sketch::attack(Motif::Tempo, self.ply + 1, chaser, [target]);
-        is_chased
-            .then(|| self.tactic(sketch, 0, format!("gaining time by attacking {}", man(self.board, target))))
+        let words = match self.board.kings().contains(target) {
+            true => format!("driving the king to {}", self.line.to(self.ply + 1)),
+            false => format!("gaining time by attacking {}", man(self.board, target)),
+        };
+        is_chased.then(|| self.tactic(sketch, 0, words))
     }
 }
 

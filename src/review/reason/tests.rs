@@ -4,8 +4,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::check::check;
 use super::*;
+use crate::engine::{Engine, Limits};
 use crate::game::Random;
 use crate::game::chess::testing::{position, random_game};
+use crate::review::{Review, analyse};
 
 const EVEN: Score = Score::Centipawns(0);
 
@@ -103,13 +105,67 @@ fn men_are_named_and_a_line_runs_until_its_exchange_is_over() {
     }
 }
 
+/// Positions from games, in which a lesser point lies nearer to hand.
+#[test]
+fn the_reason_is_the_main_point_of_the_engines_lines() {
+    let queen_takes = "2r2rk1/1b3pp1/p2pqn1p/1pp1P3/4P2B/1PNP4/1PPQ2PP/R4RK1 b - - 0 17";
+    for (fen, (played, reply_score), (best, score), said) in [
+        (
+            "r1bq1rk1/pppp1ppp/2n2n2/4P3/8/5N2/PPPN1PPP/R2QKB1R b",
+            ("d6 exf6 Re8+ Be2 Qxf6 c3 Bg4", 212),
+            ("Nxe5 Be2 Nxf3+ Bxf3 d5", 256),
+            "It allows exf6, and loses the knight on f6 for a pawn: 2. exf6 Re8+ 3. Be2 Qxf6.",
+        ),
+        (
+            "7r/3k4/2r1p3/P2pP3/4p3/2q5/6QN/R6K w",
+            ("Rg1 Qxe5 Qg7+ Qxg7 Rxg7+ Kd6", 570),
+            ("Qg7+ Kc8 Qxh8+ Kb7 Rb1+ Ka6", 517),
+            "It misses Qg7+, forking the king and the rook on h8, which wins the rook: 1. Qg7+ Kc8 2. Qxh8+.",
+        ),
+        (
+            "2r5/pp5R/2kp4/3Np1b1/1P2P3/P2PP3/6PP/3K1r2 w",
+            ("Ke2 Rcf8 Rc7+ Kb5 Nc3+ Kb6 Nd5+ Ka6 d4 R8f2+ Kd3 exd4 exd4", 371),
+            ("Kc2 a5 bxa5 Kb5 Kb2 Ka6 h4 Bd8", -270),
+            "It allows Rcf8, threatening mate on f2: 1... Rcf8 2. Rc7+.",
+        ),
+        (
+            "2r5/pp5R/2kp4/3Np1b1/1P2P3/P2PP3/6PP/3K1r2 w",
+            ("Ke2 Rcf8 Nf4 Rg1 Kf2 Rb1 g3 exf4 gxf4 Bf6", 520),
+            ("Kc2 a5 bxa5 Kb5 Kb2 Ka6 h4 Bd8", -270),
+            "It allows Rcf8, threatening mate on f2, and loses the knight for a pawn: 1... Rcf8 2. Nf4 Rg1 3. Kf2 Rb1 4. g3 exf4 5. gxf4.",
+        ),
+        (
+            "r3r1k1/1b3ppp/1q3n2/p3B3/1pN5/1P4Q1/2P2PPP/R3R1K1 b - - 7 20",
+            ("Qe6 Nd6 Re7 Bc3 Qxe1+ Rxe1 Rxe1+ Bxe1 Bd5", 320),
+            ("Qc6 Nxa5 Rxa5 Bxf6 Rxe1+ Rxe1 Qxf6", -105),
+            "It allows Nd6 and then Bc3, with a discovered attack on the queen on e6, and loses the queen for a rook: 21. Nd6 Re7 22. Bc3 Qxe1+ 23. Rxe1 Rxe1+ 24. Bxe1.",
+        ),
+        // The knight on f6 is defended twice, whether or not the engine's line takes back.
+        (
+            queen_takes,
+            ("Qxe5 Bxf6", 371),
+            ("Ne8 exd6 Nxd6 Rae1 f6", -134),
+            "It leaves the king without pawn cover on the g-file: 17... Qxe5 18. Bxf6 gxf6.",
+        ),
+        (
+            queen_takes,
+            ("Qxe5 Bxf6 Qe6 h3 Kh7 Bh4 f5", 371),
+            ("Ne8 exd6 Nxd6 Rae1 f6", -134),
+            "It leaves the king without pawn cover on the g-file: 17... Qxe5 18. Bxf6 gxf6.",
+        ),
+    ] {
+        let reason = judge(fen, (played, Score::Centipawns(reply_score)), (best, Score::Centipawns(score)));
+        assert_eq!(reason.map(|reason| reason.sentence).unwrap_or_default(), said);
+    }
+}
+
 #[test]
 fn a_pattern_that_wins_nothing_is_no_reason_for_a_large_loss() {
     for (fen, played, best) in [
         ("r3k3/8/5n2/8/4P3/2N5/8/4K2R w", "Nd5 Nxd5", "Ke2"),
         ("4k3/8/8/8/3n4/3B4/7P/R3K3 w", "h3 Nc2+ Bxc2 Ke7", "Kd2"),
         ("r6k/8/8/5p2/8/4N3/7P/4K3 w", "h3 Re8 Kf2 Kg7", "Kf2"),
-        ("r6k/8/8/8/8/4K3/7P/4R3 w", "h3 Re8+ Kd2 Kg7", "Kd2"),
+        ("r6k/n7/8/8/8/4K3/7P/4R3 w", "h3 Re8+ Kd2 Kg7", "Kd2"),
         // The best line loses the knight too.
         ("4k3/8/8/8/8/8/1b5P/N3K3 w", "h3 Bxa1 h4", "h4 Bxa1 h5"),
     ] {
@@ -150,6 +206,8 @@ fn without_a_tactic_it_says_what_lastingly_changes() {
     ] {
         assert_eq!(sentence(fen, played, best, 90), said);
     }
+    let slipped = judge("8/p7/8/4k3/8/8/PP6/6K1 w", ("a4 Kd5", EVEN), ("a3 Kd5", Score::Centipawns(900)));
+    assert_eq!(slipped.unwrap().sentence, "It lets a won pawn ending slip: 1. a3 Kd5.");
     let traded =
         judge("8/4k3/3r4/8/8/3R4/4PK2/8 w", ("Rxd6 Kxd6 Ke3 Ke5", EVEN), ("Ra3 Kf6", Score::Centipawns(300)));
     assert_eq!(
@@ -177,6 +235,13 @@ fn a_mate_is_missed_unless_the_move_mates_as_soon() {
         misses_short_mate(&start, moves(&start, san)[0], &before, &Opinion::new(score, Vec::new()))
     };
     assert_eq!([misses("Rb8#", Score::Mate(0)), misses("Ra7", Score::Mate(-1))], [false, true]);
+}
+
+#[test]
+fn a_short_mate_is_told_in_full_even_if_the_engines_line_breaks_off() {
+    let missed =
+        judge("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k", ("a3", EVEN), ("Qb8+", Score::Mate(2)));
+    assert!(missed.unwrap().sentence.ends_with("1. Qb8+ Nxb8 2. Rd8#."));
 }
 
 #[test]
@@ -262,6 +327,19 @@ proptest! {
             praise(&start, played[0], [&before, &after], 0.0).map(|(_, reason)| checked(reason));
         }
     }
+}
+
+#[test]
+fn every_claim_about_a_real_game_passes_its_check() {
+    let text = "1. f4 d5 2. Kf2 Nc6 3. Kf3 Nf6 4. c3 Bg4+ 5. Kg3 e5 6. Kf2 exf4 7. d3 h5 8. Bxf4 d4 9. c4 Bc5 10. g3 g6 \
+                11. Kg2 Qe7 12. Nf3 O-O-O 13. Qd2 Bb4 14. Qc2 a6 15. b3 Bc3 16. Nxc3 dxc3 17. Qxc3 Nd4 18. e4 Bxf3+ \
+                19. Kf2 Bxh1 20. Bh3+ Kb8 21. Qa5 Rc8 22. Bxc8 Nc6 23. Qg5 Kxc8 24. Rxh1 Ng4+ 25. Kf3 Nge5+";
+    let record = crate::record::read_moves(&position("startpos"), text).unwrap();
+    let limits = Limits { nodes: Some(1500), ..Limits::default() };
+    let opinions =
+        analyse(&mut Engine::new().unwrap(), &record.tree.history(), &limits, &drop, &|| true).unwrap();
+    let review = Review::new(1, record, &opinions);
+    assert!(review.moves.iter().filter_map(|judged| judged.grounds().cloned()).map(checked).count() > 10);
 }
 
 /// `scripts/reviews.sh` names the file, which holds the output of `tabiya review --json`.

@@ -13,6 +13,16 @@ pub fn compares(motif: Motif) -> bool {
 pub fn check(claim: &Claim, words: &str, [line, instead]: [&Replay; 2], side: Color) -> Verdict {
     let motif = claim.pattern.motif;
     let [start, end, other] = [&line.positions[0], line.end(), instead.end()];
+    if motif == Motif::UnequalTrade {
+        let reach = |place: usize, owner| {
+            View(&line.positions[claim.pattern.ply], owner)
+                .reach(claim.pattern.men[place].square.parse().unwrap())
+        };
+        let (active, passive) = (reach(0, !side), reach(1, side));
+        let is_told =
+            words.contains(&format!("({active} square")) && words.ends_with(&format!("({passive})"));
+        return require(active > passive && is_told, "the counts are right");
+    }
     if !compares(motif) {
         return Ok(());
     }

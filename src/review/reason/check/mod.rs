@@ -122,6 +122,11 @@ fn check_claim(sentence: &str, claim: &Claim) -> Verdict {
         let first = &line.positions[claim.unquoted + 1];
         require(moves > 2 || cannot_stop_mate(first), "the mate is forced")?;
     }
+    if claim.pattern.motif == Motif::Ending {
+        let board = line.positions[0].board();
+        let kind = Role::ALL[..5].iter().rposition(|&role| board.by_role(role).any()).unwrap_or(0);
+        require(words.contains(&format!("{} ending", NAMES[kind])), "it is that kind of ending")?;
+    }
     require(!words.ends_with("mates") || line.end().is_checkmate(), "it mates")?;
     let names_material =
         ["loses", "wins", "winning", "hanging", "promotes"].iter().any(|word| words.contains(word));
@@ -144,13 +149,17 @@ fn check_material(claim: &Claim, words: &str, line: &Replay, side: Color) -> Ver
         let count = |men: &[String]| men.iter().filter(|&man| man == name).count() as i32;
         let net = count(&claim.won) - count(&claim.given);
         let change = lead(line.end(), role) - lead(&line.positions[claim.unquoted], role);
+        let takes_one =
+            |(mv, at): (&Move, &Chess)| mv.capture() == Some(role) && (at.turn() == side) == (net > 0);
+        // A bishop and a knight may stand for each other, if the one named is taken.
+        let is_minor = pawns(role) == 3 && line.moves.iter().zip(&line.positions).any(takes_one);
         require(
-            net == 0 || net * change > 0 && net.abs() <= change.abs(),
+            net == 0 || is_minor || net * change > 0 && net.abs() <= change.abs(),
             &format!("the {name}s change hands so"),
         )?;
         (stated, real) = (stated + net * pawns(role), real + change * pawns(role));
     }
-    require(stated == real && real > 0, "the line wins what is stated")?;
+    require(stated == real && real >= 0 && !claim.won.is_empty(), "the line wins what is stated")?;
     let last = line.moves.last().filter(|mv| mv.is_capture() || mv.is_promotion());
     require(last.is_none_or(|mv| profit(line.end(), mv.to()) == 0), "the exchange is over")?;
 

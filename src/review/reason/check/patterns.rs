@@ -137,6 +137,14 @@ pub fn check(pattern: &Pattern, line: &Replay, side: Color) -> Verdict {
                 && side.relative_rank(piece.rank()) >= Rank::Fifth
                 && worth(piece) > 1
         }
+        (Motif::Ending, _) => {
+            let kinds = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
+            kinds.iter().filter(|&&role| board.by_role(role).any()).count() <= 1
+        }
+        (Motif::UnequalTrade, &[active, passive]) => {
+            let is_traded = [active, passive].contains(&next[0].to()) && next[1].to() == next[0].to();
+            is_traded && worth(active) == worth(passive) && is_theirs(active) && !is_theirs(passive)
+        }
         (Motif::Repetition, _) => earlier(line).is_some(),
         (Motif::WrongCapture, &[right, wrong]) => {
             takes_next(right, next[0].to()) && hits(right, next[0].to()) && hits(wrong, next[0].to())

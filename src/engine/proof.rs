@@ -11,12 +11,15 @@ use super::task::Task;
 use super::{Proof, Report};
 use crate::game::{Game, Rules};
 use crate::mate::{Prover, Stopped};
-use crate::search::{Bound, Budget, Event, MAX_DEPTH, Progress, Score, Searcher, Variation};
+use crate::search::{Bound, Budget, Event, MAX_DEPTH, Member, Progress, Score, Searcher, Variation};
 
 /// The scout's first turn, which gives a move to play whatever comes of the proof.
 const FIRST_TURN: u64 = 8_000;
 /// Later it gets one node for so many of the prover's, which is a little less than half of the time.
 const SCOUTS_SHARE: u64 = 6;
+/// For a longer mate than this, series of checks are tried first, for so many nodes.
+const QUICKLY_PROVED: u32 = 4;
+const NODES_FOR_CHECKS: u64 = 200_000;
 /// When the scout has found a mate, the prover gets so many more nodes to find the shortest.
 const GRACE: u64 = 5_000_000;
 /// The prover's table is as large as the search's, up to this.
@@ -113,6 +116,9 @@ impl<G: Game> Task<G> {
         match Prover::new(&self.history, self.table.bytes().min(LARGEST_TABLE), &mut poll) {
             Some(mut prover) => {
                 needs_scout.set(!prover.work_backward(goal));
+                if needs_scout.get() && goal > QUICKLY_PROVED {
+                    self.try_checks(&mut prover, goal);
+                }
                 // What was settled before a stop still holds.
                 let _ = self.settle(&mut prover, goal, &mut found, length, needs_scout);
                 let _ = prover.check_in();
@@ -129,6 +135,17 @@ impl<G: Game> Task<G> {
         let texts = keys.iter().map(|line| self.history.position().move_text(line[0])).collect();
         self.send(Report::Proof(Proof { moves: goal, ruled_out, keys: texts, has_all_keys }));
         keys.into_iter().next().or(defeat)
+    }
+
+    /// A mate by checks may not be the shortest, so it is offered like a scout's.
+    fn try_checks(&self, prover: &mut Prover<'_, G>, goal: u32) {
+        if let Some(moves) = prover.mate_by_checks(&self.moves, goal, NODES_FOR_CHECKS) {
+            let line = [proved(moves, 1, self.team.best().map_or(1, |best| best.depth))];
+            let leader = Member { team: &self.team, number: 0 };
+            if self.team.best().is_none_or(|best| best.score < line[0].score) {
+                leader.offer(&line[0], || self.announce(Event::Lines(&line, self.progress())));
+            }
+        }
     }
 
     fn settle(
@@ -181,21 +198,21 @@ impl<G: Game> Task<G> {
     fn show(&self, lines: &[Vec<G::Move>], sign: i32, prover: &mut Prover<'_, G>) {
         let scouted = self.team.close().map_or(0, |best| best.depth);
         let depth = lines.iter().map(|line| line.len() as i32).fold(scouted, i32::max);
-        let describe = |moves: &Vec<G::Move>| Variation {
-            moves: moves.clone(),
-            score: Score::DRAW + sign * Score::win_in(moves.len()).get(),
-            bound: Bound::Exact,
-            depth,
-            selective_depth: moves.len(),
-        };
+        let lines: Vec<_> = lines.iter().map(|moves| proved(moves.clone(), sign, depth)).collect();
         // A stop is seen again at the next poll.
         let _ = prover.check_in();
-        self.announce(Event::Lines(&lines.iter().map(describe).collect::<Vec<_>>(), self.progress()));
+        self.announce(Event::Lines(&lines, self.progress()));
     }
 
     fn progress(&self) -> Progress {
         Progress { nodes: self.control.count(0), elapsed: self.control.elapsed() }
     }
+}
+
+/// A line to mate, which is a win if `sign` is positive.
+fn proved<M>(moves: Vec<M>, sign: i32, depth: i32) -> Variation<M> {
+    let score = Score::DRAW + sign * Score::win_in(moves.len()).get();
+    Variation { score, bound: Bound::Exact, depth, selective_depth: moves.len(), moves }
 }
 
 #[cfg(test)]
@@ -248,6 +265,14 @@ mod tests {
             lines[0].score == Score::Mate(1) && lines[1..].iter().all(|line| line.score == Score::Mate(2))
         );
         assert!(lines.len() > 5 && proof.contains("the keys within 2 are h1h8 "), "{proof}");
+    }
+
+    #[test]
+    fn a_long_series_of_checks_is_found_at_once_but_not_called_the_shortest() {
+        let lasker_thomas = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ";
+        let (lines, proof) = prove(&[], lasker_thomas, Limits { nodes: Some(50_000), ..within(7) });
+        assert_eq!((lines[0].score, lines[0].moves.len()), (Score::Mate(7), 13));
+        assert!(proof.starts_with("the proof is unfinished"), "{proof}");
     }
 
     #[test]

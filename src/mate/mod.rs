@@ -45,6 +45,8 @@ pub struct Prover<'a, G: Game> {
     /// By attacker.
     endings: ByColor<Option<Box<dyn MateTable<G>>>>,
     experience: Experience<G>,
+    /// While only checks are tried for the attacker, the nodes that are left for that.
+    checking: Option<u64>,
     line: Vec<G::Move>,
     nodes: u64,
     poll: &'a mut Poll<'a, G::Move>,
@@ -61,6 +63,7 @@ impl<'a, G: Game> Prover<'a, G> {
             table: Table::new(bytes)?,
             endings: ByColor::default(),
             experience: Experience::new(),
+            checking: None,
             line: Vec::new(),
             nodes: 0,
             poll,
@@ -81,6 +84,14 @@ impl<'a, G: Game> Prover<'a, G> {
     pub fn mate(&mut self, among: &[G::Move], moves: u32) -> Result<Option<Vec<G::Move>>, Stopped> {
         let key = self.good_move(Side::Attacker, moves, None, Some(among));
         key.and_then(|key| key.map(|key| self.main_line(key, Side::Defender, moves - 1)).transpose())
+    }
+
+    /// The whole line of a mate by a series of checks, if so many `nodes` find one. There may be a shorter mate.
+    pub fn mate_by_checks(&mut self, among: &[G::Move], most: u32, nodes: u64) -> Option<Vec<G::Move>> {
+        self.checking = Some(nodes);
+        let line = (1..=most).find_map(|moves| self.mate(among, moves).transpose());
+        self.checking = None;
+        line?.ok()
     }
 
     /// The longest defence with its whole line, if all of `among` get mated within `moves`. They must not all
@@ -115,7 +126,9 @@ impl<'a, G: Game> Prover<'a, G> {
             return Ok(mates);
         }
 
-        let context = 2 * short_room.map_or(0, |room| room as u64 + 1) + side as u64;
+        let context = 4 * short_room.map_or(0, |room| room as u64 + 1)
+            + 2 * u64::from(self.checking.is_some())
+            + side as u64;
         let mut entry = self.table.probe(self.game.key() ^ scramble(context));
         if let Some(mates) = entry.answer(moves) {
             return Ok(mates);
@@ -146,15 +159,18 @@ impl<'a, G: Game> Prover<'a, G> {
         if side == Side::Attacker && moves == 1 && among.is_none() {
             return Ok(self.mate_in_one());
         }
-        let is_allowed = |mv: G::Move| among.is_none_or(|among| among.contains(&mv));
+        let must_check = side == Side::Attacker && self.checking.is_some();
+        let is_allowed = |game: &G, mv: G::Move| {
+            among.is_none_or(|among| among.contains(&mv)) && (!must_check || game.threatens(mv))
+        };
         let favourites = self.favourites(hint);
         for mv in favourites.into_iter().flatten() {
-            if is_allowed(mv) && self.game.is_legal(mv) && self.serves(mv, side, moves)? {
+            if self.game.is_legal(mv) && is_allowed(&self.game, mv) && self.serves(mv, side, moves)? {
                 return Ok(Some(mv));
             }
         }
         let mut rest = G::MoveList::default();
-        self.rank(&mut rest, side, moves, |mv| is_allowed(mv) && !favourites.contains(&Some(mv)));
+        self.rank(&mut rest, side, moves, |game, mv| is_allowed(game, mv) && !favourites.contains(&Some(mv)));
         for tried in 0..rest.len() {
             let mv = ordering::take_best(&mut rest[tried..]);
             if self.serves(mv, side, moves)? {
@@ -227,6 +243,9 @@ impl<'a, G: Game> Prover<'a, G> {
 
     /// Hands in the nodes that the poll has not been told of.
     pub fn check_in(&mut self) -> Result<(), Stopped> {
-        (self.poll)(std::mem::take(&mut self.nodes), self.line.first().copied())
+        let nodes = std::mem::take(&mut self.nodes);
+        (self.poll)(nodes, self.line.first().copied())?;
+        self.checking = self.checking.map(|left| left.checked_sub(nodes).ok_or(Stopped)).transpose()?;
+        Ok(())
     }
 }

@@ -37,10 +37,10 @@ impl<G: Game> Prover<'_, G> {
         list: &mut G::MoveList,
         side: Side,
         moves: u32,
-        wanted: impl Fn(G::Move) -> bool,
+        wanted: impl Fn(&G, G::Move) -> bool,
     ) {
         self.game.all_moves(|mv| {
-            if wanted(mv) {
+            if wanted(&self.game, mv) {
                 list.add(mv, 0);
             }
         });

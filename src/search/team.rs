@@ -62,7 +62,7 @@ impl<M: Clone> Member<'_, M> {
 
     /// Makes `line` the team's best and announces it, unless another thread has a better one. Announcements
     /// take turns, so the last one is always of the best line.
-    pub(super) fn offer(&self, line: &Variation<M>, announce: impl FnOnce()) {
+    pub fn offer(&self, line: &Variation<M>, announce: impl FnOnce()) {
         let mut findings = self.team.findings();
         findings.depth = findings.depth.max(line.depth);
         // A first iteration is reported even if it was cut short, and the leader's will do.

@@ -2,7 +2,7 @@
 //!
 //! The `tar` crate lends out each file from its archive, so it cannot be made into one reader.
 
-use std::io::{self, Chain, Cursor, Read, Take};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read, Take};
 
 /// Headers are this long, and files are padded to a multiple of it.
 const BLOCK: u64 = 512;
@@ -21,9 +21,10 @@ impl<R: Read> Joined<R> {
         Self { source: Cursor::new(Vec::new()).chain(file).take(0), padding: 0, is_archive: None }
     }
 
+    /// A header has no line end, so text that trickles through a pipe is not held back for a whole block.
     fn starts_with_header(&mut self) -> io::Result<bool> {
         let (head, rest) = self.source.get_mut().get_mut();
-        rest.take(BLOCK).read_to_end(head.get_mut())?;
+        BufReader::with_capacity(1, rest.take(BLOCK)).read_until(b'\n', head.get_mut())?;
         Ok(is_header(head.get_ref()))
     }
 
@@ -109,6 +110,13 @@ mod tests {
         assert_eq!(joined(&archive.concat()).unwrap(), long + "end");
         let mustard = format!("{:>263}{:300}", "mustard", "");
         assert_eq!(joined(&mustard).unwrap(), mustard);
+    }
+
+    #[test]
+    fn a_line_of_text_is_passed_on_without_waiting_for_more() {
+        let mut pipe = &b"1. e4 *\nlater"[..];
+        Joined::new(&mut pipe).read_exact(&mut [0; 8]).unwrap();
+        assert_eq!(pipe, b"later");
     }
 
     #[test]

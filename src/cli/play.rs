@@ -6,32 +6,36 @@ use std::process::ExitCode;
 
 use anyhow::anyhow;
 
+use super::library::Location;
 use super::progress::say;
 
-/// Play in the browser: chess, Chess960, Turf Wars or Tri-D chess
+/// Play and study in the browser: chess, Chess960, Turf Wars or Tri-D chess
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The port to listen on, or 0 for any that is free. The browser keeps each port's games apart
+    /// The port to listen on, or 0 for any that is free
     #[arg(long, value_name = "N", default_value_t = 7464)]
     port: u16,
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    library: Location,
 }
 
-pub fn run(&Arguments { port, no_open }: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(&Arguments { port, no_open, ref library }: &Arguments) -> anyhow::Result<ExitCode> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| match cause.kind() {
         ErrorKind::AddrInUse => {
             anyhow!("port {port} is in use, perhaps by another `tabiya play`; choose another with --port")
         }
         _ => anyhow!("cannot listen on port {port}: {cause}"),
     })?;
-    let address = format!("http://{}/", listener.local_addr()?);
+    let library = library.open()?;
+    let address = format!("http://{}/{}/", listener.local_addr()?, library.secret());
     writeln!(io::stdout(), "{address}")?;
     say(format_args!("The board is at that address until you press Ctrl-C."));
     if !no_open && let Err(cause) = open::that_detached(&address) {
         say(format_args!("warning: cannot open a browser: {cause}"));
     }
-    crate::web::serve(listener)?;
+    crate::web::serve(listener, &library)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -136,6 +136,11 @@ impl<R: Rules> History<R> {
         self.position.ending().or_else(repetition)
     }
 
+    /// The same, with a bound on the length of a game whose rules set none.
+    pub fn bounded_ending(&self) -> Option<Ending> {
+        self.ending().or((self.plies() >= R::LONGEST_GAME).then_some(Ending::draw(Rule::TurnLimit)))
+    }
+
     /// The end by the game's own rules.
     pub fn official_ending(&self) -> Option<Ending> {
         self.ending().filter(|ending| R::REPETITION_DRAWS || ending.rule != Rule::Repetition)

@@ -10,6 +10,7 @@ use super::{Color, Rules};
 
 /// A place where a square can be.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Cell {
     pub name: String,
     /// Its place on the flat chart, from zero.
@@ -30,24 +31,29 @@ impl Cell {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AttackBoard {
     pub peg: String,
     pub above: bool,
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Side", rename_all = "lowercase"))]
 #[serde(remote = "Color", rename_all = "lowercase")]
 pub enum ColorName {
-    Black,
     White,
+    Black,
 }
 
 /// What stands where. It need not be a legal position.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Layout {
     /// FEN's letters, by the names of their squares.
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub men: BTreeMap<String, char>,
     #[serde(with = "ColorName")]
+    #[cfg_attr(test, ts(as = "ColorName"))]
     pub turn: Color,
     pub ball: Option<String>,
     /// White's, then Black's.
@@ -75,6 +81,7 @@ impl Layout {
 
 /// One of the choices by which a person makes a move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "target", rename_all = "kebab-case")]
 pub enum Step {
     /// Takes up the man on a square, or the attack board on a peg, such as `@c2`.
@@ -113,6 +120,35 @@ pub trait Scenic: Rules {
     fn routes(&self, mv: Self::Move) -> Vec<Vec<Step>>;
     /// Where things go from and to in a legal move, with the mover's own man first.
     fn journeys(&self, mv: Self::Move) -> Vec<[String; 2]>;
+
+    /// Why the last of these steps, given by their targets, is not on offer.
+    fn objection(&self, tried: &[&str]) -> Option<&'static str>;
+    /// What a newcomer might wrongly expect of the last of these steps, which is on offer.
+    fn caution(&self, _tried: &[&str]) -> Option<&'static str> {
+        None
+    }
+}
+
+/// The objections that all games share. `reaches` says whether the man on one square bears on another.
+pub(super) fn objection(
+    position: &impl Scenic,
+    tried: &[&str],
+    reaches: impl Fn(&str, &str) -> bool,
+) -> Option<&'static str> {
+    let (layout, in_check) = (position.layout(), position.check().is_some());
+    let man = layout.piece_at(tried.first()?)?;
+    Some(match *tried {
+        _ if man.color != layout.turn => layout.turn.fold_wb("It is White's turn.", "It is Black's turn."),
+        [_] if in_check => "That piece cannot stop the check.",
+        [_] => "That piece has no legal move.",
+        [from, to] if reaches(from, to) => match layout.piece_at(to).map(|other| other.color) {
+            Some(side) if side == man.color => "A piece of your own stands there.",
+            None if man.role == Role::Pawn => "A pawn goes diagonally only to capture.",
+            _ => "The king would be in check.",
+        },
+        _ if in_check => "The king is in check.",
+        _ => "That piece cannot go there.",
+    })
 }
 
 #[cfg(test)]
@@ -149,6 +185,34 @@ mod tests {
                     );
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_try_that_does_nothing_has_its_reason() {
+        let (pinned, loose, held) =
+            ("4r2k/8/8/8/8/8/P3B3/4K3 w", "3k4/8/8/8/8/2n5/8/R7 w d4", "3k4/8/8/8/1n1R4/8/8/8 w d4");
+        let boards = "8/5k2/8/8/8/8/8/8/8/8/8/8/8/8/8/8/PP2PK2/8 c2u,f2u,c17u,f17u w";
+        for (variant, fen, tried, reason) in [
+            (Variant::Chess, pinned, "e8", "White's turn"),
+            (Variant::Chess, pinned, "e2", "no legal move"),
+            (Variant::Chess, pinned, "e2 d3", "would be in check"),
+            (Variant::Chess, pinned, "a2 b3", "only to capture"),
+            (Variant::Chess, pinned, "a2 a5", "cannot go there"),
+            (Variant::TurfWars, "3k4/8/8/8/8/8/8/R7 b -", "d8", "placing the ball"),
+            (Variant::TurfWars, loose, "d4", "Move a piece onto it"),
+            (Variant::TurfWars, held, "d4 d5 d8", "stands in a goal"),
+            (Variant::TurfWars, held, "d4 c4 b4", "on an opponent"),
+            (Variant::TurfWars, held, "d4 c4 b5", "the way that the kicker moves"),
+            (Variant::TriD, boards, "@c2", "just one pawn"),
+            (Variant::TriD, boards, "@c17", "side that it started with"),
+            (Variant::TriD, boards, "e2 e17", "cannot go there"),
+        ] {
+            let tried: Vec<&str> = tried.split(' ').collect();
+            let found = with_game!(variant, G => {
+                <G as Game>::Rules::parse(fen, variant).unwrap().position.objection(&tried)
+            });
+            assert!(found.is_some_and(|found| found.contains(reason)), "{tried:?} in {fen}: {found:?}");
         }
     }
 

@@ -15,7 +15,8 @@ pub enum Command {
 }
 
 /// An arrow between two squares, or a circle if they are the same.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Shape {
     /// Its initial: `G`, `R`, `Y` or `B`.
     pub colour: char,
@@ -25,7 +26,7 @@ pub struct Shape {
 
 impl Command {
     /// Reads what stands between `[%` and `]`.
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let (name, operands) = text.split_once(' ')?;
         let mut operands = operands.split(',').map(str::trim);
         match name {
@@ -34,6 +35,27 @@ impl Command {
             "cal" | "csl" => operands.map(shape).collect::<Option<_>>().map(Self::Shapes),
             _ => None,
         }
+    }
+
+    /// What [`Command::parse`] reads as this time left.
+    pub fn clock_text(time: Duration) -> String {
+        let (seconds, fraction) = (time.as_secs(), format!(".{:03}", time.subsec_millis()));
+        let fraction = fraction.trim_end_matches(['0', '.']);
+        format!("clk {}:{:02}:{:02}{fraction}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    }
+
+    /// The same for shapes: a command for the circles and one for the arrows, if there are any.
+    pub fn shape_texts(shapes: &[Shape]) -> impl Iterator<Item = String> {
+        let (mut circles, mut arrows) = (Vec::new(), Vec::new());
+        for Shape { colour, from, to } in shapes {
+            if from == to {
+                circles.push(format!("{colour}{to}"))
+            } else {
+                arrows.push(format!("{colour}{from}{to}"))
+            }
+        }
+        let lists = [("csl", circles), ("cal", arrows)].into_iter().filter(|(_, list)| !list.is_empty());
+        lists.map(|(name, list)| format!("{name} {}", list.join(",")))
     }
 }
 

@@ -53,9 +53,14 @@ impl Notes {
         self.iter().filter_map(|note| if let Note::Comment(text) = note { Some(text) } else { None })
     }
 
-    /// Those in the comments that tabiya knows.
+    /// What stands between each `[%` and its `]` in the comments.
+    pub fn command_texts(&self) -> impl Iterator<Item = &str> {
+        self.comments().flat_map(parts).map(|(_, command)| command).filter(|command| !command.is_empty())
+    }
+
+    /// Those that tabiya knows.
     pub fn commands(&self) -> impl Iterator<Item = Command> {
-        self.comments().flat_map(parts).filter_map(|(_, command)| Command::parse(command))
+        self.command_texts().filter_map(Command::parse)
     }
 
     /// The comments without their commands, for a person to read.

@@ -212,9 +212,7 @@ impl<R: Rules> Referee<R> {
     }
 
     fn judge(&mut self) {
-        let too_long = (self.history.plies() >= R::LONGEST_GAME).then_some(Ending::draw(Rule::TurnLimit));
-        let ending =
-            if self.draws { self.history.ending().or(too_long) } else { self.history.official_ending() };
+        let ending = if self.draws { self.history.bounded_ending() } else { self.history.official_ending() };
         self.conclusion = ending.map(Conclusion::from).or_else(|| {
             let (outcome, ground) = self.adjudication.judge(&self.history, &self.scores)?;
             Some(Conclusion { outcome, termination: Termination::Adjudication(ground) })

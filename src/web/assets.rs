@@ -6,11 +6,12 @@ use axum::routing::get;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
-        [$((concat!("/", $name), include_str!(concat!("page/", $name)))),*]
+        [$(($name, include_str!(concat!("page/", $name)))),*]
     };
 }
 
-pub fn routes() -> Router {
+/// `folder` is the path of the page, which ends in a slash.
+pub fn routes(folder: &str) -> Router {
     let files = files![
         "analysis.js",
         "api.js",
@@ -36,7 +37,7 @@ pub fn routes() -> Router {
         "controller.js",
         "turn.js",
     ];
-    files.into_iter().chain([("/", include_str!("page/index.html"))]).fold(
+    files.into_iter().chain([("", include_str!("page/index.html"))]).fold(
         Router::new(),
         |router, (path, text)| {
             let kind = match path.rsplit('.').next() {
@@ -45,7 +46,10 @@ pub fn routes() -> Router {
                 Some("svg") => "image/svg+xml",
                 _ => "text/html; charset=utf-8",
             };
-            router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))
+            router.route(
+                &format!("{folder}{path}"),
+                get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }),
+            )
         },
     )
 }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::game::{announce, verdict};
+use super::verdict::Verdict;
 use super::{Answer, Refusal};
 use crate::game::turf_wars::{Half, Restart, Scoreboard};
 use crate::game::{ByColor, Color, ColorName, Outcome, Rule};
 
 /// Times are in milliseconds.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Standing {
     length: u32,
@@ -24,17 +24,38 @@ pub struct Standing {
     /// Who has just scored.
     scorer: Option<String>,
     /// The turn in which a clock ran out, if that is why play has stopped.
-    turn: Option<Turn>,
+    turn: Option<LastTurn>,
 }
 
 #[derive(Deserialize)]
-struct Turn {
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct LastTurn {
     #[serde(with = "ColorName")]
+    #[cfg_attr(test, ts(as = "ColorName"))]
     mover: Color,
     spent: u32,
 }
 
-pub fn score(standing: Standing) -> Answer {
+/// How a match stands for its next point.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Scored {
+    length: u32,
+    left: u32,
+    second_half: bool,
+    goals: [u32; 2],
+    contempt: [i32; 2],
+    longest_turn: u64,
+    usual_turn: u64,
+    ending: Option<Verdict>,
+    /// How a clock ended the last point, if one did.
+    stoppage: Option<Verdict>,
+    /// Whether the players now change colours.
+    swap: bool,
+}
+
+pub fn score(standing: Standing) -> Answer<Scored> {
     let Standing { length, left, second_half, goals: [white, black], scorer, turn } = standing;
     let time = |milliseconds: u32| Duration::from_millis(milliseconds.into());
     let goals = ByColor { white: white.into(), black: black.into() };
@@ -47,30 +68,30 @@ pub fn score(standing: Standing) -> Answer {
         board.end_point(goal.or(stoppage.map(|ending| ending.outcome)).unwrap_or(Outcome::Draw));
     let stoppage = stoppage.map(|ending| match (ending.rule, restart) {
         (Rule::EndOfHalf, Restart::HalfTime) => {
-            verdict(ending.outcome, "Half time: the players change colours")
+            Verdict::new(ending.outcome, "Half time: the players change colours")
         }
-        (Rule::EndOfHalf, _) => verdict(ending.outcome, "Full time"),
-        _ => announce(ending),
+        (Rule::EndOfHalf, _) => Verdict::new(ending.outcome, "Full time"),
+        _ => Verdict::of(ending, true),
     });
-    let milliseconds = |time: Option<Duration>| time.map(|time| time.as_millis() as u64);
-    Ok(json!({
-        "length": length,
-        "left": if restart == Restart::HalfTime { length } else { left },
-        "secondHalf": board.second_half,
-        "goals": [board.goals.white, board.goals.black],
-        "contempt": Color::ALL.map(|side| board.contempt(side)),
-        "longestTurn": milliseconds(board.length.longest_turn()),
-        "usualTurn": milliseconds(board.length.usual_turn()),
-        "ending": if let Restart::FullTime(outcome) = restart { Some(full_time(outcome, goals)) } else { None },
-        "stoppage": stoppage,
-        "swap": restart == Restart::HalfTime,
-    }))
+    let milliseconds = |time: Option<Duration>| time.unwrap_or_default().as_millis() as u64;
+    Ok(Scored {
+        length,
+        left: if restart == Restart::HalfTime { length } else { left },
+        second_half: board.second_half,
+        goals: [board.goals.white, board.goals.black],
+        contempt: Color::ALL.map(|side| board.contempt(side)),
+        longest_turn: milliseconds(board.length.longest_turn()),
+        usual_turn: milliseconds(board.length.usual_turn()),
+        ending: if let Restart::FullTime(outcome) = restart { Some(full_time(outcome, goals)) } else { None },
+        stoppage,
+        swap: restart == Restart::HalfTime,
+    })
 }
 
-fn full_time(outcome: Outcome, goals: ByColor<u32>) -> Value {
+fn full_time(outcome: Outcome, goals: ByColor<u32>) -> Verdict {
     let reason = match outcome {
         Outcome::Win(side) => format!("Full time: {side:?} wins by {} to {}", goals[side], goals[!side]),
         Outcome::Draw => format!("Full time: drawn at {} each", goals.white),
     };
-    verdict(outcome, &reason)
+    Verdict::new(outcome, reason)
 }

@@ -1,25 +1,43 @@
 //! The board in the browser: a local server, and the page that it embeds.
 //!
-//! The server keeps no game. The page stores its own, and sends it with each question.
+//! A question about a game carries the game with it. Only the routes of the library keep anything.
 
+mod analysis;
 mod assets;
-mod game;
+#[cfg(test)]
+mod declarations;
+mod files;
+mod flat;
 mod guard;
 mod halves;
+mod library;
+mod played;
 mod routes;
-mod saving;
+mod scene;
 mod thinking;
+mod verdict;
 
 use std::io;
 use std::net::TcpListener;
 
+use crate::library::Library;
+
 /// Answers requests until the process ends. The listener must be on a loopback address.
-pub fn serve(listener: TcpListener) -> io::Result<()> {
+///
+/// The site stands twice: at the root without the user's files, and whole under the path `/SECRET/`.
+pub fn serve(listener: TcpListener, library: &Library) -> io::Result<()> {
     let guard = axum::middleware::from_fn_with_state(listener.local_addr()?.port(), guard::admit);
-    let site = assets::routes().nest("/api", routes::routes()).layer(guard);
+    let site = routes::site(library).layer(guard);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await })
+    runtime.block_on(async {
+        // Without this, a small answer can wait 40 ms for the last one to be acknowledged.
+        let listener =
+            axum::serve::ListenerExt::tap_io(tokio::net::TcpListener::from_std(listener)?, |stream| {
+                let _ = stream.set_nodelay(true);
+            });
+        axum::serve(listener, site).await
+    })
 }
 
 /// Why a question has no answer, in words for the player.
@@ -32,4 +50,4 @@ impl<E: std::error::Error> From<E> for Refusal {
     }
 }
 
-type Answer = Result<serde_json::Value, Refusal>;
+type Answer<T> = Result<T, Refusal>;

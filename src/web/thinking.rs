@@ -1,24 +1,23 @@
-//! The questions that need a search. Each gets an engine of its own.
+//! The questions that need one search. Each gets an engine of its own.
 
 use std::time::Duration;
 
 use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded, select};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::game::{Played, with_rules};
+use super::analysis::EngineLine;
+use super::played::{Played, with_rules};
 use super::{Answer, Refusal};
 use crate::engine::{Clock, Engine, Limits, Line, Report};
 use crate::game::chess::Chess;
 use crate::game::{Color, ColorName, History, Rules, Scenic, Variant};
 use crate::record::{Record, Tree};
-use crate::review::{Judged, Judgement, Review, analyse, winning_chances};
+use crate::review::{Judged, Judgement, Review, analyse};
 
 const LONGEST_THOUGHT: Duration = Duration::from_secs(60);
 /// Milliseconds of each move that are lost between the page's clock and the search.
 const OVERHEAD: u32 = 100;
 const LINES: usize = 3;
-const LINE_SHOWN: usize = 8;
 const DRAW_OFFER_NODES: u64 = 200_000;
 /// The engine plays on if it stands better than this, in centipawns.
 const SLIGHT_LEAD: i32 = 30;
@@ -34,12 +33,12 @@ impl Asker {
         (sender, Self(receiver))
     }
 
-    fn is_waiting(&self) -> bool {
+    pub fn is_waiting(&self) -> bool {
         self.0.try_recv() == Err(TryRecvError::Empty)
     }
 
     /// The best move and the last of each line.
-    fn search(&self, engine: &mut Engine, limits: &Limits) -> Result<(Option<String>, Vec<Line>), Refusal> {
+    fn search(&self, engine: &mut Engine, limits: &Limits) -> Answer<(Option<String>, Vec<Line>)> {
         let (search, mut lines) = (engine.search(limits)?, Vec::<Line>::new());
         loop {
             select! {
@@ -57,7 +56,7 @@ impl Asker {
     }
 }
 
-fn engine_at<R: Rules>(history: &History<R>) -> Result<Engine, Refusal> {
+fn engine_at<R: Rules>(history: &History<R>) -> Answer<Engine> {
     let mut engine = Engine::new()?;
     engine.set_history(history)?;
     Ok(engine)
@@ -71,6 +70,7 @@ fn for_time(milliseconds: Option<u32>) -> Limits {
 
 /// Times are in milliseconds.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Turn {
     game: Played,
     /// A rating, or none for full strength.
@@ -82,7 +82,13 @@ pub struct Turn {
     contempt: i32,
 }
 
-pub fn choose(turn: Turn, asker: &Asker) -> Answer {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Choice {
+    r#move: String,
+}
+
+pub fn choose(turn: Turn, asker: &Asker) -> Answer<Choice> {
     let mut engine = with_rules!(turn.game.variant, R => engine_at(&turn.game.history::<R>()?))?;
     engine.set_option("Contempt", &turn.contempt.to_string())?;
     if let Some(rating) = turn.level {
@@ -96,55 +102,78 @@ pub fn choose(turn: Turn, asker: &Asker) -> Answer {
     }
     let (best, _) =
         asker.search(&mut engine, &Limits { white: clock, black: clock, ..for_time(turn.time) })?;
-    Ok(json!({ "move": best.ok_or(Refusal("the game is over".into()))? }))
+    Ok(Choice { r#move: best.ok_or(Refusal("the game is over".into()))? })
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
     game: Played,
     /// The engine's.
     #[serde(with = "ColorName")]
+    #[cfg_attr(test, ts(as = "ColorName"))]
     side: Color,
 }
 
-pub fn answer_draw_offer(Offer { game, side }: Offer, asker: &Asker) -> Answer {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reply {
+    accepted: bool,
+}
+
+pub fn answer_draw_offer(Offer { game, side }: Offer, asker: &Asker) -> Answer<Reply> {
     with_rules!(game.variant, R => {
         let (history, limits) = (game.history::<R>()?, Limits { nodes: Some(DRAW_OFFER_NODES), ..Limits::default() });
         let (_, lines) = asker.search(&mut engine_at(&history)?, &limits)?;
         let movers_lead = lines.first().map_or(0, |line| line.score.as_centipawns());
         let lead = if side == history.position().turn() { movers_lead } else { -movers_lead };
-        Ok(json!({ "accepted": lead <= SLIGHT_LEAD }))
+        Ok(Reply { accepted: lead <= SLIGHT_LEAD })
     })
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Study {
     game: Played,
     time: u32,
 }
 
-pub fn lines(Study { game, time }: Study, asker: &Asker) -> Answer {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Lines {
+    lines: Vec<EngineLine>,
+}
+
+pub fn lines(Study { game, time }: Study, asker: &Asker) -> Answer<Lines> {
     with_rules!(game.variant, R => {
         let history = game.history::<R>()?;
         let mut engine = engine_at(&history)?;
         engine.set_option("MultiPV", &LINES.to_string())?;
+        engine.leave_scores_unscaled();
         let (_, lines) = asker.search(&mut engine, &for_time(Some(time)))?;
-        Ok(json!({ "lines": lines.iter().filter_map(|line| describe(history.position(), line)).collect::<Value>() }))
+        Ok(Lines { lines: lines.iter().filter_map(|line| EngineLine::new(history.position(), line)).collect() })
     })
 }
 
-/// With the score and the chances from White's side.
-fn describe<R: Scenic>(position: &R, line: &Line) -> Option<Value> {
-    let (moves, score) = (position.read_line(&line.moves), line.score.for_white(position.turn()));
-    Some(json!({
-        "journeys": position.journeys(*moves.first()?),
-        "text": position.line_text(&moves[..moves.len().min(LINE_SHOWN)]),
-        "score": score.to_string(),
-        "chances": winning_chances(score),
-    }))
+/// A review that is made while the asker waits, and is not kept.
+#[derive(Serialize)]
+pub struct Reviewed {
+    scorecards: [String; 2],
+    moves: Vec<ReviewedMove>,
 }
 
-pub fn review(game: Played, asker: &Asker) -> Answer {
+#[derive(Serialize)]
+struct ReviewedMove {
+    chances: f64,
+    title: String,
+    judgement: Option<&'static str>,
+    symbol: Option<&'static str>,
+    remark: Option<String>,
+    line: Option<String>,
+    journeys: Vec<[String; 2]>,
+}
+
+pub fn review(game: Played, asker: &Asker) -> Answer<Reviewed> {
     if game.variant.game() != Variant::Chess {
         return Err(Refusal("only games of chess can be reviewed".into()));
     }
@@ -156,18 +185,18 @@ pub fn review(game: Played, asker: &Asker) -> Answer {
     let review = Review::new(1, Record::new(tree), &opinions);
     let one = |judged: &Judged| {
         let better = judged.judgement.and(judged.best_line.first());
-        json!({
-            "chances": judged.white_chances(),
-            "title": judged.title(),
-            "judgement": judged.judgement.map(Judgement::name),
-            "symbol": judged.judgement.map(Judgement::symbol),
-            "remark": judged.remark(),
-            "line": better.map(|_| judged.better_line()),
-            "journeys": better.map(|&mv| judged.position.journeys(mv)).unwrap_or_default(),
-        })
+        ReviewedMove {
+            chances: judged.white_chances(),
+            title: judged.title(),
+            judgement: judged.judgement.map(Judgement::name),
+            symbol: judged.judgement.map(Judgement::symbol),
+            remark: judged.remark(),
+            line: better.map(|_| judged.better_line()),
+            journeys: better.map(|&mv| judged.position.journeys(mv)).unwrap_or_default(),
+        }
     };
-    Ok(json!({
-        "scorecards": Color::ALL.map(|side| review.scorecard(side)),
-        "moves": review.moves.iter().map(one).collect::<Value>(),
-    }))
+    Ok(Reviewed {
+        scorecards: Color::ALL.map(|side| review.scorecard(side)),
+        moves: review.moves.iter().map(one).collect(),
+    })
 }

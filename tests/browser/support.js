@@ -12,7 +12,7 @@ export const launchBrowser = () =>
   chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
 
 export async function startServer(port = 0) {
-  const child = spawn(BINARY, ["play", "--no-open", "--port", port], { stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(BINARY, ["play", "--no-open", "--port", port, "--library", `${process.env.TMPDIR ?? "/tmp"}/tabiya-${process.pid}.sqlite`], { stdio: ["ignore", "pipe", "ignore"] });
   const address = String((await once(child.stdout, "data"))[0]).trim();
   const stop = () => child.kill() && once(child, "exit");
   return { address, port: new URL(address).port, pid: child.pid, stop };

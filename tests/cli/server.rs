@@ -11,25 +11,28 @@ const CHESS: &str = r#"{"variant": "chess"}"#;
 struct Server {
     process: Child,
     host: String,
+    secret: String,
+    _folder: Folder,
 }
 
 impl Server {
     fn start() -> Self {
         let folder = Folder::new();
         let mut process = folder
-            .command("play --no-open --port 0")
+            .command("play --no-open --port 0 --library games.sqlite")
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
         let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, host: address.trim_start_matches("http://").trim_end_matches('/').into() }
+        let parts: Vec<&str> = address.split('/').collect();
+        Self { process, host: parts[2].into(), secret: parts[3].into(), _folder: folder }
     }
 
     fn send(&self, route: &str, headers: &str, body: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.host).unwrap();
-        let head =
-            format!("POST /api/{route} HTTP/1.1\r\nConnection: close\r\nContent-Type: application/json");
+        let path = if route.starts_with('/') { route.into() } else { format!("/api/{route}") };
+        let head = format!("POST {path} HTTP/1.1\r\nConnection: close\r\nContent-Type: application/json");
         // A request that is refused may be cut off.
         let _ = write!(stream, "{head}\r\nContent-Length: {}\r\n{headers}\r\n\r\n{body}", body.len());
         stream
@@ -72,6 +75,37 @@ fn only_requests_from_its_own_page_are_answered() {
         );
     }
     Folder::new().refuse(&format!("play --no-open --port {port}"), &format!("port {port} is in use"));
+}
+
+#[test]
+fn the_library_answers_only_under_its_secret_and_refuses_a_stale_save() {
+    let server = Server::start();
+    let library =
+        |route: &str, body: &str| server.ask(&format!("/{}/api/library/{route}", server.secret), body);
+    let save = |revision: u32, pgn: &str| {
+        let games = server.ask("read", &format!(r#"{{"pgn": "{pgn}"}}"#));
+        let games = games.split_once("\r\n\r\n").unwrap().1;
+        library("save", &format!(r#"{{"id": "a", "revision": {revision}, "games": {games}, "state": null}}"#))
+    };
+    assert!(
+        save(0, "1. e4 *").contains(r#""revision":1"#) && save(1, "1. e4 e5 *").contains(r#""revision":2"#)
+    );
+    assert!(save(1, "1. e4 c5 *").contains("stale"));
+    assert!(library("import/x", "1. d4 d5 1-0").contains(r#""added":1"#));
+    let all = library("export", "{}");
+    assert!(all.contains("1. e4 e5 *") && all.contains("1. d4 d5 1-0"), "{all}");
+    for (path, status) in [("/api/library/export", "403"), ("/0123/api/library/export", "404")] {
+        assert!(server.ask(path, "{}").starts_with(&format!("HTTP/1.1 {status}")), "{path}");
+    }
+}
+
+#[test]
+fn a_point_of_turf_wars_is_drawn_by_repetition_unless_it_is_part_of_a_match() {
+    let server = Server::start();
+    let moves = r#""a1a2", "h8h7", "a2a1", "h7h8", "a1a2", "h8h7", "a2a1", "h7h8""#;
+    let point = format!(r#""variant": "turfwars", "fen": "7k/8/8/8/8/8/8/K7 w d4", "moves": [{moves}]"#);
+    assert!(server.ask("view", &format!("{{{point}}}")).contains("Draw by threefold repetition"));
+    assert!(server.ask("scene", &format!(r#"{{{point}, "inMatch": true}}"#)).contains(r#""ending":null"#));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use shakmaty::{Color, Position, Square};
 
 use super::{Chess, Move};
+use crate::game::scene::objection;
 use crate::game::{Cell, Layout, Rules, Scenic, Step};
 
 impl Scenic for Chess {
@@ -49,6 +50,13 @@ impl Scenic for Chess {
             None => vec![[mv.from(), mv.to()]],
         };
         journeys.into_iter().map(|ends| ends.map(|square| square.to_string())).collect()
+    }
+
+    fn objection(&self, tried: &[&str]) -> Option<&'static str> {
+        objection(self, tried, |from, to| match (from.parse(), to.parse::<Square>()) {
+            (Ok(from), Ok(to)) => self.0.board().attacks_from(from).contains(to),
+            _ => false,
+        })
     }
 }
 

@@ -3,7 +3,9 @@
 use shakmaty::{Piece, Role};
 
 use super::fen::RANKS;
+use super::position::owner;
 use super::{Move, Spot, TriD};
+use crate::game::scene::objection;
 use crate::game::{AttackBoard, Cell, Layout, Scenic, Step};
 
 impl Scenic for TriD {
@@ -65,5 +67,33 @@ impl Scenic for TriD {
             None => self.men_moved(mv).into_iter().flatten().collect(),
         };
         journeys.into_iter().map(|(from, to)| [from.to_string(), to.to_string()]).collect()
+    }
+
+    fn objection(&self, tried: &[&str]) -> Option<&'static str> {
+        let Some(peg) = tried.first()?.strip_prefix('@') else {
+            let square = |name: &str| self.existing.iter().find(|spot| spot.to_string() == name);
+            let reaches =
+                |from: Spot, to| Some(self.attacks(self.piece_at(from)?, from, to, self.occupied()));
+            return objection(self, tried, |from, to| {
+                square(from).zip(square(to)).and_then(|(from, to)| reaches(from, to)) == Some(true)
+            });
+        };
+        let board = self.boards.iter().position(|berth| berth.peg_square().to_string() == peg)?;
+        let load: Vec<Piece> =
+            self.men(self.boards[board].spots() & self.occupied()).map(|(_, man)| man).collect();
+        Some(match load[..] {
+            [] if owner(board) != self.turn => {
+                "An empty attack board is moved by the side that it started with."
+            }
+            [man] if man == (!self.turn).pawn() => {
+                "An attack board with a pawn is moved by the pawn's owner."
+            }
+            [_, _, ..]
+            | [Piece { role: Role::Knight | Role::Bishop | Role::Rook | Role::Queen | Role::King, .. }] => {
+                "An attack board moves only if it is empty, or holds just one pawn."
+            }
+            _ if tried.len() == 1 => "Wherever that board went, the king would be in check.",
+            _ => "An attack board goes to a free peg. Choose one of the marked places.",
+        })
     }
 }

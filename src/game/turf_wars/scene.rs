@@ -3,6 +3,7 @@
 use shakmaty::{Role, Square};
 
 use super::{GOALS, Move, TurfWars, goal_of, value};
+use crate::game::scene::objection;
 use crate::game::{Cell, Layout, Scenic, Step};
 
 impl Scenic for TurfWars {
@@ -50,5 +51,34 @@ impl Scenic for TurfWars {
         let (man, ball) =
             (mv.moves_a_man().then(|| [mv.from(), mv.to()]), mv.kick().map(|target| [mv.to(), target]));
         man.into_iter().chain(ball).map(|ends| ends.map(|square| square.to_string())).collect()
+    }
+
+    fn objection(&self, tried: &[&str]) -> Option<&'static str> {
+        let Some(ball) = self.ball else {
+            return Some("Black begins by placing the ball on one of the four centre squares.");
+        };
+        let last: Square = tried.last()?.parse().ok()?;
+        Some(match (tried.len(), self.board.color_at(last)) {
+            (1, None) if last == ball => {
+                "The ball moves only with a piece, or by its kick. Move a piece onto it."
+            }
+            (1, Some(side)) if last == ball && side != self.turn => {
+                "To win the ball, capture the piece that holds it."
+            }
+            (2, _) if tried[0] == ball.to_string() => {
+                "That piece cannot go there. A kick also goes only the way that the kicker moves."
+            }
+            (3, Some(_)) if GOALS.contains(last) => "A kick cannot land on a piece that stands in a goal.",
+            (3, Some(side)) if side != self.turn => "A kick cannot land on an opponent.",
+            (3, _) => "The ball goes the way that the kicker moves, and only a knight's flies over pieces.",
+            _ => return objection(self, tried, |_, _| false),
+        })
+    }
+
+    fn caution(&self, tried: &[&str]) -> Option<&'static str> {
+        let ([from, to], ball) =
+            (<[&str; 2]>::try_from(tried).ok()?.map(|name| name.parse().ok()), self.ball);
+        let is_carried_in = [from, to].contains(&ball) && goal_of(!self.turn).contains(to?);
+        is_carried_in.then_some("Carrying the ball into the goal scores nothing. It must be kicked in.")
     }
 }

@@ -1,7 +1,7 @@
 // The engine's advice on the position that is shown: a hint, or the evaluation bar with the best lines.
 
 /** @import { Controller } from "./controller.js" */
-/** @import { Journey, Line } from "./types.js" */
+/** @import { Journey, Line } from "./shapes.js" */
 import { ask, launch } from "./api.js";
 import { field, html, part } from "./dom.js";
 import { played } from "./game.js";

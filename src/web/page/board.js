@@ -1,6 +1,6 @@
 // The one renderer, for every game. Each layer is drawn again only when what it shows has changed.
 
-/** @import { Journey, Picture, Point } from "./types.js" */
+/** @import { Journey, Picture, Point } from "./shapes.js" */
 import { renew, svg } from "./dom.js";
 import { Geometry } from "./geometry.js";
 import { frame, handles, square } from "./ground.js";

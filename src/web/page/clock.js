@@ -1,6 +1,6 @@
 // The players' clocks, and the timer of a Turf Wars half. They run only while the page is open.
 
-/** @import { Game, Side } from "./types.js" */
+/** @import { Game, Side } from "./shapes.js" */
 import { isCutOff } from "./api.js";
 import { part } from "./dom.js";
 import { SIDES } from "./game.js";

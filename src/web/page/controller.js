@@ -1,6 +1,6 @@
 // The course of a game: whose turn it is, the engine's moves, and how it ends.
 
-/** @import { Ending, Game, Scored, View } from "./types.js" */
+/** @import { Ending, Game, Scored, View } from "./shapes.js" */
 import { ask, launch, pause } from "./api.js";
 import { Clock } from "./clock.js";
 import { capitalised, confirmed, part } from "./dom.js";

@@ -1,6 +1,6 @@
 // A move being entered, step by step, along the routes that the server says are legal.
 
-/** @import { Journey, Layout, Route, Step } from "./types.js" */
+/** @import { Journey, Layout, Route, Step } from "./shapes.js" */
 
 export class Entry {
   /** @type {Step[]} */

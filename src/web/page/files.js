@@ -1,7 +1,7 @@
 // Loading and saving games and positions.
 
 /** @import { Controller } from "./controller.js" */
-/** @import { Game, Imported } from "./types.js" */
+/** @import { Game, Imported } from "./shapes.js" */
 import { ask, launch, Refusal } from "./api.js";
 import { button, field, find, html, part } from "./dom.js";
 import { earlierGames, forget, newGame, sheet, SIDES, VARIANTS } from "./game.js";

@@ -1,6 +1,6 @@
 // A game as the page stores it. The tab keeps its own, and the browser keeps every game that has a move.
 
-/** @import { Ending, Game, Played, Sheet, Side } from "./types.js" */
+/** @import { Ending, Game, Played, Sheet, Side } from "./shapes.js" */
 import { part } from "./dom.js";
 
 const CURRENT = "tabiya";

@@ -3,7 +3,7 @@
 // The flat view is the game's chart. The stacked view sees the levels from the front and above, with each
 // attack board slid outward on an arm, so that no square hides another.
 
-/** @import { Cell, Picture, Point } from "./types.js" */
+/** @import { Cell, Picture, Point } from "./shapes.js" */
 
 /** Ranks of the chart to a level, and the rows that each level lies behind the one below it. */
 const BLOCK = 6;

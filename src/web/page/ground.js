@@ -1,7 +1,7 @@
 // The parts of the board that men stand on.
 
 /** @import { Geometry } from "./geometry.js" */
-/** @import { Cell, Point } from "./types.js" */
+/** @import { Cell, Point } from "./shapes.js" */
 import { svg } from "./dom.js";
 import { LIFT } from "./geometry.js";
 import { halfway, polygon } from "./marks.js";

@@ -1,7 +1,7 @@
 // From mouse, finger and keys to the things on the board that they choose.
 
 /** @import { Board } from "./board.js" */
-/** @import { Point } from "./types.js" */
+/** @import { Point } from "./shapes.js" */
 
 /**
  * @typedef {object} Hand

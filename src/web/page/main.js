@@ -1,6 +1,6 @@
 // Puts the page together, and draws it whenever anything changes.
 
-/** @import { Frame, Journey, View } from "./types.js" */
+/** @import { Frame, Journey, View } from "./shapes.js" */
 import { Analysis } from "./analysis.js";
 import { ask, launch } from "./api.js";
 import { Board } from "./board.js";

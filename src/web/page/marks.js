@@ -1,7 +1,7 @@
 // What is drawn on the board beside squares and men: highlights, the places that a move can go, and arrows.
 
 /** @import { Geometry } from "./geometry.js" */
-/** @import { Journey, Picture, Point, Step } from "./types.js" */
+/** @import { Journey, Picture, Point, Step } from "./shapes.js" */
 import { svg } from "./dom.js";
 
 /** @type {(points: Point[], attributes: import("./dom.js").Attributes) => SVGElement} */

@@ -1,6 +1,6 @@
 // The form that starts a game.
 
-/** @import { Game, Played, Score, Variant } from "./types.js" */
+/** @import { Game, Played, Score, Variant } from "./shapes.js" */
 import { ask, launch } from "./api.js";
 import { field, find, part } from "./dom.js";
 import { enginePlayer, newGame } from "./game.js";

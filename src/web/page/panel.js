@@ -1,7 +1,7 @@
 // What stands around the board: the players, the state of the game, and the list of moves.
 
 /** @import { Controller } from "./controller.js" */
-/** @import { Review } from "./types.js" */
+/** @import { Review } from "./shapes.js" */
 import { button, capitalised, part } from "./dom.js";
 import { points, SIDES, VARIANTS } from "./game.js";
 import { icon, nameOf, piece, sideOf } from "./pieces.js";

@@ -1,6 +1,6 @@
 // The pieces and the ball, each drawn in a box of 100 by 100.
 
-/** @import { Side } from "./types.js" */
+/** @import { Side } from "./shapes.js" */
 import { svg } from "./dom.js";
 
 const BASE = "M24 89h52v-5c0-4-3-7-7-7H31c-4 0-7 3-7 7z";

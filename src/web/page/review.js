@@ -1,7 +1,7 @@
 // The review of a game of chess: the graph of winning chances, and the reason for each bad move.
 
 /** @import { Controller } from "./controller.js" */
-/** @import { Journey, Review } from "./types.js" */
+/** @import { Journey, Review } from "./shapes.js" */
 import { ask } from "./api.js";
 import { button, html, part, svg } from "./dom.js";
 import { played, SIDES } from "./game.js";

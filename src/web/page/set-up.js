@@ -1,7 +1,7 @@
 // Set-up mode: putting anything anywhere. The server says whether the result can be played.
 
 /** @import { Controller } from "./controller.js" */
-/** @import { Picture, Layout, Step, View } from "./types.js" */
+/** @import { Picture, Layout, Step, View } from "./shapes.js" */
 import { ask, launch, Refusal } from "./api.js";
 import { button, capitalised, field, find, part } from "./dom.js";
 import { ball, icon, nameOf, piece } from "./pieces.js";

@@ -1,7 +1,7 @@
 // A person's hand on the board: taking a piece up, setting it down, and the choices that follow.
 
 /** @import { Controller } from "./controller.js" */
-/** @import { Step } from "./types.js" */
+/** @import { Step } from "./shapes.js" */
 import { launch } from "./api.js";
 import { button, confirmed, part, renew } from "./dom.js";
 import { Entry } from "./entry.js";

@@ -22,7 +22,6 @@
 
 mod arena;
 mod cli;
-#[doc(hidden)]
 mod coach;
 mod engine;
 mod files;
@@ -39,7 +38,6 @@ mod protocol;
 #[doc(hidden)]
 mod record;
 mod referee;
-#[allow(dead_code, unused_imports)]
 mod review;
 #[doc(hidden)]
 mod search;
@@ -70,7 +68,6 @@ pub mod internal {
 
     #[cfg(feature = "board")]
     pub mod library {
-        pub use crate::coach::{practice, reviewer};
         pub use crate::library::*;
     }
 }

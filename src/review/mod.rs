@@ -26,4 +26,4 @@ pub use ledger::{Earlier, Ledger};
 pub use opinion::{Opinion, winning_chances};
 pub use pipeline::{Done, review_all};
 pub use reason::{Claim, Motif, Praise, Stance, plies_to_point, punishment};
-pub use view::{GameReview, MoveReview};
+pub use view::GameReview;

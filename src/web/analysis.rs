@@ -13,7 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::played::{Played, Ply, with_rules};
 use super::{Answer, Refusal};
-use crate::engine::{Engine, Limits, Line, Report, Search};
+use crate::engine::{Engine, Error, Limits, Line, Report, Search};
 use crate::game::{History, Scenic};
 use crate::review::winning_chances;
 
@@ -124,6 +124,8 @@ struct Kept {
     engine: Engine,
     /// The values of its options.
     options: Vec<(&'static str, String)>,
+    /// What it made of the last ones that were set.
+    warning: Option<String>,
     _permit: OwnedSemaphorePermit,
 }
 
@@ -177,6 +179,7 @@ impl Analyst {
                 _permit: self.shared.engines.clone().try_acquire_owned().map_err(|_| busy())?,
                 engine: Engine::new()?,
                 options: Vec::new(),
+                warning: None,
             }),
         };
         let mut options = vec![
@@ -190,17 +193,15 @@ impl Analyst {
                 ("AnalysisFile", file.display().to_string()),
             ]);
         }
-        let mut warning = None;
-        for (name, value) in options.iter().filter(|option| !kept.options.contains(option)) {
-            warning = kept
-                .engine
-                .set_option(name, value)
-                .unwrap_or_else(|cause| Some(cause.to_string()))
-                .or(warning);
+        if options != kept.options {
+            let changed = options.iter().filter(|option| !kept.options.contains(option));
+            let complain = |cause: Error| Some(cause.to_string());
+            let warnings = changed
+                .filter_map(|(name, value)| kept.engine.set_option(name, value).unwrap_or_else(complain));
+            (kept.warning, kept.options) = (warnings.collect::<Vec<_>>().pop(), options);
         }
-        kept.options = options;
         self.findings.send_if_modified(|finding| {
-            finding.warning = warning;
+            finding.warning.clone_from(&kept.warning);
             false
         });
         kept.engine.leave_scores_unscaled();
@@ -222,6 +223,7 @@ impl Finding {
             Report::Searching { nodes, elapsed, .. } => self.nodes_per_second = speed(nodes, elapsed),
             Report::Warning(text) => self.warning = Some(text),
             Report::Best { .. } => self.done = true,
+            Report::Proof(_) => {}
         }
     }
 }

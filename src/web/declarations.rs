@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{analysis, files, halves, library, played, scene, thinking};
+use super::{analysis, coach, files, halves, library, played, scene, thinking};
 
 /// TypeScript for some types, and for all that they are made of.
 #[derive(Default)]
@@ -43,6 +43,7 @@ fn the_pages_types_are_those_of_the_server() {
     all.add::<thinking::Study>().add::<thinking::Lines>();
     all.add::<analysis::Order>().add::<analysis::Finding>();
     library::declare(&mut all);
+    coach::declare(&mut all);
 
     let command = "TABIYA_WRITE_TYPES=1 cargo test --lib types";
     let head =

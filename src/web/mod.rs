@@ -4,6 +4,7 @@
 
 mod analysis;
 mod assets;
+mod coach;
 #[cfg(test)]
 mod declarations;
 mod files;

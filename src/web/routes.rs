@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 use super::thinking::Asker;
-use super::{Answer, Refusal, analysis, assets, files, halves, library, played, scene, thinking};
+use super::{Answer, Refusal, analysis, assets, coach, files, halves, library, played, scene, thinking};
 use crate::library::Library;
 
 const MOST_REQUEST_BYTES: usize = 16 << 20;
@@ -32,6 +32,7 @@ pub fn site(library: &Library) -> Router {
     let forbidden = || any(|| async { (StatusCode::FORBIDDEN, NO_SECRET) });
     let open = api(None).route("/library/{*any}", forbidden()).route("/coach/{*any}", forbidden());
     let whole = api(Some(library.path().with_extension("analysis")))
+        .nest("/coach", coach::routes(library))
         .nest("/library", library::routes(library).layer(DefaultBodyLimit::max(MOST_TREE_BYTES)));
     let home = format!("/{}/", library.secret());
     Router::new()

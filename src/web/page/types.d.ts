@@ -5,6 +5,14 @@ export type Advice = { advice: string | null, };
 
 export type Arrival = { number: number, san: string, journeys: Array<[string, string]>, taken: string | null, };
 
+export type Arrow = { from: string, to: string, };
+
+export type Assessment = {
+/**
+ * The player's games of chess, and how many of them have been reviewed.
+ */
+games: number, reviewed: number, weaknesses: Weaknesses | null, };
+
 export type AttackBoard = { peg: string, above: boolean, };
 
 export type Attempt = { game: Played,
@@ -36,6 +44,51 @@ peg: string | null, goal: boolean, };
 
 export type Choice = { move: string, };
 
+/**
+ * Squares are named as in `e4`, and moves are in UCI's notation.
+ */
+export type Claim = {
+/**
+ * The position before the move.
+ */
+fen: string, stance: Stance,
+/**
+ * It starts with the move played or, if the stance is `missed`, with the better one.
+ */
+line: Array<string>,
+/**
+ * The plies of `line` that come before the part that the sentence quotes.
+ */
+unquoted: number,
+/**
+ * Further tactics in `line`.
+ */
+others: Array<Pattern>,
+/**
+ * The men that the quoted moves win, such as `rook`, with even trades left out.
+ */
+won: Array<string>,
+/**
+ * Those that the winner gives for them.
+ */
+given: Array<string>,
+/**
+ * The line that `line` is compared with, from the same position.
+ */
+instead: Array<string>,
+/**
+ * Whose king, pawns or pieces the two lines leave different: `White` or `Black`.
+ */
+owner: string | null, motif: Motif,
+/**
+ * It holds after so many plies of the claim's line.
+ */
+ply: number,
+/**
+ * The man that acts comes first.
+ */
+men: Array<Man>, arrows: Array<Arrow>, squares: Array<string>, };
+
 export type Composition = { variant: Variant, placement: Layout, };
 
 /**
@@ -52,6 +105,33 @@ game?: Found, flaw?: string, };
  */
 export type Continuation = { uci: string, san: string, games: number, white: number, draws: number, black: number, };
 
+export type Conversion = {
+/**
+ * The finished games in which the player had a won position, and those of them that the player won.
+ */
+won: number, converted: number,
+/**
+ * Where the others slipped.
+ */
+examples: Array<Example>, };
+
+/**
+ * What is told once a puzzle is over.
+ */
+export type Debrief = {
+/**
+ * From the puzzle's position, as people write it.
+ */
+solution: string, motifs: Array<string>,
+/**
+ * The review's, on the move that was played in the game.
+ */
+remark: string | null,
+/**
+ * When the puzzle returns, since 1970.
+ */
+due: number, };
+
 export type Ending = { winner: Side | null, reason: string, };
 
 /**
@@ -62,6 +142,16 @@ export type EngineLine = {
  * Of its first move.
  */
 journeys: Array<[string, string]>, plies: Array<Ply>, text: string, score: string, chances: number, };
+
+export type Example = { game: string,
+/**
+ * From 1.
+ */
+ply: number,
+/**
+ * Such as `12... Nf6?`.
+ */
+title: string, loss: number, };
 
 /**
  * An entry must meet all that is given.
@@ -112,6 +202,26 @@ export type Found = { variant: Variant, fen: string, } | { variant: Variant, fen
  */
 source: string, };
 
+export type GameReview = { opening: Opening | null,
+/**
+ * The ply, from 1, of the move that left the book.
+ */
+leftBook: number | null,
+/**
+ * White's, then Black's.
+ */
+accuracy: [number | null, number | null], scorecards: [string, string], moves: Array<MoveReview>, };
+
+export type Group = { name: string,
+/**
+ * Inaccuracies, mistakes and blunders.
+ */
+faults: [number, number, number], points: number,
+/**
+ * Those at which such a fault could have been made.
+ */
+moves: number, per100Moves: number, examples: Array<Example>, };
+
 export type ImportProgress = { bytes: number, games: number, };
 
 /**
@@ -147,6 +257,8 @@ errors: Array<Problem>,
  */
 warnings: Array<Problem>, };
 
+export type Judgement = "inaccuracy" | "mistake" | "blunder";
+
 /**
  * An entry, with its games as trees.
  */
@@ -179,6 +291,55 @@ export type Listing = {
  * On all pages together.
  */
 total: number, rows: Array<Row>, };
+
+export type LoadedSet = { added: number,
+/**
+ * Those whose position the set had already.
+ */
+duplicates: number, bad: number,
+/**
+ * Why, for the first hundred.
+ */
+errors: Array<Problem>,
+/**
+ * Only the first 100,000 puzzles of the file were read.
+ */
+isCut: boolean, };
+
+export type Man = { square: string,
+/**
+ * FEN's letter.
+ */
+piece: string, };
+
+/**
+ * What a reason is about. Stored summaries hold these names, so none is ever renamed or dropped.
+ */
+export type Motif = "back-rank mate" | "smothered mate" | "mate" | "stalemate" | "perpetual check" | "repetition" | "hanging piece" | "double check" | "discovered attack" | "fork" | "skewer" | "trapped piece" | "pin" | "removed defender" | "overloaded defender" | "deflection" | "promotion" | "underdefended piece" | "loose pawn" | "double attack" | "mate threat" | "material" | "king's cover" | "attack on the king" | "exposed king" | "castling" | "passed pawn" | "doubled pawns" | "isolated pawn" | "bishop pair" | "outpost" | "seventh rank" | "open file" | "development" | "centre" | "space" | "pawn break" | "invasion" | "passive piece" | "piece activity" | "active king" | "tempo" | "wrong capture" | "trade" | "unequal trade" | "queen trade" | "pawn ending" | "opposition" | "drawn ending" | "ending" | "only move" | "sacrifice";
+
+export type MotifTally = { name: string, tally: Tally, };
+
+export type MoveReview = {
+/**
+ * Such as `12... Nf6?`.
+ */
+title: string, judgement: Judgement | null, praise: Praise | null, book: boolean, symbol: string | null,
+/**
+ * White's after the move, such as `+0.31` or `#-2`. A checkmate has none.
+ */
+score: string | null,
+/**
+ * White's after the move, out of 100.
+ */
+chances: number,
+/**
+ * Points of winning chances.
+ */
+loss: number, remark: string | null,
+/**
+ * For a fault, the best line from the position before it, in UCI's notation.
+ */
+better: Array<string>, claim: Claim | null, };
 
 export type Notes = { glyphs: Array<number>,
 /**
@@ -239,6 +400,25 @@ tablebases: string, };
 
 export type Page = { filter: Filter, offset: number, limit: number, };
 
+/**
+ * Something to be seen on the board.
+ */
+export type Pattern = { motif: Motif,
+/**
+ * It holds after so many plies of the claim's line.
+ */
+ply: number,
+/**
+ * The man that acts comes first.
+ */
+men: Array<Man>, arrows: Array<Arrow>, squares: Array<string>, };
+
+export type Period = {
+/**
+ * Its dates, or else its games' numbers.
+ */
+label: string, games: number, accuracy: number, pointsPerGame: number, };
+
 export type Played = { variant: Variant,
 /**
  * The usual start if there is none.
@@ -255,12 +435,97 @@ export type Ply = {
  */
 move: string, san: string, number: number, side: Side, };
 
+export type Practice = { puzzle: Puzzle | null, tally: Tally,
+/**
+ * Of the choice without its motif, the largest first.
+ */
+motifs: Array<MotifTally>,
+/**
+ * The next time at which one falls due, since 1970.
+ */
+nextDue: number | null, sets: Array<string>, };
+
+export type Praise = "onlyMove" | "sacrifice";
+
+export type Priority = { title: string, advice: string,
+/**
+ * The costliest of those that it covers.
+ */
+motif: Motif | null,
+/**
+ * What there is to gain.
+ */
+points: number, examples: Array<Example>, };
+
 /**
  * What is wrong with one line of a file.
  */
 export type Problem = { line: number, cause: string, };
 
+/**
+ * All that the solver may know beforehand.
+ */
+export type Puzzle = { id: number, variant: Variant, fen: string,
+/**
+ * The opponent's last move, if it is known. The solver is to move after it.
+ */
+moves: Array<string>, task: string,
+/**
+ * Its game, or its name in its set.
+ */
+source: string, rating: number | null,
+/**
+ * The id of the game, and the ply of the mistake, from 1.
+ */
+game: string | null, ply: number | null, isNew: boolean, };
+
+export type PuzzleChoice = { motif?: string | null,
+/**
+ * Puzzles to pass over.
+ */
+skip?: Array<number> | null,
+/**
+ * When none is due or new, the one that is due soonest will do.
+ */
+early?: boolean | null,
+/**
+ * With none, the mistakes in reviewed games.
+ */
+set?: string | null,
+/**
+ * Those games. Only the mistakes of its player count.
+ */
+games?: Filter | null,
+/**
+ * Only the mistake at this ply, from 1.
+ */
+ply?: number | null, minRating?: number | null, maxRating?: number | null, };
+
+/**
+ * A puzzle, and all moves since its position, with the replies.
+ */
+export type PuzzleLine = { puzzle: number, moves: Array<string>, };
+
 export type Reply = { accepted: boolean, };
+
+export type Revealed = {
+/**
+ * The rest of the solution.
+ */
+line: Array<string>, debrief: Debrief, };
+
+/**
+ * In games, since the queue was last empty.
+ */
+export type ReviewProgress = { done: number, left: number, failure: string | null, };
+
+export type ReviewStage = "none" | "waiting" | "running" | "done";
+
+export type ReviewState = { state: ReviewStage,
+/**
+ * Of this game's positions, those that are searched, from 0 to 1.
+ */
+share: number, review: GameReview | null, };
 
 /**
  * One way to make a move.
@@ -351,6 +616,11 @@ export type Side = "white" | "black";
 export type SoughtPosition = { variant: Variant, fen: string, };
 
 /**
+ * Whose chance a claim is about.
+ */
+export type Stance = "allowed" | "missed" | "found";
+
+/**
  * Times are in milliseconds.
  */
 export type Standing = { length: number, left: number, secondHalf: boolean,
@@ -376,6 +646,11 @@ export type Step = { "kind": "pick", "target": string } | { "kind": "move", "tar
 
 export type Study = { game: Played, time: number, };
 
+/**
+ * A puzzle is new, or its last answer was right or wrong. Of the last two kinds, some are due.
+ */
+export type Tally = { total: number, new: number, solved: number, failed: number, due: number, };
+
 export type Text = { pgn: string, };
 
 export type Toss = { variant: Variant,
@@ -383,6 +658,18 @@ export type Toss = { variant: Variant,
  * In a game that begins with a toss. Otherwise chance chooses among a variant's starts.
  */
 heads?: boolean, };
+
+export type TryAnswer = { verdict: TryVerdict, remark: string,
+/**
+ * From the position after the try: the reply to a right one, or the refutation of a wrong one.
+ */
+line: Array<string>,
+/**
+ * What the remark on a wrong one claims.
+ */
+claim: Claim | null, debrief: Debrief | null, };
+
+export type TryVerdict = "right" | "solved" | "wrong";
 
 /**
  * Times are in milliseconds.
@@ -412,3 +699,36 @@ export type Wanted = { id: string,
  * One that the asker already has.
  */
 revision?: number, };
+
+/**
+ * Points are those of winning chances, lost by inaccuracies, mistakes and blunders.
+ */
+export type Weaknesses = { games: number, moves: number,
+/**
+ * The mean over the games.
+ */
+accuracy: number,
+/**
+ * Inaccuracies, mistakes and blunders.
+ */
+faults: [number, number, number], points: number,
+/**
+ * The costliest first.
+ */
+byMotif: Array<Group>, byPhase: Array<Group>,
+/**
+ * Whole games, by the opening's family and the player's colour. The costliest first.
+ */
+byOpening: Array<Group>, byColor: Array<Group>,
+/**
+ * By the time left after the move, in games that record it.
+ */
+byClock: Array<Group>, conversion: Conversion,
+/**
+ * The earliest first.
+ */
+trend: Array<Period>,
+/**
+ * The three things most worth working on, if there are so many.
+ */
+priorities: Array<Priority>, };

@@ -1,0 +1,85 @@
+// The choices that start a game.
+
+/** @import { App, Position } from "../state/app.js" */
+/** @import { Side, Variant } from "../types.js" */
+import { ask } from "../server/api.js";
+import { isBlank, newGame, newPart, newPlay, other, SIDES } from "../state/game.js";
+import { withSeats } from "../state/sheet.js";
+
+const MINUTE = 60_000;
+export const FULL_STRENGTH = "3100";
+
+export class NewGame {
+  /** @readonly */
+  name = "new-game";
+
+  /**
+   * @param {App} app
+   * @param {Position | null} here The position on the board.
+   * @param {Side} [side] With one, the game starts from there, against the engine.
+   */
+  constructor(app, here, side) {
+    this.app = app;
+    this.here = here;
+    this.form = { ...app.settings.values.newGame };
+    this.fromHere = side !== undefined && here !== null;
+    // The game that the page opens on says nothing of what the user wants.
+    const isUnused = app.mode.name === "play" && isBlank(app.desk.game);
+    if (here && !isUnused) this.form.variant = here.variant;
+    if (this.fromHere) Object.assign(this.form, { opponent: "engine", side });
+  }
+
+  /** @type {(app: App, side?: Side) => Promise<void>} */
+  static async open(app, side) {
+    app.dialog = new NewGame(app, await app.position(), side);
+  }
+
+  /** Which of the choices apply. */
+  applies() {
+    const { variant, opponent } = this.form;
+    const here = variant === this.here?.variant;
+    return {
+      here,
+      side: opponent === "engine",
+      level: opponent !== "person",
+      half: variant === "turfwars",
+      coin: variant === "trid" && !(here && this.fromHere),
+    };
+  }
+
+  /** What is wrong with the choices, if anything. */
+  flaw() {
+    const { minutes, increment } = this.form;
+    return !this.applies().half && Number(increment) > 0 && !Number(minutes)
+      ? "An increment needs minutes to be added to."
+      : "";
+  }
+
+  async start() {
+    const [{ app, form }, applies] = [this, this.applies()];
+    if (this.flaw() || app.dialog !== this) return;
+    const variant = /** @type {Variant} */ (form.variant);
+    const side = SIDES.find((side) => side === form.side) ?? SIDES[Math.floor(2 * Math.random())];
+    const play = newPlay({
+      engines: { engine: [other(side)], watch: SIDES }[form.opponent] ?? [],
+      level: applies.level && form.level !== FULL_STRENGTH ? Number(form.level) : null,
+      tournament: form.tournament,
+    });
+    const [initial, half] = [form.minutes, form.half].map((minutes) => Math.round(Number(minutes) * MINUTE));
+    const increment = Math.round(Number(form.increment) * 1000);
+    app.choose({ newGame: form });
+    app.dialog = null;
+    if (!applies.half && initial > 0) play.clock = { initial, increment, white: initial, black: initial };
+    if (applies.half && half > 0)
+      play.match = {
+        score: await ask("score", { length: half, left: half, secondHalf: false, goals: [0, 0] }),
+        turn: 0,
+      };
+    const toss = { variant, heads: applies.coin ? { alpha: true, beta: false }[form.coin] : undefined };
+    const start =
+      applies.here && this.fromHere ? { fen: this.here?.fen, heads: false } : await ask("start", toss);
+    app.open(newGame([withSeats(newPart(variant, start.fen ?? null), play)], play));
+    if (applies.coin && form.coin === "toss")
+      app.notify(`The coin shows ${start.heads ? "heads: Alpha" : "tails: Beta"}.`);
+  }
+}

@@ -1,0 +1,122 @@
+// A game as the page holds it: an entry of the library.
+
+/** @import { Ending, FlatGame, Played, Scored, Side, Variant } from "../types.js" */
+/** @import { Node, Path } from "./tree.js" */
+import { flatten, leaf, movesAlong, NO_NOTES, unflatten } from "./tree.js";
+
+/**
+ * One game of PGN. A match of Turf Wars has one for each point.
+ * @typedef {Omit<FlatGame, "nodes"> & {root: Node}} Part
+ */
+
+/**
+ * What it takes to go on playing. The library stores it, so a change needs a new `STATE_VERSION`.
+ * @typedef {object} Play
+ * @property {Side[]} engines The sides that tabiya plays.
+ * @property {number | null} level Its rating, or null for full strength.
+ * @property {(Record<Side, number> & {initial: number, increment: number}) | null} clock
+ * @property {{score: Scored, turn: number} | null} match With the time that this turn has taken.
+ * @property {boolean} tournament
+ * @property {string | null} touched What the mover has touched, under touch-move.
+ * @property {string[]} steps The targets of a turn that is half made.
+ * @property {Ending | null} ending
+ * @property {boolean} loaded Whether it came from a file, and so must never be cut short.
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {Part[]} parts
+ * @property {Play | null} play None in a game that is only studied.
+ * @property {boolean} flipped
+ * @property {number} revision The last that this tab knows, or 0 if it was never saved.
+ * @property {Part[]} base The parts at that revision.
+ * @property {number} unsaved The changes since.
+ */
+
+export const STATE_VERSION = 2;
+/** @type {Side[]} */
+export const SIDES = ["white", "black"];
+/** @type {Record<Variant, string>} */
+export const VARIANTS = { chess: "Chess", chess960: "Chess960", turfwars: "Turf Wars", trid: "Tri-D chess" };
+
+/** @type {(side: Side) => Side} */
+export const other = (side) => (side === "white" ? "black" : "white");
+
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(ending: Pick<Ending, "winner"> | null) => string} */
+export const resultOf = (ending) =>
+  ending ? { white: "1-0", black: "0-1", none: "1/2-1/2" }[ending.winner ?? "none"] : "*";
+
+/** A tag's value, unless it only holds its place. @type {(part: Part, name: string) => string | undefined} */
+export function tag({ tags }, name) {
+  const value = tags.find(([found]) => found.toLowerCase() === name.toLowerCase())?.[1].trim();
+  return value && !/^[-?.*]+$/.test(value) ? value : undefined;
+}
+
+/** A null takes its tag away. @type {(part: Part, values: Record<string, string | number | null>) => Part} */
+export function withTags(part, values) {
+  const names = Object.keys(values).map((name) => name.toLowerCase());
+  const tags = part.tags.filter(([name]) => !names.includes(name.toLowerCase()));
+  for (const [name, value] of Object.entries(values)) if (value !== null) tags.push([name, String(value)]);
+  return { ...part, tags };
+}
+
+/** @type {(part: Part, side: Side) => string} */
+export const nameOf = (part, side) => tag(part, side) ?? capitalised(side);
+
+/** @type {(part: Part, path: Path) => Played & {inMatch: boolean}} */
+export const played = (part, path) => ({
+  variant: part.variant,
+  fen: part.fen,
+  moves: movesAlong(part.root, path),
+  inMatch: tag(part, "Half") !== undefined,
+});
+
+/** @type {(variant: Variant, fen: string | null, date?: Date) => Part} */
+export function newPart(variant, fen, date = new Date()) {
+  const [day, time] = date.toLocaleString("sv").split(" ");
+  const part = { variant, fen, tags: [], result: "*", root: leaf() };
+  return withTags(part, { Date: day.replaceAll("-", "."), Time: time });
+}
+
+/** @type {(parts: Part[], play?: Play | null) => Game} */
+export const newGame = (parts, play = null) => ({
+  id: crypto.randomUUID(),
+  parts,
+  play,
+  flipped: play?.engines.join() === "white",
+  revision: 0,
+  base: [],
+  unsaved: 0,
+});
+
+/** Between two people, unless the settings say otherwise. @type {(settings: Partial<Play>) => Play} */
+export const newPlay = (settings) => ({
+  engines: [],
+  level: null,
+  clock: null,
+  match: null,
+  tournament: false,
+  touched: null,
+  steps: [],
+  ending: null,
+  loaded: false,
+  ...settings,
+});
+
+/** Whether nothing in it is worth keeping yet. @type {(game: Game) => boolean} */
+export const isBlank = ({ parts: [{ root }, second] }) =>
+  !second && root.children.length === 0 && root.notes === NO_NOTES;
+
+/** Whether its moves are still being made. @type {(game: Game) => boolean} */
+export const isLive = ({ play }) => play !== null && play.ending === null;
+
+/** @type {(parts: Part[]) => FlatGame[]} */
+export const flattenParts = (parts) => parts.map(({ root, ...rest }) => ({ ...rest, nodes: flatten(root) }));
+
+/** @type {(games: FlatGame[]) => Part[]} */
+export const unflattenParts = (games) =>
+  games.map(({ nodes, ...rest }) => ({ ...rest, root: unflatten(nodes) }));

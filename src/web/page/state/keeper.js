@@ -1,0 +1,105 @@
+// Keeping games in the library. A tab that is behind never overwrites: it takes the newer game, and adds its own work.
+
+/** @import { ask } from "../server/api.js" */
+/** @import { Kept } from "../types.js" */
+/** @import { Game, Part } from "./game.js" */
+import { Refusal } from "../server/api.js";
+import { flattenParts, isLive, newGame, STATE_VERSION, unflattenParts } from "./game.js";
+import { merge } from "./merge.js";
+import { resume } from "./sheet.js";
+
+/** What has happened to a game elsewhere. If it is `merged`, this tab's work was added. @typedef {"overtaken" | "merged" | "deleted"} News */
+
+/** @type {(game: Game) => Kept} */
+export const entryOf = ({ id, revision, parts, flipped, play }) => ({
+  id,
+  revision,
+  games: flattenParts(parts),
+  state: JSON.stringify({ version: STATE_VERSION, flipped, play }),
+});
+
+/** @type {(parts: Part[]) => string} */
+const gist = (parts) =>
+  JSON.stringify(
+    flattenParts(parts).map(({ result, nodes }) => [
+      result,
+      nodes.map(({ depth, ply, notes }) => [depth, ply?.move, notes?.comment || ""]),
+    ]),
+  );
+
+export class Keeper {
+  /** The saves that are under way. @type {Map<Game, Promise<void>>} */
+  #saving = new Map();
+
+  /**
+   * @param {typeof ask} ask
+   * @param {(game: Game, news: News, old: Part[]) => void} tell
+   */
+  constructor(ask, tell) {
+    this.ask = ask;
+    this.tell = tell;
+  }
+
+  /** @type {(id: string) => Promise<Game>} */
+  async open(id) {
+    const opened = await this.ask("library/open", { id });
+    if (opened.status !== "present") throw new Refusal("that game is no longer in the library");
+    return this.gameOf(opened.entry);
+  }
+
+  /** @type {(entry: Kept) => Promise<Game>} */
+  async gameOf({ id, revision, games, state }) {
+    const parts = unflattenParts(games);
+    const stored = state === null ? null : JSON.parse(state);
+    if (stored?.version > STATE_VERSION) throw new Refusal("a later version of tabiya saved that game");
+    if (stored) return { ...newGame(parts, stored.play), id, revision, base: parts, flipped: stored.flipped };
+    const { play = null, standing } = resume(parts) ?? {};
+    if (play && standing) play.match = { score: await this.ask("score", standing), turn: 0 };
+    return { ...newGame(parts, play), id, revision, base: parts };
+  }
+
+  /**
+   * Saves what is unsaved, or else fetches what is new. One question at a time is asked for each game.
+   * @type {(game: Game) => Promise<void>}
+   */
+  sync(game) {
+    const work = this.#saving.get(game) ?? this.#exchange(game).finally(() => this.#saving.delete(game));
+    this.#saving.set(game, work);
+    return work;
+  }
+
+  /** @param {Game} game */
+  async #exchange(game) {
+    if (game.unsaved === 0 && game.revision > 0 && !(await this.#catchUp(game))) return;
+    while (game.unsaved > 0) {
+      const { parts, unsaved } = game;
+      const saved = await this.ask("library/save", entryOf(game));
+      if (saved.status === "saved")
+        Object.assign(game, { revision: saved.revision, base: parts, unsaved: game.unsaved - unsaved });
+      else if (!(await this.#catchUp(game))) return;
+    }
+  }
+
+  /** Says whether the game can still be saved. @param {Game} game */
+  async #catchUp(game) {
+    const opened = await this.ask("library/open", { id: game.id, revision: game.revision });
+    if (opened.status === "deleted") this.tell(game, "deleted", game.parts);
+    if (opened.status === "unknown") Object.assign(game, { revision: 0, unsaved: game.unsaved + 1 });
+    if (opened.status !== "present") return opened.status !== "deleted";
+
+    const newer = await this.gameOf(opened.entry);
+    const { base, parts: old } = game;
+    Object.assign(game, { revision: newer.revision, base: newer.parts });
+    // Our own save can have arrived although its answer did not.
+    if (game.unsaved > 0 && gist(old) === gist(newer.parts)) return true;
+    game.parts = newer.parts.map((part, place) => {
+      const isOver = part.result !== "*" || (newer.play !== null && !isLive(newer));
+      const versions = { base: base[place]?.root, ours: old[place]?.root, theirs: part.root };
+      return game.unsaved > 0 && versions.ours ? { ...part, root: merge(versions, isOver) } : part;
+    });
+    game.play = newer.play;
+    game.unsaved = Number(game.parts.some(({ root }, place) => root !== newer.parts[place].root));
+    this.tell(game, game.unsaved > 0 ? "merged" : "overtaken", old);
+    return true;
+  }
+}

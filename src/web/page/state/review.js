@@ -1,0 +1,104 @@
+// The review of the open game. The library makes and keeps it.
+
+/** @import { Claim, MoveReview, Played, ReviewState } from "../types.js" */
+/** @import { App } from "./app.js" */
+/** @import { Mark } from "./scene.js" */
+import { ask, pause } from "../server/api.js";
+import { played } from "./game.js";
+import { Query } from "./query.js";
+import { arrows, sceneOf } from "./scene.js";
+import { isMainLine, lineEnd } from "./tree.js";
+
+const POLL = 300;
+
+/** What a claim points at. @type {(claim: Claim) => Mark[]} */
+export const claimMarks = ({ men, squares, arrows }) => [
+  ...squares.map((square) => ({ from: square, to: square, kind: "area" })),
+  ...men.map(({ square }) => ({ from: square, to: square, kind: "claim" })),
+  ...arrows.map(({ from, to }) => ({ from, to, kind: "claim" })),
+];
+
+export class Reviewer {
+  /** The game and main line that the state is of. */
+  #subject = "";
+  /** @type {ReviewState | null} */
+  state = null;
+  #waiting = new AbortController();
+  #isAsked = false;
+
+  /** @param {App} app */
+  constructor(app) {
+    this.app = app;
+    /** The better line and the claim's for the move that is shown, as they are written. */
+    this.lines = new Query(
+      app,
+      async (/** @type {[Played, MoveReview]} */ [game, { better, claim }], signal) => {
+        const spell = async (/** @type {string[]} */ moves) =>
+          (await ask("spell", { ...game, moves: [...game.moves, ...moves] }, signal)).slice(
+            game.moves.length,
+          );
+        const instead = better[0] && (await sceneOf({ ...game, moves: [...game.moves, better[0]] }, signal));
+        const journeys = instead ? (instead.arrival?.journeys ?? []) : [];
+        return { better: await spell(better), claimed: await spell(claim?.line ?? []), journeys };
+      },
+    );
+  }
+
+  isPossible() {
+    const { variant, root } = this.app.desk.part();
+    return this.app.hasLibrary && variant.startsWith("chess") && root.children.length > 0;
+  }
+
+  review() {
+    return this.state?.review ?? null;
+  }
+
+  /** What it says of the move that is shown. */
+  ofMove() {
+    const { path } = this.app.desk;
+    return (isMainLine(path) && this.review()?.moves[path.length - 1]) || null;
+  }
+
+  /** Drops a review that is of some other game, and looks for this one's. @param {boolean} isWanted */
+  follow(isWanted) {
+    const { desk } = this.app;
+    const part = desk.part();
+    const subject =
+      isWanted && this.isPossible() ? JSON.stringify([desk.game.id, played(part, lineEnd(part.root))]) : "";
+    if (subject !== this.#subject) {
+      this.#waiting.abort();
+      [this.#subject, this.state, this.#isAsked] = [subject, null, false];
+    }
+    if (subject && !this.#isAsked && desk.game.unsaved === 0) this.app.launch(this.#watch());
+    const move = this.ofMove();
+    this.lines.follow(
+      move?.claim || move?.better.length ? [played(part, desk.path.slice(0, -1)), move] : null,
+    );
+  }
+
+  async start() {
+    const { game } = this.app.desk;
+    await this.app.keeper.sync(game);
+    await ask("coach/start-review", { id: game.id });
+    this.#isAsked = false;
+  }
+
+  async #watch() {
+    this.#waiting.abort();
+    [this.#waiting, this.#isAsked] = [new AbortController(), true];
+    const [{ id }, { signal }] = [this.app.desk.game, this.#waiting];
+    for (;;) {
+      this.state = await ask("coach/review", { id }, signal);
+      this.app.changed();
+      if (["none", "done"].includes(this.state.state)) return;
+      await pause(POLL, signal);
+    }
+  }
+
+  /** The better move, and the claim if it holds in the very position that is shown. */
+  marks() {
+    const claim = this.ofMove()?.claim;
+    const holdsHere = claim && claim.stance !== "missed" && claim.ply === 1;
+    return [...arrows(this.lines.fresh()?.journeys ?? [], "better"), ...(holdsHere ? claimMarks(claim) : [])];
+  }
+}

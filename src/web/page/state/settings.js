@@ -1,0 +1,49 @@
+// The user's choices, which the browser remembers.
+
+const KEY = "tabiya.settings";
+
+const DEFAULTS = {
+  flat: false,
+  /** Whether the engine's lines show in play, and in analysis. */
+  evaluate: false,
+  analyse: true,
+  lines: 3,
+  threads: 1,
+  hash: 64,
+  tablebases: "",
+  /** Whose games the coach looks at. */
+  player: "",
+  /** Its numbers are kept as they were typed. */
+  newGame: {
+    variant: "chess",
+    coin: "toss",
+    opponent: "engine",
+    side: "white",
+    level: "1200",
+    minutes: "",
+    increment: "",
+    half: "10",
+    tournament: false,
+  },
+};
+
+/** @typedef {typeof DEFAULTS} Values */
+
+export class Settings {
+  /** @param {Pick<Storage, "getItem" | "setItem">} storage */
+  constructor(storage) {
+    this.storage = storage;
+    /** @type {Values} */
+    this.values = { ...DEFAULTS, ...this.#stored() };
+  }
+
+  #stored() {
+    return JSON.parse(this.storage.getItem(KEY) ?? "{}");
+  }
+
+  /** What another tab has chosen meanwhile stays. @param {Partial<Values>} changes */
+  set(changes) {
+    Object.assign(this.values, changes);
+    this.storage.setItem(KEY, JSON.stringify({ ...this.#stored(), ...changes }));
+  }
+}

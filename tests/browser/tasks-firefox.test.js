@@ -1,0 +1,4 @@
+import { withBrowser } from "./support.js";
+import { tasks } from "./tasks.js";
+
+tasks(withBrowser("firefox"));

@@ -2,27 +2,34 @@
 # The checks that are too slow for CI. Name some of them, or none for all:
 #
 #   installs  cargo install from a path, from git and from the package; make as OpenBench runs it; a release's archive
-#   systems   Clippy for Windows and macOS; the NEON kernel and an old x86 CPU under QEMU
+#   systems   an old x86 CPU under QEMU; Clippy for macOS, and for Windows with Microsoft's linker
+#   windows   a build by MinGW, under Wine: bench, the UCI checker, a match, the library and the board
+#   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
 #   soak      1,060 timed games, with no forfeit; run nothing else meanwhile
 #
-# `systems` takes a Rust with the other systems' libraries from conda-forge, so it needs micromamba.
+# `systems`, `windows` and `arm` take a Rust from conda-forge, so they need micromamba. TABIYA_CROSS_RUST names its
+# folder. TABIYA names a binary of this commit to compare with, in place of a release build.
 
 # shellcheck source=scripts/prepare.sh
 source "$(dirname "$0")/prepare.sh"
-cargo build --release --locked
+[ -n "${TABIYA:-}" ] || cargo build --release --locked
 work="$(mktemp -d)"
-trap 'rm -rf "$work"' EXIT
+trap 'jobs -p | xargs -r kill; rm -rf "$work"' EXIT
 engine="$work/tabiya"
-cp target/release/tabiya "$engine"
+cp "${TABIYA:-target/release/tabiya}" "$engine"
+rust="${TABIYA_CROSS_RUST:-$PWD/target/cross-rust}"
+linted=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 
 # The node count of the command given, which is the same for every sound build.
 signature() { (cd / && "$@" bench 8 | tail -n 1 | cut -d ' ' -f 1); }
 
 same_search() {
-    [ "$(signature "$@")" = "$(signature "$engine")" ] || { echo "another bench node count: $*" >&2; exit 1; }
-    echo "the same bench node count: $*"
+    local nodes
+    nodes="$(signature "$engine")"
+    [ "$(signature "$@")" = "$nodes" ] || { echo "another bench node count: $*" >&2; exit 1; }
+    echo "the same $nodes nodes in bench: $*"
 }
 
 installs() {
@@ -47,23 +54,101 @@ installs() {
     same_search "$work/release/tabiya"
 }
 
+# Runs cargo or rustc from a Rust that has its library's source.
+cross() {
+    [ -d "$rust" ] || micromamba create -q -y -p "$rust" -c conda-forge rust=1.96 rust-src=1.96 "${linted[@]/#/rust-std-}"
+    PATH="$rust/bin:$PATH" CARGO_TARGET_DIR="$PWD/target/cross" RUSTC_BOOTSTRAP=1 "$@"
+}
+
+# conda-forge lacks the standard library for some systems, so it is built too. Light optimisation builds fastest
+# what is still fast enough for the UCI checker.
+cross_cargo() {
+    CARGO_UNSTABLE_BUILD_STD=std CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_OPT_LEVEL=1 CARGO_PROFILE_DEV_DEBUG=false \
+        CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false cross cargo --locked "$@"
+}
+
+# Makes a program of a command, since clients start an engine with no arguments.
+wrap() {
+    printf '#!/usr/bin/env bash\nexec %s "$@"\n' "${*@Q}" >"$work/foreign"
+    chmod +x "$work/foreign"
+}
+
+# Uses the wrapped program as its users would. The arguments are the --engine flags of its match.
+exercise() {
+    local foreign="$work/foreign" address server
+    need curl
+    need_python
+    same_search "$foreign"
+    # The checker gives a whole `bench 3` four seconds, too few for an emulator. This lengthens only its waits for
+    # a process to end.
+    PYTHONPATH="$SHARED/tools" python -B -c 'import uci_check; uci_check.PATIENCE = 120; exit(uci_check.suite.main())' "$foreign"
+
+    local folder games=(match "$@" --tc 60+1 --depth 4 --concurrency 2 --resign --maxmoves 40 --pgn games.pgn --resume --json)
+    folder="$(mktemp -d -p "$work")"
+    (
+        cd "$folder"
+        "$foreign" "${games[@]}" --games 2 >/dev/null
+        "$foreign" "${games[@]}" --games 4 >/dev/null
+        [ "$(grep -c '^\[Result' games.pgn)" = 4 ] && ! grep '^\[Forfeit' games.pgn || exit 1
+        "$foreign" library import games.pgn --library library.sqlite
+        [ "$("$foreign" library export --library library.sqlite | grep -c '^\[Result')" = 4 ]
+    )
+    echo "a match was played, resumed, and kept in the library"
+
+    touch "$folder/address"
+    "$foreign" play --port 0 --no-open --library "$folder/library.sqlite" >"$folder/address" &
+    server=$!
+    until read -r address <"$folder/address"; do kill -0 "$server" && sleep 1 || exit 1; done
+    local ask=(curl --silent --show-error --fail --noproxy '*' --max-time 60)
+    local question='{"game": {"variant": "chess", "fen": "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"}, "time": 2000}'
+    [[ "$("${ask[@]}" "$address")" = *'<html'* ]]
+    [[ "$("${ask[@]}" --json "$question" "${address}api/move")" = *a1a8* ]]
+    kill "$server"
+    echo "the board serves its page, and finds a mate"
+}
+
 systems() {
-    need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    need qemu-user
     same_search qemu-x86_64 -cpu qemu64 "$engine"
+    # Compiling SQLite would take each system's own C compiler, so it is said to be there already.
+    local -x LIBSQLITE3_SYS_USE_PKG_CONFIG=1 SQLITE3_LIB_DIR="$work"
+    for target in "${linted[@]}"; do cross cargo clippy --locked --target "$target" -- -D warnings; done
+}
 
-    local rust="${TABIYA_CROSS_RUST:-$PWD/target/cross-rust}" arm=aarch64-unknown-linux-gnu
-    local others=(x86_64-pc-windows-msvc aarch64-apple-darwin)
-    [ -d "$rust" ] || micromamba create -q -y -p "$rust" -c conda-forge rust=1.96 rust-src=1.96 "${others[@]/#/rust-std-}"
-    local -x PATH="$rust/bin:$PATH" CARGO_TARGET_DIR="$PWD/target/cross"
-    for target in "${others[@]}"; do cargo clippy --locked --target "$target" -- -D warnings; done
+windows() (
+    need gcc-mingw-w64-x86-64-win32 wine wine64
+    local target=x86_64-pc-windows-gnu part
+    local -x WINEPREFIX="$work/wine" WINEDEBUG=-all
+    # Cargo does not build the two objects that start and end a MinGW program.
+    for part in rsbegin rsend; do
+        cross mkdir -p "$rust/lib/rustlib/$target/lib"
+        cross rustc --target "$target" --emit obj -o "$rust/lib/rustlib/$target/lib/$part.o" \
+            "$rust/lib/rustlib/src/rust/library/rtstartup/$part.rs"
+    done
+    cross_cargo build --target "$target"
 
-    # conda-forge may have no library for this Rust on ARM Linux, so it is built from source.
-    local -x RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std
+    mkdir "$work/windows"
+    cp "target/cross/$target/debug/tabiya.exe" "$work/windows"
+    x86_64-w64-mingw32-gcc -shared -o "$work/windows/bcryptprimitives.dll" scripts/bcryptprimitives.c
+    # Else Wine would start and stop its server for each program.
+    mkdir "$WINEPREFIX"
+    wineserver --persistent
+    trap 'wineserver --kill; wineserver --wait' EXIT
+    wineboot --init >/dev/null 2>&1
+    wrap wine "$work/windows/tabiya.exe"
+    exercise --engine --engine "dir=$(winepath --windows "$work/windows")" cmd=tabiya
+)
+
+arm() {
+    need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    local target=aarch64-unknown-linux-gnu
     local -x CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     local -x CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
-    cargo test --locked --target "$arm" --lib kernel
-    cargo build --locked --target "$arm"
-    same_search qemu-aarch64 "$CARGO_TARGET_DIR/$arm/debug/tabiya"
+    cross_cargo build --target "$target"
+    wrap qemu-aarch64 "$PWD/target/cross/$target/debug/tabiya"
+    "$work/foreign" bench 1 | grep -ix 'kernel: neon'
+    exercise --engine --engine --each "cmd=$work/foreign"
+    cross_cargo test --target "$target" --config profile.dev.package.tabiya.opt-level=0 --lib kernel
 }
 
 perft() {
@@ -92,10 +177,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs systems perft fuzz soak
+[ $# -gt 0 ] || set -- installs systems windows arm perft fuzz soak
 for check in "$@"; do
     case "$check" in
-    installs | systems | perft | fuzz | soak) "$check" ;;
+    installs | systems | windows | arm | perft | fuzz | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

@@ -69,12 +69,19 @@ enum Command {
 pub fn run() -> ExitCode {
     dispatch().unwrap_or_else(|error| {
         // Whoever closed the pipe has heard enough.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if error.downcast_ref::<io::Error>().is_some_and(is_closed_pipe) {
             return ExitCode::SUCCESS;
         }
         progress::say(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    /// Windows has a further code for it, which has no kind of its own.
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe
+        || cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED)
 }
 
 fn dispatch() -> anyhow::Result<ExitCode> {

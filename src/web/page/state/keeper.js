@@ -18,12 +18,18 @@ export const entryOf = ({ id, revision, parts, flipped, play }) => ({
   state: JSON.stringify({ version: STATE_VERSION, flipped, play }),
 });
 
-/** @type {(parts: Part[]) => string} */
+/** All but what PGN may spell otherwise. @type {(parts: Part[]) => string} */
 const gist = (parts) =>
   JSON.stringify(
     flattenParts(parts).map(({ result, nodes }) => [
       result,
-      nodes.map(({ depth, ply, notes }) => [depth, ply?.move, notes?.comment || ""]),
+      nodes.map(({ depth, ply, notes }) => [
+        depth,
+        ply?.move,
+        notes?.comment || "",
+        String(notes?.glyphs ?? ""),
+        notes?.shapes.length ?? 0,
+      ]),
     ]),
   );
 
@@ -63,20 +69,24 @@ export class Keeper {
    * @type {(game: Game) => Promise<void>}
    */
   sync(game) {
-    const work = this.#saving.get(game) ?? this.#exchange(game).finally(() => this.#saving.delete(game));
+    const work = this.#saving.get(game) ?? Promise.resolve().then(() => this.#exchange(game));
     this.#saving.set(game, work);
     return work;
   }
 
   /** @param {Game} game */
   async #exchange(game) {
-    if (game.unsaved === 0 && game.revision > 0 && !(await this.#catchUp(game))) return;
-    while (game.unsaved > 0) {
-      const { parts, unsaved } = game;
-      const saved = await this.ask("library/save", entryOf(game));
-      if (saved.status === "saved")
-        Object.assign(game, { revision: saved.revision, base: parts, unsaved: game.unsaved - unsaved });
-      else if (!(await this.#catchUp(game))) return;
+    try {
+      if (game.unsaved === 0 && game.revision > 0 && !(await this.#catchUp(game))) return;
+      while (game.unsaved > 0) {
+        const { parts, unsaved } = game;
+        const saved = await this.ask("library/save", entryOf(game));
+        if (saved.status === "saved")
+          Object.assign(game, { revision: saved.revision, base: parts, unsaved: game.unsaved - unsaved });
+        else if (!(await this.#catchUp(game))) return;
+      }
+    } finally {
+      this.#saving.delete(game);
     }
   }
 
@@ -89,7 +99,7 @@ export class Keeper {
 
     const newer = await this.gameOf(opened.entry);
     const { base, parts: old } = game;
-    Object.assign(game, { revision: newer.revision, base: newer.parts });
+    Object.assign(game, { revision: newer.revision, base: newer.parts, parts: newer.parts });
     // Our own save can have arrived although its answer did not.
     if (game.unsaved > 0 && gist(old) === gist(newer.parts)) return true;
     game.parts = newer.parts.map((part, place) => {

@@ -42,8 +42,11 @@ const dialogOf = (id) => /** @type {HTMLDialogElement} */ (part(id));
 /** Escape closes them. @param {App} app */
 export function listenToDialogs(app) {
   const closers = { dialog: () => (app.dialog = null), question: () => app.question?.answer(null) };
-  for (const [id, close] of Object.entries(closers))
+  for (const [id, close] of Object.entries(closers)) {
+    // `close` comes too late to keep a redraw from opening it again, and a browser may leave `cancel` out.
+    part(id).addEventListener("cancel", ({ target }) => target === part(id) && app.launch(close()));
     part(id).addEventListener("close", () => dialogOf(id).open || app.launch(close()));
+  }
 }
 
 /** @param {App} app */

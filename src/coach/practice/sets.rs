@@ -11,7 +11,7 @@ use crate::library::{Error, Library, NewPuzzle, Problem, Result};
 use crate::record::Flaw;
 use crate::record::epd::{self, Epd, Item};
 use crate::review::Motif;
-use crate::text::{TextLine, file_lines, is_blank, one_line};
+use crate::text::{TextLine, file_lines, is_blank, one_line, plain_dashes, quote};
 
 /// Of one file, good or bad. Lichess's has millions, in no order, so its start is a fair sample.
 const MOST_PUZZLES: usize = 100_000;
@@ -91,7 +91,7 @@ fn at_line(line: usize) -> impl Fn(Error) -> Flaw {
 }
 
 fn parse(fen: &str) -> Result<Chess> {
-    Ok(Variant::Chess.infer(|variant| Chess::parse(fen, variant))?.position)
+    Ok(Variant::Chess.infer(|variant| Chess::parse(&plain_dashes(fen), variant))?.position)
 }
 
 fn suite(lines: impl Iterator<Item = io::Result<TextLine>>) -> impl Iterator<Item = Result<NewPuzzle, Flaw>> {
@@ -122,9 +122,15 @@ fn problem(epd: &Epd<Chess>) -> Result<NewPuzzle> {
     Task { answers, avoid, mate, name, ..Task::new(&position, None) }.into_puzzle(position, None, motifs)
 }
 
-/// No field that is read holds a separator, whichever a spreadsheet has chosen.
+/// A spreadsheet may have chosen any separator. Within quotes it is text.
 fn fields(line: &str) -> impl Iterator<Item = &str> {
-    line.split([',', ';', '\t']).map(|field| field.trim_matches(|c| is_blank(c) || c == '"'))
+    let separator = ['\t', ';'].into_iter().find(|&found| line.contains(found)).unwrap_or(',');
+    let mut is_quoted = false;
+    let separates = move |c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    };
+    line.split(separates).map(|field| field.trim_matches(|c| is_blank(c) || c == '"'))
 }
 
 /// The places of the [`COLUMNS`], if this line names them.
@@ -134,8 +140,7 @@ fn header(line: &str) -> Option<[Option<usize>; 5]> {
 }
 
 fn is_lichess_row(line: &str) -> bool {
-    fields(line).nth(1).is_some_and(epd::starts_with_board)
-        && !epd::starts_with_board(line.split(',').next().unwrap_or(line))
+    fields(line).take(2).map(epd::starts_with_board).eq([false, true])
 }
 
 /// Headers, empty rows and whatever stands above the first puzzle are skipped.
@@ -183,8 +188,15 @@ fn row([id, fen, moves, rating, themes]: [&str; 5]) -> Result<NewPuzzle> {
         name: short(id),
         ..Task::new(game.start(), Some(*lead))
     };
-    let themes = themes.split_whitespace().filter(|theme| !IDLE_THEMES.contains(theme));
-    task.into_puzzle(position, rating.parse().ok(), themes.take(MOST_THEMES).map(motif_name).collect())
+    let themes = themes.split([' ', ',']).filter(|theme| !theme.is_empty() && !IDLE_THEMES.contains(theme));
+    task.into_puzzle(position, read_rating(rating)?, themes.take(MOST_THEMES).map(motif_name).collect())
+}
+
+/// A field without a digit, such as `n/a`, gives none.
+fn read_rating(text: &str) -> Result<Option<u16>> {
+    let refusal = |_| Error::Refused(format!("the rating {} is not a plain whole number", quote(text)));
+    let read = || text.strip_suffix(".0").unwrap_or(text).parse().map_err(refusal);
+    text.contains(char::is_numeric).then(read).transpose()
 }
 
 /// Lichess's `mateIn2` is `mate in 2`, and a motif that reviews have too is spelt as in them.

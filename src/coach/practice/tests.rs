@@ -120,6 +120,7 @@ fn lichesss_format_is_read_however_it_was_saved() {
         format!("\u{feff}My puzzles\n\n{}\n;;;;\n", plain.replace(',', ";")),
         plain.replace(',', "\t").replace("FEN", "fen"),
         quoted,
+        plain.replace("fork short", "\"short, fork\"").replace("900", "900.0"),
         reordered.collect(),
     ] {
         let practice = next(&trainer(&file).0, json!({}));
@@ -133,7 +134,8 @@ fn lichesss_format_is_read_however_it_was_saved() {
 #[test]
 fn the_bad_lines_of_a_set_are_named_and_the_rest_are_loaded() {
     let (library, _folder) = Library::with_games("");
-    let csv = [HEADER, FORK, &FORK.replace("d5c7", "d5d6"), FORK, "a,b,c"].join("\n");
+    let csv =
+        [HEADER, FORK, &FORK.replace("d5c7", "d5d6"), FORK, &FORK.replace("900", "\"1,900\"")].join("\n");
     let epd =
         "4k3/8/8/8/8/8/4P3/4K3 w - - bm e4;\n4k3/8/8/8/8/8/4P3/4K3 b - -\n4k3/8/8/8/8/8/4P3/4K3 b - - bm e5;";
     for (file, counts, lines) in [(&csv[..], [1, 1, 2], [3, 5]), (epd, [1, 0, 2], [2, 3])] {

@@ -175,7 +175,7 @@ fn a_book_move_is_not_judged_unless_it_is_a_blunder() {
 
 #[test]
 fn a_short_mate_is_pointed_out_even_if_the_move_still_wins() {
-    let (review, _) = last_move("[FEN \"6k1/5ppp/8/8/8/8/8/RQ2K3 w\"]\nKd2 *");
+    let (review, _) = last_move("[FEN \"6k1/5ppp/8/8/8/8/8/R1Q1K3 w\"]\nKd2 *");
     assert_eq!([&review["judgement"], &review["motif"]], ["inaccuracy", "missed mate"]);
     assert_eq!(review["claims"][0]["motif"], "back-rank mate");
 }

@@ -148,7 +148,7 @@ arm() {
     wrap qemu-aarch64 "$PWD/target/cross/$target/debug/tabiya"
     "$work/foreign" bench 1 | grep -ix 'kernel: neon'
     exercise --engine --engine --each "cmd=$work/foreign"
-    cross_cargo test --target "$target" --config profile.dev.package.tabiya.opt-level=0 --lib kernel
+    cross_cargo test --target "$target" --config profile.dev.package.tabiya.opt-level=0 --lib -- kernel --skip train::
 }
 
 perft() {

@@ -12,12 +12,16 @@ pub struct Tether(Child);
 /// reaching the child, where it would look like a crash.
 #[cfg(unix)]
 pub fn spawn(command: &mut Command) -> io::Result<(Child, Tether)> {
+    use std::io::Read;
     use std::os::unix::process::CommandExt;
     use std::process::Stdio;
 
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "trap '' HUP; read -r line; kill -s KILL 0"]).process_group(0);
-    let tether = Tether(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    shell.args(["-c", "trap '' HUP; echo; read -r line; kill -s KILL 0"]).process_group(0);
+    let mut tether =
+        Tether(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+    // Under an emulator, `spawn` may return before the shell has made its group.
+    tether.0.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?.read_exact(&mut [0])?;
     Ok((command.process_group(tether.0.id() as i32).spawn()?, tether))
 }
 

@@ -101,6 +101,6 @@ impl Change<'_> {
 #[inline(always)]
 fn combine<T, const N: usize>(sums: &mut [Block; N], row: &[T], operation: impl Fn(i16, &T, usize) -> i16) {
     for block in 0..N {
-        sums[block] = Block(std::array::from_fn(|i| operation(sums[block].0[i], &row[block], i)));
+        sums[block] = sums[block].map(|sum, i| operation(sum, &row[block], i));
     }
 }

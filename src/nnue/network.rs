@@ -1,6 +1,5 @@
 //! A network's weights, and the bounds that keep its arithmetic from overflowing.
 
-use std::array::from_fn;
 use std::borrow::Cow;
 
 use arrayvec::ArrayVec;
@@ -50,9 +49,19 @@ impl Block {
         self
     }
 
+    /// A plain loop, since `array::from_fn` is not inlined into a kernel in builds of several codegen units, which
+    /// then search at a fifth of the speed.
+    #[inline(always)]
+    pub(super) fn map(mut self, operation: impl Fn(i16, usize) -> i16) -> Self {
+        for i in 0..BLOCK {
+            self.0[i] = operation(self.0[i], i);
+        }
+        self
+    }
+
     #[inline(always)]
     fn wrapping_add(self, other: &Self) -> Self {
-        Self(from_fn(|i| self.0[i].wrapping_add(other.0[i])))
+        self.map(|value, i| value.wrapping_add(other.0[i]))
     }
 
     /// The same for rows of bytes.
@@ -60,14 +69,14 @@ impl Block {
     pub fn with_bytes(mut self, rows: &[Bytes], chosen: &[u16]) -> Self {
         for &row in chosen {
             let Bytes(row) = &rows[usize::from(row)];
-            self = Self(from_fn(|i| self.0[i].wrapping_add(row[i].into())));
+            self = self.map(|value, i| value.wrapping_add(row[i].into()));
         }
         self
     }
 
     #[inline(always)]
     pub fn saturating_add(self, other: &Self) -> Self {
-        Self(from_fn(|i| self.0[i].saturating_add(other.0[i])))
+        self.map(|value, i| value.saturating_add(other.0[i]))
     }
 }
 

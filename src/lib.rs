@@ -27,6 +27,8 @@ mod engine;
 mod files;
 #[doc(hidden)]
 mod game;
+#[doc(hidden)]
+mod human;
 #[cfg(feature = "board")]
 #[doc(hidden)]
 mod library;
@@ -51,7 +53,7 @@ mod unpack;
 #[cfg(feature = "board")]
 mod web;
 
-pub use engine::{Bound, Clock, Engine, Error, Limits, Line, Proof, Report, Score, Search};
+pub use engine::{Bound, Clock, Engine, Error, Likelihood, Limits, Line, Proof, Report, Score, Search};
 
 /// For this package's own binary, benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]

@@ -13,7 +13,8 @@ use super::progress::warn;
 use super::resources::Resources;
 use super::table::lay_out;
 use crate::engine::{Limits, Line, Proof, Report, Score};
-use crate::game::{Game, History, Parsed, Rules, Variant, with_game};
+use crate::game::{History, Parsed, Rules, Variant, with_game};
+use crate::human::{Imitable, Likely, RATINGS, foremost};
 use crate::mate;
 use crate::protocol::nodes_per_second;
 use crate::record::{Flaw, read_moves};
@@ -54,6 +55,9 @@ pub struct Arguments {
     /// Search until Ctrl-C
     #[arg(long, conflicts_with_all = ["movetime", "depth", "nodes", "mate"])]
     infinite: bool,
+    /// Also show the moves that people of this Lichess rapid rating would play, in chess
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(i64::from(*RATINGS.start())..=i64::from(*RATINGS.end())))]
+    rating: Option<i32>,
     /// Keep deep results in this file, and start from those that it has
     #[arg(long, value_name = "FILE")]
     analysis_file: Option<String>,
@@ -78,11 +82,12 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(arguments.variant, G => analyse::<<G as Game>::Rules>(arguments))
+    with_game!(arguments.variant, G => analyse::<G>(arguments))
 }
 
-fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let history = set_up::<R>(arguments)?;
+fn analyse<G: Imitable>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let history = set_up::<G::Rules>(arguments)?;
+    let likely = arguments.rating.map(|rating| likely::<G>(&history, rating)).transpose()?;
     let (position, mut out) = (history.position(), io::stdout());
     let (mut engine, warning) = arguments.resources.engine(arguments.resources.threads())?;
     warn(warning.as_slice());
@@ -121,10 +126,18 @@ fn analyse<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     live.finish_and_clear();
     if arguments.json {
-        writeln!(out, "{}", json(&history, &lines, proof.as_ref()))
+        writeln!(out, "{}", json(&history, &lines, proof.as_ref(), likely.as_deref()))
     } else {
         let conclusion = proof.map(|proof| format!("{}\n", in_san(position, proof)));
-        write!(out, "{}{}", text(position, &lines), conclusion.unwrap_or_default())
+        let people =
+            arguments.rating.zip(likely).and_then(|(rating, likely)| people_text(position, rating, &likely));
+        write!(
+            out,
+            "{}{}{}",
+            text(position, &lines),
+            conclusion.unwrap_or_default(),
+            people.unwrap_or_default()
+        )
     }?;
     Ok(ExitCode::SUCCESS)
 }
@@ -140,6 +153,18 @@ fn set_up<R: Rules>(arguments: &Arguments) -> anyhow::Result<History<R>> {
         read_moves(&position, &arguments.moves.join(" ")).map_err(|flaw| anyhow!(in_moves(&flaw)))?;
     warn(&record.warnings.iter().map(in_moves).collect::<Vec<_>>());
     Ok(record.tree.history())
+}
+
+fn likely<G: Imitable>(history: &History<G::Rules>, rating: i32) -> anyhow::Result<Vec<Likely<G::Move>>> {
+    let person =
+        G::person()?.ok_or(anyhow!("--rating needs a model of people's moves, which only chess has"));
+    Ok(person?.foresee(history, rating))
+}
+
+fn people_text<R: Rules>(position: &R, rating: i32, likely: &[Likely<R::Move>]) -> Option<String> {
+    let one = |one: &Likely<R::Move>| format!("{} {:.0}%", position.san(one.mv), 100.0 * one.probability);
+    let moves: Vec<_> = foremost(likely).iter().map(one).collect();
+    (!moves.is_empty()).then(|| format!("People rated {rating} play {}\n", moves.join(", ")))
 }
 
 /// A line's score and its chances of a win, a draw and a loss, from White's side.
@@ -173,7 +198,12 @@ fn in_san<R: Rules>(position: &R, proof: Proof) -> Proof {
     Proof { keys: keys.collect(), ..proof }
 }
 
-fn json<R: Rules>(history: &History<R>, lines: &[Line], proof: Option<&Proof>) -> Value {
+fn json<R: Rules>(
+    history: &History<R>,
+    lines: &[Line],
+    proof: Option<&Proof>,
+    likely: Option<&[Likely<R::Move>]>,
+) -> Value {
     let position = history.position();
     let one = |line: &Line| {
         let (score, chances) = for_white(position, line);
@@ -181,6 +211,7 @@ fn json<R: Rules>(history: &History<R>, lines: &[Line], proof: Option<&Proof>) -
             position.walk(&position.read_line(&line.moves)).map(|(position, mv)| position.san(mv)).collect();
         json!({ "score": score.to_json(), "wdl": chances, "depth": line.depth, "san": san, "uci": line.moves })
     };
+    let likelihood = |&Likely { mv, probability }: &Likely<R::Move>| json!({ "san": position.san(mv), "uci": position.move_text(mv), "probability": probability });
     json!({
         "fen": position.fen(),
         "ending": history.ending().map(|ending| ending.rule.to_string()),
@@ -189,5 +220,6 @@ fn json<R: Rules>(history: &History<R>, lines: &[Line], proof: Option<&Proof>) -
             json!({ "ruledOut": ruled_out, "keys": keys, "hasAllKeys": has_all_keys })
         }),
         "lines": lines.iter().map(one).collect::<Value>(),
+        "likely": likely.map(|likely| likely.iter().map(likelihood).collect::<Value>()),
     })
 }

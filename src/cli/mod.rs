@@ -7,6 +7,7 @@ mod datagen;
 mod engines;
 mod fit_wdl;
 mod games;
+mod human;
 mod imports;
 #[cfg(feature = "board")]
 mod library;
@@ -60,6 +61,7 @@ enum Command {
     Datagen(datagen::Arguments),
     Train(train::Arguments),
     FitWdl(fit_wdl::Arguments),
+    Human(human::Arguments),
     /// Print the search's tunables in OpenBench's SPSA format
     #[cfg(feature = "tune")]
     Tunables,
@@ -106,6 +108,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Some(Command::Datagen(arguments)) => datagen::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::FitWdl(arguments)) => fit_wdl::run(&arguments),
+        Some(Command::Human(arguments)) => human::run(&arguments),
         #[cfg(feature = "tune")]
         Some(Command::Tunables) => tunables::run(),
     }

@@ -17,6 +17,7 @@ use crate::coach::weakness::{self, Game, GameSummary, Weaknesses};
 use crate::engine::Limits;
 use crate::files::{Draft, FileError, Fingerprint, InFile, keep_apart};
 use crate::game::Color;
+use crate::human::Mind;
 use crate::record::pgn_games;
 use crate::review::{Done, Earlier, Ledger, Review, annotated, exercises, html, review_all};
 use crate::text::{file_lines, one_line, quote};
@@ -80,6 +81,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let engines = (0..at_once).map(|_| arguments.resources.engine(threads / at_once));
     let (engines, warnings): (Vec<_>, Vec<_>) = engines.collect::<Result<_, _>>()?;
     warn(warnings[0].as_slice());
+    let engines =
+        engines.into_iter().map(|engine| Ok((engine, Mind::built_in()?))).collect::<io::Result<_>>()?;
     let move_time = arguments.nodes.is_none().then(|| Duration::from_millis(arguments.movetime.into()));
     let limits = Limits { nodes: arguments.nodes, move_time, ..Limits::default() };
 
@@ -187,6 +190,7 @@ fn game_text(review: &Review) -> String {
     for judged in review.moves.iter().filter(|judged| !judged.is_book) {
         text.extend(judged.comment().map(|comment| format!("  {:<14} {comment}\n", judged.title())));
         text.extend(judged.judgement.map(|_| format!("  {:<14} Better: {}\n", "", judged.better_line())));
+        text.extend(judged.findability().map(|share| format!("  {:<14} {share}\n", "")));
     }
     text + &format!(
         "  {white}: {}\n  {black}: {}\n",

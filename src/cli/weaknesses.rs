@@ -12,8 +12,9 @@ const MOST_ROWS: usize = 15;
 const MOST_EXAMPLES: usize = 3;
 
 pub fn text(player: &str, report: &Weaknesses) -> String {
+    let rating = report.looks_like.map(|rating| format!("; plays like {rating}")).unwrap_or_default();
     let mut parts = vec![format!(
-        "{}: games {}, accuracy {:.0}%\nA point is one hundredth of the chances of winning.\n",
+        "{}: games {}, accuracy {:.0}%{rating}\nA point is one hundredth of the chances of winning.\n",
         one_line(player),
         report.games,
         report.accuracy

@@ -1,11 +1,14 @@
 //! Many reviews in, and out come a player's weaknesses and the puzzles to mend them.
 //!
 //! `reviewer` works through the library's games, `weakness` sums up what they show, and `practice` drills it.
+//! `standing` is the user's own rating.
 
 #[cfg(feature = "board")]
 pub mod practice;
 #[cfg(feature = "board")]
 pub mod reviewer;
+#[cfg(feature = "board")]
+pub mod standing;
 pub mod weakness;
 
 use crate::engine::{Engine, Error};

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crossbeam::channel::{self, Receiver};
@@ -10,12 +10,14 @@ use rand::RngExt;
 
 use super::analysis::{Analysis, Standing};
 use super::book::Book;
+use super::imitation::{Imitation, SharedPerson};
 use super::options::Settings;
 use super::pool::Pool;
 use super::task::Task;
 use super::{Error, Limits, Report, Search};
 use crate::files::FileError;
 use crate::game::{Evaluator, History, Parsed, Rules, Tablebase, Terms, Trainable, Variant, perft_by_move};
+use crate::human::{self, Imitable};
 use crate::nnue::{Network, NetworkError};
 use crate::search::{Budget, Control, Table, Team};
 use crate::text::quote;
@@ -46,6 +48,8 @@ pub trait AnyDriver: Send {
     fn set_threads(&mut self, threads: usize) -> io::Result<()>;
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError>;
     fn use_network(&mut self, used: bool);
+    /// In a game that has no model of people, the levels stand in for one.
+    fn use_person(&mut self, used: bool) -> io::Result<()>;
     fn set_book(&mut self, book: Option<Book>);
     /// Returns what is wrong with the tables that are left out.
     fn set_tablebase(&mut self, folders: &str) -> Vec<FileError>;
@@ -69,17 +73,18 @@ pub trait AnyDriver: Send {
 }
 
 /// A position of one game, and the workers that can search it.
-pub struct Driver<G: Trainable> {
+pub struct Driver<G: Imitable> {
     history: Option<History<G::Rules>>,
     network: Arc<Network>,
     uses_network: bool,
+    person: Option<SharedPerson<G>>,
     book: Option<Book>,
     tablebase: Option<Arc<dyn Tablebase<G>>>,
     analysis: Option<Arc<Analysis>>,
     pool: Pool<G>,
 }
 
-impl<G: Trainable> Driver<G> {
+impl<G: Imitable> Driver<G> {
     pub fn new(variant: Variant) -> Result<Self, Error> {
         let network =
             load_network::<G>(None).map_err(|cause| Error::new(format!("bad built-in network: {cause}")))?;
@@ -87,6 +92,7 @@ impl<G: Trainable> Driver<G> {
             history: Some(History::new(G::Rules::start(variant))),
             network,
             uses_network: true,
+            person: None,
             book: None,
             tablebase: None,
             analysis: None,
@@ -135,7 +141,7 @@ impl<G: Trainable> Driver<G> {
     }
 }
 
-impl<G: Trainable> AnyDriver for Driver<G> {
+impl<G: Imitable> AnyDriver for Driver<G> {
     fn set_threads(&mut self, threads: usize) -> io::Result<()> {
         self.pool.resize(threads, &self.evaluator())
     }
@@ -149,6 +155,14 @@ impl<G: Trainable> AnyDriver for Driver<G> {
     fn use_network(&mut self, used: bool) {
         self.uses_network = used;
         self.hand_out_evaluator();
+    }
+
+    fn use_person(&mut self, used: bool) -> io::Result<()> {
+        if used != self.person.is_some() {
+            let person = if used { G::person()? } else { None };
+            self.person = person.map(|person| Arc::new(Mutex::new(person)));
+        }
+        Ok(())
     }
 
     fn set_book(&mut self, book: Option<Book>) {
@@ -212,6 +226,11 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             let (nodes, sight) = level.handicap(position.is_bare(!position.turn()), settings.seeds.random());
             (budget.nodes, blur) = (budget.nodes.min(nodes), Some(sight));
         }
+        let imitation = self.person.clone().map(|person| Imitation {
+            person,
+            rating: human::imitable(settings.rating),
+            seed: settings.seeds.random(),
+        });
         let goal = budget.mate.filter(|_| blur.is_none()).map(|moves| moves as u32);
         // The tables know no distance to mate, and their wins would hide one.
         let tablebase = self.tablebase.clone().filter(|_| blur.is_none() && goal.is_none());
@@ -245,6 +264,7 @@ impl<G: Trainable> AnyDriver for Driver<G> {
             budget,
             goal,
             blur,
+            imitation,
             contempt: settings.contempt,
             scaled: self.uses_network && !settings.unscaled,
             tablebase: tablebase.map(|tables| (tables, settings.probe_rules)),

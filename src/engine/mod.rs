@@ -5,6 +5,7 @@ mod book;
 mod chances;
 #[doc(hidden)]
 pub(crate) mod driver;
+mod imitation;
 mod level;
 mod limits;
 pub(crate) mod options;
@@ -27,7 +28,7 @@ use driver::{AnyDriver, Driver};
 pub(crate) use level::Level;
 pub use limits::{Clock, Limits};
 use options::{DEFAULT_HASH, Declaration, Id, Settings, Value};
-pub use report::{Bound, Line, Proof, Report, Score};
+pub use report::{Bound, Likelihood, Line, Proof, Report, Score};
 
 use crate::game::{History, Rules, Terms, Variant, with_game};
 use crate::search::{Control, Params, Table};
@@ -84,7 +85,13 @@ impl Engine {
         let warning = self.apply(&option, value)?;
         if matches!(
             option.id,
-            Id::Threads | Id::Evaluation | Id::EvalFile | Id::BookFile | Id::SyzygyPath | Id::AnalysisFile
+            Id::Threads
+                | Id::Style
+                | Id::Evaluation
+                | Id::EvalFile
+                | Id::BookFile
+                | Id::SyzygyPath
+                | Id::AnalysisFile
         ) {
             self.driver_options.insert(option.name, value.into());
         }
@@ -127,6 +134,10 @@ impl Engine {
             (Id::LimitStrength, Value::Flag(on)) => self.settings.limits_strength = on,
             (Id::Elo, Value::Number(rating)) => self.settings.rating = rating,
             (Id::Skill, Value::Number(skill)) => self.settings.skill = skill,
+            (Id::Style, Value::Text(style)) => {
+                self.driver.use_person(style == "human").map_err(|e| failed(&e))?;
+                self.settings.is_human = style == "human";
+            }
             (Id::OwnBook, Value::Flag(on)) => self.settings.own_book = on,
             (Id::BookFile, Value::Text(path)) => {
                 let opened = (!path.is_empty()).then(|| Book::open(Path::new(path))).transpose();

@@ -23,6 +23,7 @@ pub enum Id {
     LimitStrength,
     Elo,
     Skill,
+    Style,
     OwnBook,
     BookFile,
     BookDepth,
@@ -81,6 +82,8 @@ pub struct Settings {
     pub limits_strength: bool,
     pub rating: i32,
     pub skill: i32,
+    /// It plays as a person of the rating would, whether or not it `limits_strength`.
+    pub is_human: bool,
     /// For book moves and the levels' mistakes.
     pub seeds: Random,
     pub own_book: bool,
@@ -111,6 +114,7 @@ impl Default for Settings {
             limits_strength: false,
             rating: DEFAULT_RATING,
             skill: Level::FULL_SKILL,
+            is_human: false,
             seeds: unseeded(),
             own_book: false,
             book_depth: DEEPEST_BOOK_MOVE,
@@ -124,7 +128,7 @@ impl Default for Settings {
 impl Settings {
     /// `None` at full strength. A rating takes precedence over a skill.
     pub fn level(&self) -> Option<Level> {
-        self.limits_strength.then_some(Level(self.rating)).or(Level::of_skill(self.skill))
+        (self.limits_strength || self.is_human).then_some(Level(self.rating)).or(Level::of_skill(self.skill))
     }
 }
 
@@ -144,6 +148,7 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
         (Id::Skill, "Skill Level", spin(Level::FULL_SKILL, 0..=Level::FULL_SKILL)),
         (Id::LimitStrength, "UCI_LimitStrength", off.clone()),
         (Id::Elo, "UCI_Elo", spin(DEFAULT_RATING, Level::RATINGS)),
+        (Id::Style, "Style", Kind::Choice(&["engine", "human"])),
         (Id::OwnBook, "OwnBook", off.clone()),
         (Id::BookFile, "BookFile", Kind::Text),
         (Id::BookDepth, "BookDepth", spin(DEEPEST_BOOK_MOVE as i32, 0..=DEEPEST_BOOK_MOVE as i32)),

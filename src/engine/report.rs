@@ -156,6 +156,16 @@ impl fmt::Display for Proof {
     }
 }
 
+/// How often people play a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Likelihood {
+    /// In UCI's notation.
+    pub text: String,
+    /// Its probability, in millionths.
+    pub millionths: u32,
+}
+
 /// A message from a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -180,6 +190,8 @@ pub enum Report {
     Warning(String),
     /// What a search for a mate has settled. It follows the lines that it speaks of.
     Proof(Proof),
+    /// With `Style` at `human`, the first message: every legal move, the likeliest first.
+    Likely(Vec<Likelihood>),
     /// The last message of every search.
     #[non_exhaustive]
     Best {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use crossbeam::channel::Sender;
 
 use super::analysis::Notebook;
+use super::imitation::Imitation;
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
 use crate::game::{Game, Grade, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase};
@@ -24,6 +25,8 @@ pub struct Task<G: Game> {
     pub contempt: i32,
     /// A level plays on one thread, so that it is the same on every machine.
     pub blur: Option<Blur>,
+    /// A person who chooses the move in the level's place.
+    pub imitation: Option<Imitation<G>>,
     /// Scores are reported on the scale of winning chances.
     pub scaled: bool,
     /// The result waits for a stop.
@@ -60,17 +63,19 @@ impl<G: Game> Task<G> {
 
     /// The answer does not wait for the helpers: one that the system has stalled would spend the clock.
     fn lead(&self, searcher: &mut Searcher<G>) {
-        let mut proved = None;
+        let mut settled = None;
         if self.moves.is_empty() {
             self.send(Report::Line(self.game_over()));
+        } else if let Some(imitation) = &self.imitation {
+            settled = Some(self.imitate(imitation));
         } else if let Some(goal) = self.goal {
-            proved = self.prove(searcher, goal);
+            settled = self.prove(searcher, goal);
         } else {
             self.search(searcher, 0, self.budget, self.resumed());
         }
         self.control.wait_until(|| !self.endless && !self.control.is_pondering());
         self.control.stop();
-        let best = proved.or(self.team.close().map(|line| line.moves)).map(|line| self.with_reply(line));
+        let best = settled.or(self.team.close().map(|line| line.moves)).map(|line| self.with_reply(line));
         if let Some(complaint) = self.tablebase.as_ref().and_then(|(tables, _)| tables.take_complaint()) {
             self.send(Report::Warning(complaint));
         }

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use crossbeam::queue::ArrayQueue;
 use rusqlite::{Connection, TransactionBehavior};
 
+pub use digest::Heading;
 pub use entries::{Entry, Found, Saved};
 pub use filter::{Filter, Position, Side, Verdict};
 pub use import::{Imported, Problem};

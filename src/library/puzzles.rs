@@ -15,6 +15,8 @@ pub struct NewPuzzle {
     /// The one that the solver is to move in.
     pub position: Chess,
     pub rating: Option<u16>,
+    /// For a mistake, the share of its player's peers who would find the best move.
+    pub findable: Option<f64>,
     pub motifs: Vec<String>,
     /// The coach's. The library does not look inside.
     pub task: String,
@@ -70,7 +72,7 @@ impl Card {
 }
 
 impl Library {
-    /// Those of a set in its order, or the mistakes of the newest games first.
+    /// Those of a set in its order, or the mistakes whose best move is the most findable first.
     pub fn cards(&self, deck: &Deck) -> Result<Vec<Card>> {
         self.read(|db| {
             let (source, order, mut selection) = if let Some(name) = &deck.set {
@@ -80,7 +82,7 @@ impl Library {
             } else {
                 let games = Selection::new(db, &deck.games.clone().unwrap_or_default())?;
                 let is_own = format!("iif(is_whites, {}, {})", games.as_white, games.as_black);
-                let order = "date DESC, time DESC, number DESC, ply";
+                let order = "findable DESC, date DESC, time DESC, number DESC, ply";
                 ("reviewed CROSS JOIN puzzles USING (game)", order, games.and(&is_own))
             };
             let [least, most] = [deck.min_rating, deck.max_rating].map(|rating| rating.map(u32::from));
@@ -158,13 +160,23 @@ pub(super) fn replace_mistakes(db: &Connection, game: i64, mistakes: &[(u32, New
 
 fn insert(db: &Connection, set: Option<&str>, origin: Option<(i64, u32)>, puzzle: &NewPuzzle) -> Result<u32> {
     let mut insert = db.prepare_cached(
-        "INSERT INTO puzzles VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT (game, key) DO UPDATE SET ply = excluded.ply, motifs = excluded.motifs, task = excluded.task
+        "INSERT INTO puzzles VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT (game, key) DO UPDATE
+         SET ply = excluded.ply, findable = excluded.findable, motifs = excluded.motifs, task = excluded.task
          ON CONFLICT DO NOTHING",
     )?;
-    let (NewPuzzle { position, rating, motifs, task }, (game, ply)) = (puzzle, origin.unzip());
-    let row =
-        params![set, game, ply, key(position), position.turn().is_white(), rating, motifs.join(","), task];
+    let (NewPuzzle { position, rating, findable, motifs, task }, (game, ply)) = (puzzle, origin.unzip());
+    let row = params![
+        set,
+        game,
+        ply,
+        key(position),
+        position.turn().is_white(),
+        rating,
+        findable,
+        motifs.join(","),
+        task
+    ];
     Ok(insert.execute(row)? as u32)
 }
 

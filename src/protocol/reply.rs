@@ -114,6 +114,12 @@ impl fmt::Display for Reply {
             Self::Text(text) => write!(f, "info string {}", one_line(text)),
             Self::Report(Report::Warning(text)) => write!(f, "info string warning: {}", one_line(text)),
             Self::Report(Report::Proof(proof)) => write!(f, "info string {proof}"),
+            Self::Report(Report::Likely(moves)) => {
+                f.write_str("info string likely")?;
+                moves
+                    .iter()
+                    .try_for_each(|one| write!(f, " {} {:.4}", one.text, f64::from(one.millionths) / 1e6))
+            }
             Self::Report(Report::Line(line)) => write_line(f, line),
             Self::Report(Report::Searching { depth, current, number, nodes, elapsed }) => {
                 let speed = nodes_per_second(*nodes, *elapsed);

@@ -24,7 +24,7 @@ use std::io;
 use std::path::Path;
 
 use crate::files::FileError;
-use crate::game::{Outcome, Rules};
+use crate::game::{Color, Outcome, Rules};
 use crate::text::TextLine;
 
 /// A game with what was said about it.
@@ -63,6 +63,15 @@ impl Tags {
     /// The same, unless the tag is empty or only holds its place.
     fn known(&self, name: &str) -> Option<&str> {
         self.get(name).map(str::trim).filter(|value| !matches!(*value, "" | "?" | "-" | "*"))
+    }
+
+    pub fn player(&self, side: Color) -> Option<&str> {
+        self.known(side.fold_wb("White", "Black"))
+    }
+
+    pub fn rating(&self, side: Color) -> Option<i32> {
+        let rating = self.known(side.fold_wb("WhiteElo", "BlackElo"))?.parse().ok();
+        rating.filter(|rating| (1..=4000).contains(rating))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

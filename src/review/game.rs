@@ -2,7 +2,8 @@
 
 use super::{Judged, Judgement, Opinion};
 use crate::game::chess::{Chess, Move};
-use crate::game::{Color, Rules};
+use crate::game::{ByColor, Color, Rules};
+use crate::human::Evidence;
 use crate::record::{Opening, Record};
 use crate::text::one_line;
 
@@ -13,6 +14,8 @@ pub struct Review {
     pub record: Record<Chess>,
     pub moves: Vec<Judged>,
     pub opening: Option<Opening>,
+    /// Of each side's rating. There is none until it is [beside people](Self::beside_people).
+    pub evidence: ByColor<Evidence>,
 }
 
 impl Review {
@@ -25,7 +28,13 @@ impl Review {
             }
         };
         let moves = record.tree.steps().zip(opinions.array_windows()).map(judge).collect();
-        Self { number, moves, opening: Opening::of_game(&record.tree.history()), record }
+        Self {
+            number,
+            moves,
+            opening: Opening::of_game(&record.tree.history()),
+            record,
+            evidence: ByColor::default(),
+        }
     }
 
     /// The ply, from 1, of the move that left the book for good.
@@ -73,10 +82,13 @@ impl Review {
         (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
     }
 
-    /// A side's accuracy and its count of each judgement.
+    /// A side's accuracy, its count of each judgement, and the rating that its moves look like.
     pub fn scorecard(&self, side: Color) -> String {
         let accuracy = self.accuracy(side).map_or("-".into(), |accuracy| format!("{accuracy:.0}%"));
         let [inaccuracies, mistakes, blunders] = Judgement::ALL.map(|judgement| self.count(side, judgement));
-        format!("accuracy {accuracy}; inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}")
+        let rating = self.looks_like(side).map(|rating| format!("; plays like {rating}")).unwrap_or_default();
+        format!(
+            "accuracy {accuracy}; inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}{rating}"
+        )
     }
 }

@@ -101,7 +101,9 @@ fn figure(judged: &Judged, before: &Notes, own: &Notes) -> String {
     };
     let moves = [("best", best), ("played", played)];
     let moves = moves.into_iter().filter_map(|(class, mv)| Some(Mark::Arrow(class, mv?.from(), mv?.to())));
-    let better = judged.judgement.map(|_| format!("<p class=\"faint\">Better: {}</p>", judged.better_line()));
+    let better = judged.judgement.map(|_| format!("Better: {}", judged.better_line()));
+    let better =
+        better.into_iter().chain(judged.findability()).map(|text| format!("<p class=\"faint\">{text}</p>"));
     format!(
         "<div class=\"boards\">{}{}</div><figcaption><p><b class=\"{}\">{}</b> {}</p>{}{own_words}</figcaption>",
         diagram(&judged.position, judged.position.turn(), drawn.chain(moves)),
@@ -109,7 +111,7 @@ fn figure(judged: &Judged, before: &Notes, own: &Notes) -> String {
         judged.judgement.map_or("praise", Judgement::name),
         judged.title(),
         judged.comment().unwrap_or_default(),
-        better.unwrap_or_default(),
+        better.collect::<String>(),
     )
 }
 

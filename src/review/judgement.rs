@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::reason::{Praise, Reason, explain, misses_short_mate, praise};
-use super::{Opinion, winning_chances};
+use super::{Findable, Opinion, winning_chances};
 use crate::engine::Score;
 use crate::game::Rules;
 use crate::game::chess::{Chess, Move};
@@ -61,6 +61,8 @@ pub struct Judged {
     pub praise: Option<(Praise, Reason)>,
     /// It stays on a named opening's line, and is no blunder.
     pub is_book: bool,
+    /// For a fault, once the review is [beside people](super::Review::beside_people).
+    pub findable: Option<Findable>,
 }
 
 impl Judged {
@@ -99,6 +101,7 @@ impl Judged {
             reason: None,
             praise: None,
             is_book: false,
+            findable: None,
         }
     }
 

@@ -1,8 +1,8 @@
 //! A game in, judgements of its moves out.
 //!
 //! `analysis` asks the engine about every position, `judgement` compares each move with the best one, and
-//! `reason` says why one is bad or good. `pipeline` does that for many games, and `ledger` lets it resume.
-//! The other files put the result into words and pictures.
+//! `reason` says why one is bad or good. `people` compares it with other players' moves. `pipeline` does that for
+//! many games, and `ledger` lets it resume. The other files put the result into words and pictures.
 
 mod analysis;
 mod annotate;
@@ -13,6 +13,7 @@ pub mod html;
 mod judgement;
 mod ledger;
 mod opinion;
+mod people;
 mod pipeline;
 mod reason;
 mod view;
@@ -24,6 +25,7 @@ pub use game::Review;
 pub use judgement::{Judged, Judgement};
 pub use ledger::{Earlier, Ledger};
 pub use opinion::{Opinion, winning_chances};
+use people::Findable;
 pub use pipeline::{Done, review_all};
 pub use reason::{Claim, Motif, Praise, Stance, plies_to_point, punishment};
 pub use view::GameReview;

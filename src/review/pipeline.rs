@@ -8,6 +8,7 @@ use super::{Earlier, Opinion, Review, analyse};
 use crate::engine::{Engine, Error, Limits};
 use crate::game::Variant;
 use crate::game::chess::Chess;
+use crate::human::Mind;
 use crate::record::{Flaw, RawGame, Record};
 
 /// Games that may be finished or under way, for each engine, while the earliest is still being searched.
@@ -25,28 +26,31 @@ pub enum Done {
     Failed(Error),
 }
 
-type Job = (usize, Record<Chess>, Sender<Done>);
+/// A game's number, its record, any opinions that an earlier run found, and where its result goes.
+type Job = (usize, Record<Chess>, Option<Vec<Opinion>>, Sender<Done>);
 
 /// Gives each engine a game at a time, and passes the results to `deliver` in the order of the games.
 pub fn review_all<E>(
     games: impl Iterator<Item = Result<RawGame, Flaw>> + Send,
     mut earlier: Earlier,
-    (engines, limits): (Vec<Engine>, &Limits),
+    (engines, limits): (Vec<(Engine, Mind)>, &Limits),
     warn: &(dyn Fn(String) + Sync),
     deliver: impl FnMut(Done) -> Result<(), E>,
 ) -> Result<(), E> {
     let (jobs, to_do) = channel::bounded::<Job>(0);
     let (promises, in_order) = channel::bounded::<Receiver<Done>>(GAMES_AHEAD * engines.len());
     thread::scope(|scope| {
-        for mut engine in engines {
+        for (mut engine, mut mind) in engines {
             let to_do = to_do.clone();
             scope.spawn(move || {
-                to_do.iter().try_for_each(|(number, record, answer)| {
-                    let done = analyse(&mut engine, &record.tree.history(), limits, warn, &|| true)
-                        .map_or_else(Done::Failed, |opinions| Done::Reviewed {
-                            review: Box::new(Review::new(number, record, &opinions)),
-                            fresh: Some(opinions),
-                        });
+                to_do.iter().try_for_each(|(number, record, known, answer)| {
+                    let (is_fresh, history) = (known.is_none(), record.tree.history());
+                    let opinions =
+                        known.map_or_else(|| analyse(&mut engine, &history, limits, warn, &|| true), Ok);
+                    let done = opinions.map_or_else(Done::Failed, |opinions| Done::Reviewed {
+                        review: Box::new(Review::new(number, record, &opinions).beside_people(&mut mind)),
+                        fresh: is_fresh.then_some(opinions),
+                    });
                     answer.send(done).ok()
                 })
             });
@@ -56,17 +60,11 @@ pub fn review_all<E>(
             games.zip(1..).try_for_each(|(game, number)| {
                 let (answer, promise) = channel::bounded(1);
                 promises.send(promise).ok()?;
-                match game
-                    .and_then(|game| game.resolve_as_tagged::<Chess>(Variant::Chess))
-                    .map(|record| (earlier.next(&record.tree.history()), record))
-                {
-                    Ok((None, record)) => jobs.send((number, record, answer)).ok(),
-                    Ok((Some(opinions), record)) => answer
-                        .send(Done::Reviewed {
-                            review: Box::new(Review::new(number, record, &opinions)),
-                            fresh: None,
-                        })
-                        .ok(),
+                match game.and_then(|game| game.resolve_as_tagged::<Chess>(Variant::Chess)) {
+                    Ok(record) => {
+                        let known = earlier.next(&record.tree.history());
+                        jobs.send((number, record, known, answer)).ok()
+                    }
                     Err(flaw) => answer.send(Done::Refused(number, flaw)).ok(),
                 }
             })

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Claim, Judged, Judgement, Praise, Review};
+use super::{Claim, Findable, Judged, Judgement, Praise, Review};
 use crate::engine::Score;
 use crate::game::{Color, Rules};
 use crate::record::Opening;
@@ -17,6 +17,8 @@ pub struct GameReview {
     pub left_book: Option<usize>,
     /// White's, then Black's.
     pub accuracy: [Option<f64>; 2],
+    /// The Lichess rapid ratings that their moves look like.
+    pub looks_like: [Option<i32>; 2],
     pub scorecards: [String; 2],
     pub moves: Vec<MoveReview>,
 }
@@ -40,6 +42,8 @@ pub struct MoveReview {
     pub remark: Option<String>,
     /// For a fault, the best line from the position before it, in UCI's notation.
     pub better: Vec<String>,
+    /// For a fault, how many players would find the best move.
+    pub findability: Option<String>,
     pub claim: Option<Claim>,
 }
 
@@ -57,6 +61,7 @@ impl Judged {
             loss: self.loss,
             remark: self.comment(),
             better: better.map(|(position, mv)| position.move_text(mv)).collect(),
+            findability: self.findability(),
             claim: self.grounds().map(|reason| reason.claim.clone()),
         }
     }
@@ -71,6 +76,7 @@ impl Judged {
             "line": self.judgement.map(|_| self.better_line()),
             "reason": self.reason.as_ref().map(|reason| &reason.sentence),
             "motif": self.reason.as_ref().map(|reason| reason.claim.pattern.motif.fault(reason.claim.stance)),
+            "findable": self.findable.map(|Findable { rating, share }| json!({ "rating": rating, "share": share })),
             "book": self.is_book,
             "praise": self.praise.as_ref().map(|(_, reason)| &reason.sentence),
             "claims": self.grounds().map(|reason| reason.claims()).unwrap_or_default(),
@@ -84,6 +90,7 @@ impl Review {
             opening: self.opening,
             left_book: self.left_book(),
             accuracy: Color::ALL.map(|side| self.accuracy(side)),
+            looks_like: Color::ALL.map(|side| self.looks_like(side)),
             scorecards: Color::ALL.map(|side| self.scorecard(side)),
             moves: self.moves.iter().map(Judged::view).collect(),
         }
@@ -99,6 +106,7 @@ impl Review {
             "opening": self.opening.map(|opening| opening.name),
             "leftBook": self.left_book(),
             "accuracy": { "white": self.accuracy(Color::White), "black": self.accuracy(Color::Black) },
+            "looksLike": { "white": self.looks_like(Color::White), "black": self.looks_like(Color::Black) },
             "moves": self.moves.iter().zip(1..).map(|(judged, ply)| judged.to_json(ply)).collect::<Value>(),
         })
     }

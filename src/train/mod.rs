@@ -12,6 +12,7 @@ mod dataset;
 mod initial;
 mod judge;
 mod model;
+pub mod people;
 mod rows;
 mod sample;
 mod slice;

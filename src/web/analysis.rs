@@ -223,7 +223,7 @@ impl Finding {
             Report::Searching { nodes, elapsed, .. } => self.nodes_per_second = speed(nodes, elapsed),
             Report::Warning(text) => self.warning = Some(text),
             Report::Best { .. } => self.done = true,
-            Report::Proof(_) => {}
+            Report::Proof(_) | Report::Likely(_) => {}
         }
     }
 }

@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use super::routes::{reply, with};
 use crate::coach::practice::{Trainer, load_set};
 use crate::coach::reviewer::Reviewer;
+use crate::coach::standing::OwnRating;
 use crate::library::{Filter, Library};
 
 /// For each position of a game.
@@ -46,6 +47,7 @@ pub fn routes(library: &Library) -> Router {
         .route("/progress", with(&reviewer, |reviewer, _: IgnoredAny| Ok(reviewer.progress()?)))
         .route("/stop", with(&reviewer, |reviewer, _: IgnoredAny| Ok(reviewer.stop()?)))
         .route("/weaknesses", with(&reviewer, |reviewer, Games { filter }| Ok(reviewer.assess(&filter)?)))
+        .route("/rating", with(library, |library, _: IgnoredAny| Ok(OwnRating::of(library)?)))
         .route("/practice", with(&trainer, |trainer, choice| Ok(trainer.next(&choice)?)))
         .route("/try", with(&trainer, |trainer, line| Ok(trainer.attempt(&line)?)))
         .route("/reveal", with(&trainer, |trainer, line| Ok(trainer.reveal(&line)?)))
@@ -58,6 +60,10 @@ pub fn declare(all: &mut super::declarations::Declarations) {
     use crate::coach::practice::{LoadedSet, Practice, PuzzleChoice, PuzzleLine, Revealed, TryAnswer};
     use crate::coach::reviewer::{Assessment, ReviewProgress, ReviewState};
 
-    all.add::<ReviewState>().add::<ReviewProgress>().add::<Assessment>().add::<LoadedSet>();
+    all.add::<ReviewState>()
+        .add::<ReviewProgress>()
+        .add::<Assessment>()
+        .add::<LoadedSet>()
+        .add::<OwnRating>();
     all.add::<PuzzleChoice>().add::<Practice>().add::<PuzzleLine>().add::<TryAnswer>().add::<Revealed>();
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{analysis, coach, files, halves, library, played, scene, thinking};
+use super::{analysis, coach, files, halves, library, people, played, scene, thinking};
 
 /// TypeScript for some types, and for all that they are made of.
 #[derive(Default)]
@@ -40,7 +40,7 @@ fn the_pages_types_are_those_of_the_server() {
     all.add::<halves::Standing>().add::<halves::Scored>();
     all.add::<files::Contents>().add::<files::Sheet>().add::<files::Text>();
     all.add::<thinking::Turn>().add::<thinking::Choice>().add::<thinking::Offer>().add::<thinking::Reply>();
-    all.add::<thinking::Study>().add::<thinking::Lines>();
+    all.add::<thinking::Study>().add::<thinking::Lines>().add::<people::Poll>().add::<people::LikelyMove>();
     all.add::<analysis::Order>().add::<analysis::Finding>();
     library::declare(&mut all);
     coach::declare(&mut all);

@@ -12,6 +12,7 @@ mod flat;
 mod guard;
 mod halves;
 mod library;
+mod people;
 mod played;
 mod routes;
 mod scene;

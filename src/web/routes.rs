@@ -14,7 +14,9 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 use super::thinking::Asker;
-use super::{Answer, Refusal, analysis, assets, coach, files, halves, library, played, scene, thinking};
+use super::{
+    Answer, Refusal, analysis, assets, coach, files, halves, library, people, played, scene, thinking,
+};
 use crate::library::Library;
 
 const MOST_REQUEST_BYTES: usize = 16 << 20;
@@ -72,6 +74,7 @@ fn questions(permits: &Arc<Semaphore>, shared: analysis::Shared) -> Router {
         .route("/move", searching(permits, thinking::choose))
         .route("/draw", searching(permits, thinking::answer_draw_offer))
         .route("/lines", searching(permits, thinking::lines))
+        .route("/likely", searching(permits, |poll, _| people::likely(poll)))
         .route("/review", searching(permits, thinking::review))
         .route("/analysis", get(analyse))
 }

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::analysis::EngineLine;
 use super::played::{Played, with_rules};
 use super::{Answer, Refusal};
-use crate::engine::{Clock, Engine, Limits, Line, Report};
+use crate::engine::{Clock, Engine, Likelihood, Limits, Line, Report};
 use crate::game::chess::Chess;
-use crate::game::{Color, ColorName, History, Rules, Scenic, Variant};
+use crate::game::{Color, ColorName, History, Rules, Scenic, Variant, unseeded};
+use crate::human::{Decision, imitable};
 use crate::record::{Record, Tree};
 use crate::review::{Judged, Judgement, Review, analyse};
 
@@ -26,6 +27,14 @@ const REVIEW_NODES: u64 = 100_000;
 /// Whoever is waiting for an answer.
 pub struct Asker(Receiver<()>);
 
+struct Found {
+    best: Option<String>,
+    /// The last of each rank.
+    lines: Vec<Line>,
+    /// Empty unless the engine played as a person.
+    likely: Vec<Likelihood>,
+}
+
 impl Asker {
     /// It has left once the sender is dropped.
     pub fn new() -> (Sender<()>, Self) {
@@ -37,14 +46,14 @@ impl Asker {
         self.0.try_recv() == Err(TryRecvError::Empty)
     }
 
-    /// The best move and the last of each line.
-    fn search(&self, engine: &mut Engine, limits: &Limits) -> Answer<(Option<String>, Vec<Line>)> {
-        let (search, mut lines) = (engine.search(limits)?, Vec::<Line>::new());
+    fn search(&self, engine: &mut Engine, limits: &Limits) -> Answer<Found> {
+        let (search, mut lines, mut likely) = (engine.search(limits)?, Vec::<Line>::new(), Vec::new());
         loop {
             select! {
                 recv(self.0) -> _ => return Err(Refusal("nobody is waiting".into())),
                 recv(search.reports) -> report => match report? {
-                    Report::Best { best, .. } => return Ok((best, lines)),
+                    Report::Best { best, .. } => return Ok(Found { best, lines, likely }),
+                    Report::Likely(moves) => likely = moves,
                     Report::Line(line) => {
                         lines.retain(|known| known.rank != line.rank);
                         lines.insert(line.rank - 1, line);
@@ -75,6 +84,9 @@ pub struct Turn {
     game: Played,
     /// A rating, or none for full strength.
     level: Option<i32>,
+    /// In chess, it plays as a person of that rating would.
+    #[serde(default)]
+    human: bool,
     time: Option<u32>,
     /// The mover's time left, and its increment.
     clock: Option<[u32; 2]>,
@@ -86,23 +98,49 @@ pub struct Turn {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
     r#move: String,
+    /// Only from a person.
+    manner: Option<Manner>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Manner {
+    /// What the move would have taken.
+    time: u32,
+    /// In place of the move.
+    resigns: bool,
+    offers_draw: bool,
 }
 
 pub fn choose(turn: Turn, asker: &Asker) -> Answer<Choice> {
-    let mut engine = with_rules!(turn.game.variant, R => engine_at(&turn.game.history::<R>()?))?;
+    with_rules!(turn.game.variant, R => choose_in(&turn.game.history::<R>()?, &turn, asker))
+}
+
+fn choose_in<R: Rules>(history: &History<R>, turn: &Turn, asker: &Asker) -> Answer<Choice> {
+    let mut engine = engine_at(history)?;
+    engine.leave_scores_unscaled();
     engine.set_option("Contempt", &turn.contempt.to_string())?;
     if let Some(rating) = turn.level {
         engine.set_option("UCI_LimitStrength", "true")?;
         engine.set_option("UCI_Elo", &rating.to_string())?;
+        engine.set_option("Style", if turn.human { "human" } else { "engine" })?;
     }
-    let clock = turn.clock.map(|times| times.map(|time| Duration::from_millis(time.into())));
-    let clock = clock.map(|[remaining, increment]| Clock { remaining, increment });
+    let times = turn.clock.map(|times| times.map(|time| Duration::from_millis(time.into())));
+    let clock = times.map(|[remaining, increment]| Clock { remaining, increment });
     if clock.is_some() {
         engine.set_option("Move Overhead", &OVERHEAD.to_string())?;
     }
-    let (best, _) =
+    let Found { best, lines, likely } =
         asker.search(&mut engine, &Limits { white: clock, black: clock, ..for_time(turn.time) })?;
-    Ok(Choice { r#move: best.ok_or(Refusal("the game is over".into()))? })
+    let probabilities: Vec<f64> = likely.iter().map(|one| f64::from(one.millionths) / 1e6).collect();
+    let manner = turn.level.zip(lines.first()).filter(|_| !likely.is_empty()).map(|(rating, line)| {
+        let (position, score, random) = (history.position(), line.score.as_centipawns(), &mut unseeded());
+        let decision = Decision { position, rating: imitable(rating), probabilities: &probabilities, score };
+        let time = decision.time(times, random).as_millis() as u32;
+        Manner { time, resigns: decision.resigns(random), offers_draw: decision.offers_draw() }
+    });
+    Ok(Choice { r#move: best.ok_or(Refusal("the game is over".into()))?, manner })
 }
 
 #[derive(Deserialize)]
@@ -124,7 +162,7 @@ pub struct Reply {
 pub fn answer_draw_offer(Offer { game, side }: Offer, asker: &Asker) -> Answer<Reply> {
     with_rules!(game.variant, R => {
         let (history, limits) = (game.history::<R>()?, Limits { nodes: Some(DRAW_OFFER_NODES), ..Limits::default() });
-        let (_, lines) = asker.search(&mut engine_at(&history)?, &limits)?;
+        let Found { lines, .. } = asker.search(&mut engine_at(&history)?, &limits)?;
         let movers_lead = lines.first().map_or(0, |line| line.score.as_centipawns());
         let lead = if side == history.position().turn() { movers_lead } else { -movers_lead };
         Ok(Reply { accepted: lead <= SLIGHT_LEAD })
@@ -150,7 +188,7 @@ pub fn lines(Study { game, time }: Study, asker: &Asker) -> Answer<Lines> {
         let mut engine = engine_at(&history)?;
         engine.set_option("MultiPV", &LINES.to_string())?;
         engine.leave_scores_unscaled();
-        let (_, lines) = asker.search(&mut engine, &for_time(Some(time)))?;
+        let Found { lines, .. } = asker.search(&mut engine, &for_time(Some(time)))?;
         Ok(Lines { lines: lines.iter().filter_map(|line| EngineLine::new(history.position(), line)).collect() })
     })
 }

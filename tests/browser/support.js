@@ -86,11 +86,11 @@ export class Player {
     page.on("pageerror", (error) => this.errors.push(error.stack));
   }
 
-  /** The engine analyses only in the tests that switch it on. */
+  /** The engine analyses, or takes its time, only in the tests that switch that on. */
   static async arrive(context, address) {
     const player = new Player(await context.newPage());
     await player.page.addInitScript(
-      () => location.host && (localStorage["tabiya.settings"] ??= '{"analyse": false}'),
+      () => location.host && (localStorage["tabiya.settings"] ??= '{"analyse": false, "unhurried": false}'),
     );
     await player.page.goto(address);
     await player.reads("#state", "White to move");

@@ -6,6 +6,7 @@ mod analysis;
 mod benchmarks;
 #[cfg(unix)]
 mod faults;
+mod human;
 mod library;
 mod matches;
 mod notation;

@@ -55,7 +55,7 @@ impl Task {
     }
 
     pub fn into_puzzle(self, position: Chess, rating: Option<u16>, motifs: Vec<String>) -> Result<NewPuzzle> {
-        Ok(NewPuzzle { position, rating, motifs, task: serde_json::to_string(&self)? })
+        Ok(NewPuzzle { position, rating, findable: None, motifs, task: serde_json::to_string(&self)? })
     }
 }
 
@@ -81,13 +81,16 @@ pub fn mistakes(review: &Review, opinions: &[Opinion]) -> Result<Vec<(u32, NewPu
             solution: opinion.line.iter().take(plies_to_point(position, opinion)).cloned().collect(),
             avoid: texts(position, judged.played.as_slice()),
             played: Some(judged.title()),
-            remark: judged.remark(),
+            remark: judged.remark().map(|remark| {
+                judged.findability().iter().fold(remark, |all, share| format!("{all} {share}"))
+            }),
             ..start
         };
         let claims = judged.reason.iter().flat_map(|reason| reason.claims());
         let mut motifs: Vec<String> = claims.map(|claim| claim.pattern.motif.name().into()).collect();
         motifs.dedup();
-        Ok((place as u32 + 1, task.into_puzzle(position.clone(), None, motifs)?))
+        let findable = judged.findable.map(|findable| findable.share);
+        Ok((place as u32 + 1, NewPuzzle { findable, ..task.into_puzzle(position.clone(), None, motifs)? }))
     };
     let moves = review.moves.iter().zip(opinions).enumerate();
     moves.filter(|(_, (judged, _))| judged.judgement >= Some(Judgement::Mistake)).map(puzzle).collect()

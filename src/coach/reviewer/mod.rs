@@ -17,6 +17,7 @@ use super::practice::mistakes;
 use super::weakness::{GameSummary, Weaknesses};
 use crate::engine::{Engine, Limits};
 use crate::game::ByColor;
+use crate::human::Mind;
 use crate::library::{Error, Filter, Job, Lesson, Library, Result, Stage};
 use crate::review::{GameReview, Review, analyse};
 
@@ -98,7 +99,9 @@ impl Reviewer {
     pub fn state(&self, id: &str) -> Result<ReviewState> {
         let work = self.crew().under_way.iter().find(|(game, _)| game == id).map(|(_, work)| work.clone());
         let (state, share, review) = match (self.library.stage(id)?, work) {
-            (Stage::Reviewed(review), _) => (State::Done, 1.0, Some(review.view())),
+            (Stage::Reviewed(review), _) => {
+                (State::Done, 1.0, Some(review.beside_people(&mut mind()?).view()))
+            }
             (Stage::Queued, Some(work)) => (State::Running, work.share(), None),
             (Stage::Queued, None) => (State::Waiting, 0.0, None),
             (Stage::Unreviewed, _) => (State::None, 0.0, None),
@@ -208,7 +211,7 @@ impl Reviewer {
             Some(opinions) => opinions,
             None => analyse(super::ready(engine)?, &history, &self.limits, &drop, &goes_on)?,
         };
-        let review = Review::new(1, record, &opinions);
+        let review = Review::new(1, record, &opinions).beside_people(&mut mind()?);
         let summary =
             |side| GameSummary::new(&review, side).and_then(|summary| serde_json::to_string(&summary).ok());
         let lesson = Lesson {
@@ -225,6 +228,11 @@ impl Work {
     fn share(&self) -> f64 {
         (self.searched.load(Relaxed) as f64 / (self.positions.load(Relaxed) + 1) as f64).min(0.99)
     }
+}
+
+fn mind() -> Result<Mind> {
+    Mind::built_in()
+        .map_err(|cause| Error::Refused(format!("cannot load the model of people's moves: {cause}")))
 }
 
 /// Half the cores, which leaves the others to a game or an analysis.

@@ -21,10 +21,11 @@ pub fn section(player: &str, weaknesses: &Weaknesses) -> String {
         bars("By time left", "Points lost in 100 moves", &weaknesses.by_clock, rate),
         bars("By colour", "Points lost in 100 moves", &weaknesses.by_color, rate),
     ];
+    let rating = weaknesses.looks_like.map(|rating| format!("; plays like {rating}")).unwrap_or_default();
     let slipped = if conversion.examples.is_empty() { "" } else { " The others slipped at:" };
     format!(
         "<section class=\"player\">\n<h2>{}</h2>\n<p>Games {games}, accuracy {accuracy:.0}%; inaccuracies {inaccuracies}, \
-         mistakes {mistakes}, blunders {blunders}</p>\n<p class=\"faint\">A point is one hundredth of the chances of winning. \
+         mistakes {mistakes}, blunders {blunders}{rating}</p>\n<p class=\"faint\">A point is one hundredth of the chances of winning. \
          Open a bar for its examples.</p>\n<h3>What to work on</h3>\n<ol class=\"priorities\">\n{priorities}</ol>\n\
          <div class=\"plots\">\n{}<div><h3>Won positions</h3><p>Converted {} of {}.{slipped}</p>{}</div>\n</div>\n{}</section>\n",
         escape(player),
@@ -45,7 +46,7 @@ fn priority(Priority { title, advice, points, examples, .. }: &Priority) -> Stri
 }
 
 fn links(examples: &[Example]) -> String {
-    let link = |Example { game, ply, title, loss }: &Example| {
+    let link = |Example { game, ply, title, loss, .. }: &Example| {
         let game = escape(game);
         format!("<a href=\"#{}\">Game {game}: {}</a>", anchor(&game, *ply, *loss), escape(title))
     };

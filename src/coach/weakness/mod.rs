@@ -13,9 +13,10 @@ use serde::Serialize;
 pub use summary::GameSummary;
 use summary::{CLOCKS, Fault, Moment, PHASES};
 
+use crate::human::Evidence;
 use crate::review::{Motif, Stance};
 
-/// For each group, the costliest.
+/// For each group, those with the most points within reach.
 const EXAMPLES: usize = 6;
 /// The most points in the trend, and the fewest games for each.
 const PERIODS: usize = 12;
@@ -32,6 +33,8 @@ pub struct Weaknesses {
     pub moves: u32,
     /// The mean over the games.
     pub accuracy: f64,
+    /// The Lichess rapid rating that the moves look like.
+    pub looks_like: Option<i32>,
     /// Inaccuracies, mistakes and blunders.
     pub faults: [u32; 3],
     pub points: f64,
@@ -58,6 +61,8 @@ pub struct Group {
     /// Inaccuracies, mistakes and blunders.
     pub faults: [u32; 3],
     pub points: f64,
+    /// Those of them that the player's peers would have saved, by finding the best move.
+    pub within_reach: f64,
     /// Those at which such a fault could have been made.
     pub moves: u32,
     pub per_100_moves: f64,
@@ -73,6 +78,8 @@ pub struct Example {
     /// Such as `12... Nf6?`.
     pub title: String,
     pub loss: f64,
+    /// The share of the player's peers who would have found the best move.
+    pub findable: f64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -98,13 +105,15 @@ pub struct Period {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Priority {
     pub title: String,
     pub advice: String,
     /// The costliest of those that it covers.
     pub motif: Option<Motif>,
-    /// What there is to gain.
+    /// What there is to gain, and as much of that as the player's peers would have.
     pub points: f64,
+    pub within_reach: f64,
     pub examples: Vec<Example>,
 }
 
@@ -131,6 +140,7 @@ impl Weaknesses {
             games: games.len(),
             moves,
             accuracy: mean(games.iter().map(|(_, game)| game.accuracy)),
+            looks_like: games.iter().map(|(_, game)| game.evidence).sum::<Evidence>().rating(),
             faults: all.faults,
             points: all.points,
             by_motif: costliest_first(by_motif.map(|(name, faults)| Group::new(&name, faults, moves))),
@@ -149,6 +159,7 @@ impl Weaknesses {
     }
 
     /// A kind of fault counts with all its points. A situation counts with those beyond the player's usual rate.
+    /// Those with the most within reach come first.
     fn choose_priorities(&self, games: &[Game]) -> Vec<Priority> {
         let explained = slips(games).filter_map(|slip| Some((slip.1.motif?, slip)));
         let kinds = gather(explained, |&((motif, stance), _)| lesson(motif, stance)).map(
@@ -160,9 +171,9 @@ impl Weaknesses {
                 let motif = motifs
                     .max_by(|one, other| cost(&one.1).total_cmp(&cost(&other.1)))
                     .map(|(motif, _)| motif);
-                let Group { points, examples, .. } =
+                let Group { points, within_reach, examples, .. } =
                     Group::new("", faults.iter().map(|&(_, slip)| slip).collect(), 0);
-                Priority { title: title.into(), advice: advice.into(), motif, points, examples }
+                Priority { title: title.into(), advice: advice.into(), motif, points, within_reach, examples }
             },
         );
 
@@ -177,17 +188,18 @@ impl Weaknesses {
             let advice = "You lose more in these games than in your others. Learn the plans of this opening.";
             group.beyond(&group.name, advice, self.points, self.moves)
         });
-        let slipped = || unconverted(games).map(|(_, moment)| moment.loss);
+        let slipped = || unconverted(games).map(|(_, moment)| moment);
         let conversion = (slipped().count() > 1).then(|| Priority {
             title: "Winning won positions".into(),
             advice: "When well ahead, look first at what the opponent threatens, and trade pieces.".into(),
             motif: None,
-            points: slipped().sum(),
+            points: slipped().map(|moment| moment.loss).sum(),
+            within_reach: slipped().map(Moment::within_reach).sum(),
             examples: self.conversion.examples.clone(),
         });
 
         let mut all: Vec<Priority> = kinds.chain(time).chain(openings).chain(conversion).collect();
-        all.sort_by(|one, other| other.points.total_cmp(&one.points));
+        all.sort_by(|one, other| other.within_reach.total_cmp(&one.within_reach));
         all.into_iter().filter(|priority| priority.points > 0.0).take(3).collect()
     }
 }
@@ -214,11 +226,13 @@ impl Group {
             faults[fault.judgement as usize] += 1;
             points += fault.moment.loss;
         }
+        let within_reach = slips.iter().fold(0.0, |sum, (_, fault)| sum + fault.moment.within_reach());
         let examples = examples(slips.into_iter().map(|(game, fault)| (game, &fault.moment)));
         Self {
             name: name.into(),
             faults,
             points,
+            within_reach,
             moves,
             per_100_moves: 100.0 * points / f64::from(moves.max(1)),
             examples,
@@ -234,6 +248,7 @@ impl Group {
             advice: advice.into(),
             motif: None,
             points,
+            within_reach: self.within_reach * points / self.points.max(1.0),
             examples: self.examples.clone(),
         })
     }
@@ -254,12 +269,13 @@ fn unconverted(games: &[Game]) -> impl Iterator<Item = (&String, &Moment)> {
 
 fn examples<'a>(moments: impl Iterator<Item = (&'a String, &'a Moment)>) -> Vec<Example> {
     let mut moments: Vec<_> = moments.collect();
-    moments.sort_by(|one, other| other.1.loss.total_cmp(&one.1.loss));
-    let example = |(game, Moment { ply, title, loss }): (&String, &Moment)| Example {
+    moments.sort_by(|one, other| other.1.within_reach().total_cmp(&one.1.within_reach()));
+    let example = |(game, Moment { ply, title, loss, findable }): (&String, &Moment)| Example {
         game: game.clone(),
         ply: *ply,
         title: title.clone(),
         loss: *loss,
+        findable: *findable,
     };
     moments.into_iter().take(EXAMPLES).map(example).collect()
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::chess::Chess;
 use crate::game::{Color, ColorName, Rules};
+use crate::human::Evidence;
 use crate::record::{Command, Notes, sortable_date};
 use crate::review::{Judged, Judgement, Motif, Review, Stance};
 
@@ -30,6 +31,7 @@ pub struct GameSummary {
     /// 2 for a win, 1 for a draw and 0 for a loss.
     pub half_points: Option<u8>,
     pub accuracy: f64,
+    pub evidence: Evidence,
     /// The moves made in each of [`PHASES`], and with each of [`CLOCKS`] left.
     pub moves: [u32; 3],
     pub timed_moves: [u32; 4],
@@ -46,6 +48,8 @@ pub struct Moment {
     pub title: String,
     /// Points of winning chances.
     pub loss: f64,
+    /// The share of the player's peers who would have found the best move.
+    pub findable: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +63,13 @@ pub struct Fault {
     pub clock: Option<usize>,
 }
 
+impl Moment {
+    /// The points that a player of that rating could be expected to save. A move that nobody finds teaches little.
+    pub fn within_reach(&self) -> f64 {
+        self.loss * self.findable
+    }
+}
+
 impl GameSummary {
     /// Nothing if that side made no move.
     pub fn new(review: &Review, color: Color) -> Option<Self> {
@@ -69,6 +80,7 @@ impl GameSummary {
             opening: review.opening.map(|opening| opening.family().into()),
             half_points: review.record.outcome.map(|outcome| outcome.half_points(color)),
             accuracy: review.accuracy(color)?,
+            evidence: *review.evidence.get(color),
             moves: [0; 3],
             timed_moves: [0; 4],
             faults: Vec::new(),
@@ -89,7 +101,8 @@ impl GameSummary {
             self.timed_moves[clock] += 1;
         }
         let loss = judged.judgement.map_or(0.0, |_| (judged.loss * 10.0).floor() / 10.0);
-        let moment = || Moment { ply, title: judged.title(), loss };
+        let findable = judged.findable.map_or(0.0, |findable| findable.share);
+        let moment = || Moment { ply, title: judged.title(), loss, findable };
         if let Some(judgement) = judged.judgement {
             let motif =
                 judged.reason.as_ref().map(|reason| (reason.claim.pattern.motif, reason.claim.stance));

@@ -5,13 +5,14 @@ use crate::review::Judgement;
 /// Forty moves as White with plenty of time, and a fault of each motif and loss in the middlegame.
 fn game(date: &str, faults: &[(Motif, f64)]) -> GameSummary {
     let fault = |(&(motif, loss), ply): (&(Motif, f64), usize)| Fault {
-        moment: Moment { ply, title: "1. a3".into(), loss },
+        moment: Moment { ply, title: "1. a3".into(), loss, findable: 0.5 },
         judgement: if loss < 15.0 { Judgement::Mistake } else { Judgement::Blunder },
         motif: Some((motif, Stance::Allowed)),
         phase: 1,
         clock: Some(3),
     };
     GameSummary {
+        evidence: Default::default(),
         color: Color::White,
         date: Some(date.into()),
         opening: Some("Italian Game".into()),
@@ -69,7 +70,7 @@ fn time_trouble_counts_only_for_what_it_adds_to_the_usual_rate() {
 
 #[test]
 fn a_won_position_is_converted_only_by_a_win_and_an_unfinished_game_does_not_count() {
-    let since_won = Some(Moment { ply: 7, title: "4. a3".into(), loss: 30.0 });
+    let since_won = Some(Moment { ply: 7, title: "4. a3".into(), loss: 30.0, findable: 0.5 });
     let won = |half_points| GameSummary { half_points, since_won: since_won.clone(), ..game("2024", &[]) };
     let report = report([won(Some(2)), won(Some(1)), won(Some(0)), won(None), game("2024", &[])]);
     let Conversion { won, converted, examples } = &report.conversion;
@@ -93,4 +94,17 @@ fn no_games_make_an_empty_report_and_a_summary_is_read_back_as_it_was_stored() {
     let stored = serde_json::to_string(&summary).unwrap();
     assert!(stored.contains(r#"["back-rank mate","allowed"]"#), "{stored}");
     assert_eq!(serde_json::from_str::<GameSummary>(&stored).unwrap(), summary);
+}
+
+#[test]
+fn what_the_players_peers_would_find_comes_first() {
+    let mut game = game("2024", &[(Motif::Pin, 40.0), (Motif::Fork, 30.0), (Motif::Fork, 12.0)]);
+    for (fault, findable) in game.faults.iter_mut().zip([0.02, 0.05, 0.6]) {
+        fault.moment.findable = findable;
+    }
+    let report = report([game]);
+    assert_eq!(
+        (titles(&report), report.priorities[0].examples[0].ply),
+        (vec!["Forks", "Pins and skewers"], 3)
+    );
 }

@@ -37,6 +37,8 @@ CREATE TABLE puzzles (
     key INTEGER NOT NULL,
     is_whites INTEGER NOT NULL,
     rating INTEGER,
+    -- For a mistake, the share of its player's peers who would find the best move.
+    findable REAL,
     -- With commas between them.
     motifs TEXT NOT NULL,
     task TEXT NOT NULL,

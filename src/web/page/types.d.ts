@@ -42,7 +42,11 @@ column: [number, number],
  */
 peg: string | null, goal: boolean, };
 
-export type Choice = { move: string, };
+export type Choice = { move: string,
+/**
+ * Only from a person.
+ */
+manner: Manner | null, };
 
 /**
  * Squares are named as in `e4`, and moves are in UCI's notation.
@@ -151,7 +155,11 @@ ply: number,
 /**
  * Such as `12... Nf6?`.
  */
-title: string, loss: number, };
+title: string, loss: number,
+/**
+ * The share of the player's peers who would have found the best move.
+ */
+findable: number, };
 
 /**
  * An entry must meet all that is given.
@@ -210,13 +218,21 @@ leftBook: number | null,
 /**
  * White's, then Black's.
  */
-accuracy: [number | null, number | null], scorecards: [string, string], moves: Array<MoveReview>, };
+accuracy: [number | null, number | null],
+/**
+ * The Lichess rapid ratings that their moves look like.
+ */
+looksLike: [number | null, number | null], scorecards: [string, string], moves: Array<MoveReview>, };
 
 export type Group = { name: string,
 /**
  * Inaccuracies, mistakes and blunders.
  */
 faults: [number, number, number], points: number,
+/**
+ * Those of them that the player's peers would have saved, by finding the best move.
+ */
+withinReach: number,
 /**
  * Those at which such a fault could have been made.
  */
@@ -281,6 +297,12 @@ men: Record<string, string>, turn: Side, ball: string | null,
  */
 boards: Array<AttackBoard>, };
 
+export type LikelyMove = { ply: Ply,
+/**
+ * From 0 to 1.
+ */
+share: number, };
+
 export type Lines = { lines: Array<EngineLine>, };
 
 /**
@@ -312,6 +334,16 @@ export type Man = { square: string,
  */
 piece: string, };
 
+export type Manner = {
+/**
+ * What the move would have taken.
+ */
+time: number,
+/**
+ * In place of the move.
+ */
+resigns: boolean, offersDraw: boolean, };
+
 /**
  * What a reason is about. Stored summaries hold these names, so none is ever renamed or dropped.
  */
@@ -339,7 +371,11 @@ loss: number, remark: string | null,
 /**
  * For a fault, the best line from the position before it, in UCI's notation.
  */
-better: Array<string>, claim: Claim | null, };
+better: Array<string>,
+/**
+ * For a fault, how many players would find the best move.
+ */
+findability: string | null, claim: Claim | null, };
 
 export type Notes = { glyphs: Array<number>,
 /**
@@ -398,6 +434,12 @@ hash: number,
  */
 tablebases: string, };
 
+export type OwnRating = { rating: number,
+/**
+ * Those that it rests on.
+ */
+games: number, };
+
 export type Page = { filter: Filter, offset: number, limit: number, };
 
 /**
@@ -435,6 +477,8 @@ export type Ply = {
  */
 move: string, san: string, number: number, side: Side, };
 
+export type Poll = { game: Played, rating: number, };
+
 export type Practice = { puzzle: Puzzle | null, tally: Tally,
 /**
  * Of the choice without its motif, the largest first.
@@ -453,9 +497,9 @@ export type Priority = { title: string, advice: string,
  */
 motif: Motif | null,
 /**
- * What there is to gain.
+ * What there is to gain, and as much of that as the player's peers would have.
  */
-points: number, examples: Array<Example>, };
+points: number, withinReach: number, examples: Array<Example>, };
 
 /**
  * What is wrong with one line of a file.
@@ -678,7 +722,11 @@ export type Turn = { game: Played,
 /**
  * A rating, or none for full strength.
  */
-level: number | null, time: number | null,
+level: number | null,
+/**
+ * In chess, it plays as a person of that rating would.
+ */
+human: boolean, time: number | null,
 /**
  * The mover's time left, and its increment.
  */
@@ -708,6 +756,10 @@ export type Weaknesses = { games: number, moves: number,
  * The mean over the games.
  */
 accuracy: number,
+/**
+ * The Lichess rapid rating that the moves look like.
+ */
+looksLike: number | null,
 /**
  * Inaccuracies, mistakes and blunders.
  */

@@ -1,17 +1,22 @@
 // The choices that start a game.
 
 /** @import { App, Position } from "../state/app.js" */
-/** @import { Side, Variant } from "../types.js" */
+/** @import { OwnRating, Side, Variant } from "../types.js" */
 import { ask } from "../server/api.js";
-import { isBlank, newGame, newPart, newPlay, other, SIDES } from "../state/game.js";
+import { isBlank, isChess, newGame, newPart, newPlay, other, SIDES } from "../state/game.js";
 import { withSeats } from "../state/sheet.js";
 
 const MINUTE = 60_000;
-export const FULL_STRENGTH = "3100";
+export const LEVEL_STEP = 50;
+export const FULL_STRENGTH = 3100;
+/** The lowest and the highest level of each style. */
+export const LEVELS = { human: [600, 2600], engine: [200, FULL_STRENGTH] };
 
 export class NewGame {
   /** @readonly */
   name = "new-game";
+  /** The user's, once the library has said. @type {OwnRating | null} */
+  own = null;
 
   /**
    * @param {App} app
@@ -31,7 +36,11 @@ export class NewGame {
 
   /** @type {(app: App, side?: Side) => Promise<void>} */
   static async open(app, side) {
-    app.dialog = new NewGame(app, await app.position(), side);
+    const dialog = (app.dialog = new NewGame(app, await app.position(), side));
+    app.changed();
+    if (!app.hasLibrary) return;
+    await app.keeper.sync(app.desk.game);
+    dialog.own = await ask("coach/rating", {});
   }
 
   /** Which of the choices apply. */
@@ -42,9 +51,25 @@ export class NewGame {
       here,
       side: opponent === "engine",
       level: opponent !== "person",
+      style: opponent !== "person" && isChess(variant),
       half: variant === "turfwars",
       coin: variant === "trid" && !(here && this.fromHere),
     };
+  }
+
+  /** @returns {keyof typeof LEVELS} */
+  style() {
+    return this.applies().style && this.form.style === "human" ? "human" : "engine";
+  }
+
+  /** The nearest to the one chosen that the style has. */
+  level() {
+    const [lowest, highest] = LEVELS[this.style()];
+    return Math.min(Math.max(Number(this.form.level), lowest), highest);
+  }
+
+  matchLevel() {
+    if (this.own) this.form.level = String(LEVEL_STEP * Math.round(this.own.rating / LEVEL_STEP));
   }
 
   /** What is wrong with the choices, if anything. */
@@ -62,7 +87,8 @@ export class NewGame {
     const side = SIDES.find((side) => side === form.side) ?? SIDES[Math.floor(2 * Math.random())];
     const play = newPlay({
       engines: { engine: [other(side)], watch: SIDES }[form.opponent] ?? [],
-      level: applies.level && form.level !== FULL_STRENGTH ? Number(form.level) : null,
+      level: applies.level && this.level() < FULL_STRENGTH ? this.level() : null,
+      human: this.style() === "human",
       tournament: form.tournament,
     });
     const [initial, half] = [form.minutes, form.half].map((minutes) => Math.round(Number(minutes) * MINUTE));

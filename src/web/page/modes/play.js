@@ -21,7 +21,7 @@ import {
   withTags,
 } from "../state/game.js";
 import { arrows, onlooker, sceneOf } from "../state/scene.js";
-import { withStanding } from "../state/sheet.js";
+import { unrated, withStanding } from "../state/sheet.js";
 import { annotate, enter, flatten, lineEnd, mainLine, nodeAt, nodesAlong, remove } from "../state/tree.js";
 import { Premove, Turn } from "../state/turn.js";
 
@@ -30,6 +30,15 @@ const THOUGHT = 1000;
 const HESITATION = 600;
 const HINT = 500;
 const CELEBRATION = 1500;
+
+/** @type {Ending} */
+const AGREEMENT = { winner: null, reason: "Draw by agreement" };
+
+/** @type {(loser: Side) => Ending} */
+const resignation = (loser) => ({
+  winner: other(loser),
+  reason: `${capitalised(other(loser))} wins by resignation`,
+});
 
 export class PlayMode {
   name = "play";
@@ -157,6 +166,8 @@ export class PlayMode {
   async hint() {
     const { lines } = await ask("lines", { game: this.desk.played(), time: HINT }, this.#turnOver.signal);
     this.#hint = lines[0]?.journeys ?? [];
+    const { parts, play } = this.desk.game;
+    if (play) this.#change(parts.with(-1, unrated(this.#last(), play)));
   }
 
   /** The ply of a person's last move, if it may be taken back. */
@@ -183,7 +194,7 @@ export class PlayMode {
     let { root } = part;
     while (nodeAt(root, before).children.length > 0) [root] = remove([root, path]);
     restoreClocks(play, nodesAlong(root, before));
-    this.#change(game.parts.with(-1, { ...part, root }));
+    this.#change(game.parts.with(-1, unrated({ ...part, root }, play)));
     desk.goToEnd();
     this.app.notify(isCopied ? "The game as it was stays in the library. You are playing on in a copy." : "");
     return this.proceed();
@@ -195,8 +206,7 @@ export class PlayMode {
     const question = `${people.length > 1 ? "Who resigns" : "Resign"} the ${play?.match ? "match" : "game"}?`;
     const answer = await this.app.askUser(question, answers, this.#pointOver.signal);
     if (!answer || !play) return;
-    const winner = other(people[answers.indexOf(answer)]);
-    return this.#end(play, { winner, reason: `${capitalised(winner)} wins by resignation` });
+    return this.#end(play, resignation(people[answers.indexOf(answer)]));
   }
 
   async offerDraw() {
@@ -220,7 +230,7 @@ export class PlayMode {
     const accepted = play.engines.includes(side)
       ? (await ask("draw", { game: played(part, lineEnd(part.root)), side }, signal)).accepted
       : await app.askUser(`${nameOf(part, side)}, do you accept a draw?`, ["Accept"], signal);
-    if (accepted) return this.#end(play, { winner: null, reason: "Draw by agreement" });
+    if (accepted) return this.#end(play, AGREEMENT);
     app.notify(`${nameOf(part, side)} declines the draw.`);
   }
 
@@ -277,18 +287,31 @@ export class PlayMode {
 
   /** @type {(play: Play, scene: Seen, signal: AbortSignal) => Promise<void>} */
   async #think(play, { played: game, placement: { turn }, routes }, signal) {
-    const { level, clock, match, engines } = play;
+    const { level, human, clock, match, engines } = play;
     const question = {
       game,
       level,
+      human,
       time: clock ? null : (match?.score.usualTurn ?? THOUGHT),
       clock: clock && /** @type {[number, number]} */ ([Math.floor(clock[turn]), clock.increment]),
       contempt: match?.score.contempt[SIDES.indexOf(turn)] ?? 0,
     };
     const spare = clock ? clock[turn] / 100 : (match?.score.usualTurn ?? Infinity);
     const hesitation = level !== null || engines.length > 1 ? Math.min(HESITATION, spare) : 0;
-    const [{ move }] = await Promise.all([ask("move", question, signal), pause(hesitation, signal)]);
+    const [{ move, manner }] = await Promise.all([ask("move", question, signal), pause(hesitation, signal)]);
+    if (manner && this.app.settings.values.unhurried) await pause(manner.time - hesitation, signal);
+    if (manner?.resigns) return this.#end(play, resignation(turn));
     this.#move(play, /** @type {Route} */ (routes.find((route) => route.move === move)));
+    if (manner?.offersDraw && engines.length === 1) this.#hearOffer(play, turn);
+  }
+
+  /** It stands until the user moves. @type {(play: Play, side: Side) => void} */
+  #hearOffer(play, side) {
+    const { signal } = this.#turnOver;
+    const accept = () => signal.aborted || this.#end(play, AGREEMENT);
+    this.app.notify(`${nameOf(this.#last(), side)} offers a draw.`, ["Accept", accept]);
+    const { notice } = this.app;
+    signal.addEventListener("abort", () => this.app.notice === notice && this.app.notify(""));
   }
 
   /** @type {(play: Play, ending: Ending) => void} */

@@ -1,7 +1,7 @@
 // The whole state of the page. Nothing here or below touches the DOM: the views are drawn from it.
 
 /** @import { Socket } from "../server/socket.js" */
-/** @import { Played, Variant } from "../types.js" */
+/** @import { Played, Poll, Variant } from "../types.js" */
 /** @import { Guide } from "../dialogs/guide.js" */
 /** @import { Loading } from "../dialogs/loading.js" */
 /** @import { NewGame } from "../dialogs/new-game.js" */
@@ -19,7 +19,7 @@ import { SetUpMode } from "../modes/set-up.js";
 import { ask, delays, Refusal } from "../server/api.js";
 import { Analysis } from "./analysis.js";
 import { Desk } from "./desk.js";
-import { isBlank, isLive, newGame, newPart, newPlay } from "./game.js";
+import { isBlank, isChess, isLive, newGame, newPart, newPlay } from "./game.js";
 import { Importer } from "./importer.js";
 import { Keeper } from "./keeper.js";
 import { Query } from "./query.js";
@@ -43,7 +43,7 @@ const MODES = {
 const FIRST_LEVEL = 1200;
 
 function firstGame() {
-  const play = newPlay({ engines: ["black"], level: FIRST_LEVEL });
+  const play = newPlay({ engines: ["black"], level: FIRST_LEVEL, human: true });
   return newGame([withSeats(newPart("chess", null), play)], play);
 }
 
@@ -59,6 +59,8 @@ export class App {
   desk = new Desk(firstGame(), () => this.save());
   /** The position that the desk shows. */
   scene = new Query(this, sceneOf);
+  /** What people would play there, while the engine's lines show. */
+  likely = new Query(this, (/** @type {Poll} */ poll, signal) => ask("likely", poll, signal));
   keeper = new Keeper(ask, (game, news, old) => this.#hear(game, news, old));
   importer = new Importer(this);
   reviewer = new Reviewer(this);
@@ -87,9 +89,10 @@ export class App {
       this.scene.follow(desk.shown());
       this.reviewer.follow(mode instanceof AnalyseMode);
       mode.settle();
-      this.analysis.follow(
-        "wantsEngine" in mode && mode.wantsEngine() ? desk.played() : null,
-        this.settings.values,
+      const game = "wantsEngine" in mode && mode.wantsEngine() ? desk.played() : null;
+      this.analysis.follow(game, this.settings.values);
+      this.likely.follow(
+        game && isChess(game.variant) ? { game, rating: this.settings.values.people } : null,
       );
       this.draw(this);
     });

@@ -14,6 +14,7 @@ import { flatten, leaf, movesAlong, NO_NOTES, unflatten } from "./tree.js";
  * @typedef {object} Play
  * @property {Side[]} engines The sides that tabiya plays.
  * @property {number | null} level Its rating, or null for full strength.
+ * @property {boolean} human Whether it plays as a person of that rating would.
  * @property {(Record<Side, number> & {initial: number, increment: number}) | null} clock
  * @property {{score: Scored, turn: number} | null} match With the time that this turn has taken.
  * @property {boolean} tournament
@@ -39,6 +40,9 @@ export const STATE_VERSION = 2;
 export const SIDES = ["white", "black"];
 /** @type {Record<Variant, string>} */
 export const VARIANTS = { chess: "Chess", chess960: "Chess960", turfwars: "Turf Wars", trid: "Tri-D chess" };
+
+/** Chess960 counts. @type {(variant: string) => boolean} */
+export const isChess = (variant) => variant.startsWith("chess");
 
 /** @type {(side: Side) => Side} */
 export const other = (side) => (side === "white" ? "black" : "white");
@@ -66,6 +70,12 @@ export function withTags(part, values) {
 
 /** @type {(part: Part, side: Side) => string} */
 export const nameOf = (part, side) => tag(part, side) ?? capitalised(side);
+
+/** Unless the name already gives it, as a level's does. @type {(part: Part, side: Side) => string | undefined} */
+export function ratingOf(part, side) {
+  const rating = tag(part, `${side}Elo`);
+  return nameOf(part, side).endsWith(` ${rating}`) ? undefined : rating;
+}
 
 /** @type {(part: Part, path: Path) => Played & {inMatch: boolean}} */
 export const played = (part, path) => ({
@@ -97,6 +107,7 @@ export const newGame = (parts, play = null) => ({
 export const newPlay = (settings) => ({
   engines: [],
   level: null,
+  human: false,
   clock: null,
   match: null,
   tournament: false,

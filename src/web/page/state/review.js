@@ -4,7 +4,7 @@
 /** @import { App } from "./app.js" */
 /** @import { Mark } from "./scene.js" */
 import { ask, pause } from "../server/api.js";
-import { played } from "./game.js";
+import { isChess, played } from "./game.js";
 import { Query } from "./query.js";
 import { arrows, sceneOf } from "./scene.js";
 import { isMainLine, lineEnd } from "./tree.js";
@@ -46,7 +46,7 @@ export class Reviewer {
 
   isPossible() {
     const { variant, root } = this.app.desk.part();
-    return this.app.hasLibrary && variant.startsWith("chess") && root.children.length > 0;
+    return this.app.hasLibrary && isChess(variant) && root.children.length > 0;
   }
 
   review() {

@@ -11,6 +11,10 @@ const DEFAULTS = {
   threads: 1,
   hash: 64,
   tablebases: "",
+  /** The rating of the people whose moves show beside those lines. */
+  people: 1500,
+  /** Whether an opponent that plays like a person takes a person's time. */
+  unhurried: true,
   /** Whose games the coach looks at. */
   player: "",
   /** Its numbers are kept as they were typed. */
@@ -19,6 +23,7 @@ const DEFAULTS = {
     coin: "toss",
     opponent: "engine",
     side: "white",
+    style: "human",
     level: "1200",
     minutes: "",
     increment: "",
@@ -35,6 +40,7 @@ export class Settings {
     this.storage = storage;
     /** @type {Values} */
     this.values = { ...DEFAULTS, ...this.#stored() };
+    this.values.newGame = { ...DEFAULTS.newGame, ...this.values.newGame };
   }
 
   #stored() {

@@ -11,18 +11,26 @@ const ENGINE_NAME = /^tabiya(?: (\d+))?(?: [AB])?$/;
 const TOURNAMENT = "Tournament game";
 
 /** The tags that a game starts with. @type {(part: Part, play: Play) => Part} */
-export function withSeats(part, { engines, level, clock, match, tournament }) {
+export function withSeats(part, { engines, level, human, clock, match, tournament }) {
   const name = (/** @type {Side} */ side, /** @type {number} */ place) => {
     if (!engines.includes(side)) return engines.length > 0 ? "You" : `Player ${place + 1}`;
     return ["tabiya", level, engines.length > 1 && "AB"[place]].filter(Boolean).join(" ");
   };
+  // The user's own rating rests on the games in which the engine's side has one.
+  const isRated = human && engines.length === 1 && part.variant === "chess" && !part.fen;
   return withTags(part, {
     Event: tournament ? TOURNAMENT : "Casual game",
     ...Object.fromEntries(SIDES.map((side, place) => [capitalised(side), name(side, place)])),
+    ...(isRated ? { [`${capitalised(engines[0])}Elo`]: level } : {}),
+    TabiyaStyle: human ? "human" : null,
     TimeControl: clock && `${clock.initial / 1000}+${clock.increment / 1000}`,
     Half: match && 1,
   });
 }
+
+/** After a hint or a take-back, a game no longer counts for the user's rating. @type {(part: Part, play: Play) => Part} */
+export const unrated = (part, { engines }) =>
+  withTags(part, Object.fromEntries(engines.map((side) => [`${capitalised(side)}Elo`, null])));
 
 /** The parts, with how the play now stands. @type {(parts: Part[], play: Play) => Part[]} */
 export function withStanding(parts, { match, ending }) {
@@ -46,6 +54,7 @@ export function resume(parts) {
 
   const level = ENGINE_NAME.exec(tag(last, engines[0] ?? "") ?? "")?.[1];
   const play = newPlay({ engines, level: level ? Number(level) : null, loaded: true });
+  play.human = tag(last, "TabiyaStyle") === "human";
   play.tournament = tag(last, "Event") === TOURNAMENT;
   const [, initial, increment] = (/^([\d.]+)\+([\d.]+)$/.exec(tag(last, "TimeControl") ?? "") ?? []).map(
     (n) => Math.round(1000 * Number(n)),

@@ -60,10 +60,24 @@ export function coachPage(app, mode) {
 /** @type {(mode: CoachMode, weaknesses: Weaknesses) => Child[]} */
 function report(
   mode,
-  { games, accuracy, faults, priorities, conversion, trend, byMotif, byPhase, byOpening, byColor, byClock },
+  {
+    games,
+    accuracy,
+    looksLike,
+    faults,
+    priorities,
+    conversion,
+    trend,
+    byMotif,
+    byPhase,
+    byOpening,
+    byColor,
+    byClock,
+  },
 ) {
   const figures = {
     Accuracy: `${accuracy.toFixed()}%`,
+    "Plays like": String(looksLike ?? "–"),
     "Blunders a game": (faults[2] / games).toFixed(1),
     "Mistakes a game": (faults[1] / games).toFixed(1),
     "Won positions won": `${conversion.converted} of ${conversion.won}`,
@@ -111,7 +125,9 @@ const examples = (mode, examples) =>
     "div",
     { class: "forks" },
     examples.map((example) =>
-      button(example.title, () => mode.show(example), { title: `Lost ${example.loss.toFixed()} points` }),
+      button(example.title, () => mode.show(example), {
+        title: `Lost ${example.loss.toFixed()} points. ${(100 * example.findable).toFixed()}% of your peers would find the best move.`,
+      }),
     ),
   );
 

@@ -9,8 +9,9 @@
 /** @import { Child } from "./dom.js" */
 import { Board } from "../board/board.js";
 import { MOST_LISTED } from "../dialogs/loading.js";
-import { FULL_STRENGTH } from "../dialogs/new-game.js";
+import { FULL_STRENGTH, LEVEL_STEP, LEVELS } from "../dialogs/new-game.js";
 import { AnalyseMode } from "../modes/analyse.js";
+import { counted } from "../modes/library.js";
 import { tag, VARIANTS } from "../state/game.js";
 import {
   button,
@@ -125,7 +126,6 @@ function newGame(app, dialog) {
     step: "any",
     placeholder,
   });
-  const level = form.level === FULL_STRENGTH ? "full strength" : form.level;
   const body = [
     radios("Game", VARIANTS, form.variant, set("variant")),
     applies.coin &&
@@ -143,14 +143,9 @@ function newGame(app, dialog) {
     ),
     applies.side &&
       radios("Your side", { white: "White", black: "Black", random: "Either" }, form.side, set("side")),
-    applies.level &&
-      field(`Level: ${level}`, form.level, set("level"), {
-        type: "range",
-        min: 200,
-        max: FULL_STRENGTH,
-        step: 100,
-        "aria-label": "Level",
-      }),
+    applies.style &&
+      radios("Style", { human: "Like a person", engine: "Like an engine" }, form.style, set("style")),
+    ...(applies.level ? level(app, dialog) : []),
     applies.half && field("Minutes a half", form.half, set("half"), number("None: one point, with no clock")),
     !applies.half &&
       row(
@@ -167,6 +162,33 @@ function newGame(app, dialog) {
     ),
   ];
   return { title: "New game", body, submit: () => dialog.start() };
+}
+
+/** @type {(app: App, dialog: NewGame) => Child[]} */
+function level(app, dialog) {
+  const [{ form, own }, chosen, [min, max]] = [dialog, dialog.level(), LEVELS[dialog.style()]];
+  const isHuman = dialog.style() === "human";
+  const name =
+    chosen < FULL_STRENGTH ? `${chosen}${isHuman ? ", as in Lichess rapid" : ""}` : "full strength";
+  const range = { type: "range", min, max, step: isHuman ? LEVEL_STEP : 100, "aria-label": "Level" };
+  return [
+    field(`Level: ${name}`, String(chosen), (level) => (form.level = level), range),
+    isHuman &&
+      html(
+        "div",
+        { class: "own-rating" },
+        faint(
+          own?.games
+            ? `Your rating is ${own.rating}, after ${counted(own.games, "game")}.`
+            : "Finish a game with no hint or take-back to get a rating.",
+        ),
+        button("Match my level", () => dialog.matchLevel(), { disabled: !own?.games }),
+      ),
+    isHuman &&
+      checkbox("Take a person's time over moves", app.settings.values.unhurried, (unhurried) =>
+        app.choose({ unhurried }),
+      ),
+  ];
 }
 
 /** @type {(app: App, dialog: Loading) => Form} */
@@ -239,7 +261,7 @@ function engine(app) {
   const counting = (/** @type {number} */ most) => Array.from({ length: most }, (_, place) => place + 1);
   const choice = (
     /** @type {string} */ label,
-    /** @type {"lines" | "threads" | "hash"} */ name,
+    /** @type {"lines" | "threads" | "hash" | "people"} */ name,
     /** @type {number[]} */ numbers,
   ) =>
     select(
@@ -254,6 +276,11 @@ function engine(app) {
       choice("Lines", "lines", counting(5)),
       choice("Threads", "threads", counting(Math.max(navigator.hardwareConcurrency, values.threads))),
       choice("Table, in MiB", "hash", HASH_SIZES),
+    ),
+    choice(
+      "Show the moves of people rated",
+      "people",
+      counting(21).map((step) => 500 + 100 * step),
     ),
     html(
       "label",

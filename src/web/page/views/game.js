@@ -4,7 +4,7 @@
 /** @import { Ply } from "../types.js" */
 /** @import { Child } from "./dom.js" */
 import { Guide, GUIDES } from "../dialogs/guide.js";
-import { tag, VARIANTS } from "../state/game.js";
+import { isChess, tag, VARIANTS } from "../state/game.js";
 import { goalsAfter, isMatch } from "../state/match.js";
 import { lineEnd } from "../state/tree.js";
 import { button, card, checkbox, faint, row, sign } from "./controls.js";
@@ -133,8 +133,22 @@ export function engine(app, setting, lookInto) {
   return [
     head,
     isOn && html("ol", { id: "lines", style: { "--lines": values.lines } }, lines),
+    isOn && isChess(app.desk.part().variant) && people(app, lookInto),
     finding?.warning && html("p", { class: "flaw" }, `${finding.warning}.`),
   ];
+}
+
+/** @type {(app: App, lookInto: (plies: Ply[], shown: number) => unknown) => Child} */
+function people({ likely, settings }, lookInto) {
+  const moves = (likely.fresh() ?? []).map(({ ply, share }) =>
+    button(
+      [ply.san, html("small", { class: "faint" }, ` ${(100 * share).toFixed()}%`)],
+      () => lookInto([ply], 1),
+      { class: "ply" },
+    ),
+  );
+  const title = `What people rated ${settings.values.people} would play`;
+  return html("p", { id: "likely", title }, moves.length > 0 && html("b", {}, "People"), moves);
 }
 
 /** For the games that people do not know. @type {(app: App) => Child} */

@@ -167,7 +167,7 @@ function table(mode, rows) {
     },
   ) => {
     const rated = (/** @type {string | null} */ name, /** @type {number | null} */ elo) =>
-      [name ?? "?", elo && html("small", {}, ` ${elo}`)].filter(Boolean);
+      [name ?? "?", elo && !name?.endsWith(` ${elo}`) && html("small", {}, ` ${elo}`)].filter(Boolean);
     const names =
       white || black ? [...rated(white, whiteElo), " – ", ...rated(black, blackElo)] : ["Analysis"];
     const { deleted } = mode.search.filter;

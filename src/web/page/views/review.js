@@ -93,7 +93,7 @@ function graph({ desk }, { moves }, now) {
 }
 
 /** @type {(app: App, review: GameReview) => HTMLElement} */
-function scorecard({ desk }, { accuracy, moves }) {
+function scorecard({ desk }, { accuracy, looksLike, moves }) {
   const first = desk.part().root.children[0].ply?.side;
   const cells = (/** @type {string} */ tag, /** @type {string[]} */ texts) =>
     html(
@@ -109,6 +109,7 @@ function scorecard({ desk }, { accuracy, moves }) {
     return cells("td", [
       nameOf(desk.part(), side),
       accuracy[place] === null ? "–" : `${accuracy[place].toFixed()}%`,
+      String(looksLike[place] ?? "–"),
       ...counts,
     ]);
   });
@@ -118,7 +119,14 @@ function scorecard({ desk }, { accuracy, moves }) {
   return html(
     "table",
     { class: "scorecard" },
-    html("tr", {}, html("th"), html("th", {}, "Accuracy"), heads),
+    html(
+      "tr",
+      {},
+      html("th"),
+      html("th", {}, "Accuracy"),
+      html("th", { title: "The Lichess rapid rating that the moves look like" }, "Like"),
+      heads,
+    ),
     rows,
   );
 }
@@ -148,5 +156,6 @@ export function verdict({ reviewer, desk }, mode) {
         "Better: ",
         line(lines.better, (shown) => mode.lookInto(lines.better, shown, from)),
       ),
+    move.findability && faint(move.findability),
   );
 }

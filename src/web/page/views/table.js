@@ -9,7 +9,7 @@ import { icon, nameOf as manOf, piece, sideOf } from "../board/pieces.js";
 import { AnalyseMode } from "../modes/analyse.js";
 import { PlayMode } from "../modes/play.js";
 import { dial, SHORT, timeLeft } from "../state/clock.js";
-import { nameOf, SIDES, tag } from "../state/game.js";
+import { nameOf, SIDES, ratingOf } from "../state/game.js";
 import { goalsAfter, isMatch } from "../state/match.js";
 import { sign } from "./controls.js";
 import { html, part, renew, show } from "./dom.js";
@@ -68,7 +68,7 @@ function player(app, side, { worths, placement, taken }) {
   const label = `Captured: ${trophies.map(manOf).join(", ") || "nothing"}`;
   return [
     html("b", { id: `${side}-name` }, nameOf(shown, side)),
-    html("span", { class: "faint" }, tag(shown, `${side}Elo`)),
+    html("span", { class: "faint" }, ratingOf(shown, side)),
     html(
       "span",
       { id: `${side}-taken`, class: "taken", role: "img", "aria-label": label },

@@ -63,7 +63,7 @@ try {
     performance.getEntries().reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0),
   );
   console.log(`The page is ${bytes} bytes`);
-  await you.start([], { Level: "3100", "Minutes each": "600" });
+  await you.start(["Like an engine"], { Level: "3100", "Minutes each": "600" });
   await you.play("e2-e4");
   await you.page.evaluate(watch);
   for (let round = 0; round < 20; round++) await you.click("g1", "b1");

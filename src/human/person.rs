@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use shakmaty::Position;
 
 use super::features::{Mover, chances};
 use super::{Likely, Mind};
@@ -48,7 +49,9 @@ const RAREST: f32 = 0.01;
 
 /// From this rating up, a player knows how to finish.
 const FINISHES: i32 = 1200;
-const WON: i32 = 500;
+/// Centipawns: a lead that wins, and one that leaves no excuse.
+const WON: i32 = 400;
+const CRUSHING: i32 = 800;
 /// With a won game and so many plies without progress, it stops wandering.
 const PATIENCE: u32 = 16;
 const FINISHING_NODES: u64 = 20_000;
@@ -125,6 +128,19 @@ impl Person<ChessGame> for Mind {
     }
 }
 
+/// Whether all that is left is to finish the game, which is then the engine's job.
+fn is_technique(position: &Chess, score: Score) -> bool {
+    let (board, opponent) = (position.as_shakmaty().board(), !position.turn());
+    let has_piece = (board.by_color(opponent) & !board.pawns()).more_than_one();
+    position.is_bare(opponent)
+        || score.get() >= WON && (!has_piece || position.reversible_plies() >= PATIENCE)
+}
+
+/// Whether a move spoils a won game by stalemate or repetition, or a crushing lead by anything.
+fn throws_away(best: Score, score: Score) -> bool {
+    best.get() >= WON && score == Score::DRAW || best.get() >= CRUSHING && score.get() < WON
+}
+
 impl Mind {
     fn draw(&mut self, turn: &Turn<'_, Chess>, likely: &[Likely<Move>]) -> Variation<Move> {
         let (habits, position) = (Habits::at(turn.rating), turn.history.position());
@@ -133,9 +149,8 @@ impl Mind {
             self.search(turn.history, among, Budget { nodes, move_time, ..Budget::UNLIMITED }, |_| {})
         };
         let best = search(turn.moves, habits.nodes as u64);
-        let is_won = turn.rating >= FINISHES && best.score.get() >= WON;
-        let is_stuck = position.reversible_plies() >= PATIENCE;
-        if turn.rating >= FINISHES && position.is_bare(!position.turn()) || is_won && is_stuck {
+        let knows_how = turn.rating >= FINISHES;
+        if knows_how && is_technique(position, best.score) {
             return search(turn.moves, FINISHING_NODES);
         }
 
@@ -150,8 +165,7 @@ impl Mind {
                 .mv;
             let known = put_back.iter().chain([&best]).find(|line| line.moves[0] == mv).cloned();
             let line = known.unwrap_or_else(|| search(&[mv], habits.nodes as u64 / 3));
-            // Stalemate and repetition are what a player who knows how to finish looks out for.
-            if is_won && line.score == Score::DRAW {
+            if knows_how && throws_away(best.score, line.score) {
                 return best;
             }
             if random.random::<f32>() < habits.keeps(best.score, line.score) {

@@ -49,7 +49,7 @@ fn analyse_shows_what_people_would_play() {
     assert!(
         folder.succeed("analyse --depth 2 --rating 1500 --moves e4").contains("People rated 1500 play e5 ")
     );
-    assert_eq!(folder.json("analyse --depth 2 --rating 1500 --json")["likely"][0]["uci"], "e2e4");
+    assert_eq!(folder.json("analyse --depth 2 --rating 1500")["likely"][0]["uci"], "e2e4");
     folder.refuse("analyse --rating 1500 --variant trid", "only chess has");
 }
 

@@ -38,11 +38,11 @@ test("a draw offer stands until the user moves, and a game with a hint is not ra
   await you.hasPlies(4);
   assert.equal(await you.button("Accept").count(), 0);
   await you.press("Hint");
-  await eventually(async () => !(await server.games()).includes("BlackElo"));
+  await eventually(async () => assert.doesNotMatch(await server.games(), /BlackElo/));
   await you.play("f1-c4");
   await you.press("Accept");
   await you.reads("#state", "Draw by agreement");
-  await eventually(async () => (await server.games()).includes('[Result "1/2-1/2"]'));
+  await eventually(async () => assert.match(await server.games(), /Result "1\/2-1\/2"/));
   assert.equal((await answer(server, "coach/rating", {})).games, 0);
 });
 

@@ -135,9 +135,11 @@ fn a_long_analysis_shows_signs_of_life_and_ends_in_a_whole_set_of_lines() {
     let mut client = Client::new();
     let mut lines = client.ask("setoption name Threads value 3\nsetoption name MultiPV value 3\ngo", "info");
     while !lines.last().unwrap().contains(" currmove ") {
-        lines = client.ask("", "info");
+        lines.extend(client.ask("", "info"));
     }
-    let lines = client.ask("stop", "bestmove");
+    lines.extend(client.ask("stop", "bestmove"));
+    // The set may come before the last sign of life, if the thread that found it is slow to stop.
+    lines.retain(|line| !line.contains(" currmove "));
     let [first, second, third, best] = lines.last_chunk().unwrap();
     assert!(first.contains("multipv 1 ") && second.contains("multipv 2 ") && third.contains("multipv 3 "));
     assert!(first.contains(&format!(" pv {}", best.split(' ').nth(1).unwrap())) && best.contains(" ponder "));

@@ -165,7 +165,11 @@ export class Player {
 
   async paste(text) {
     await this.press("Load");
-    await this.page.getByLabel("PGN or FEN").fill(text);
+    // In Firefox, `fill` would type it letter by letter.
+    await this.page.getByLabel("PGN or FEN").evaluate((field, text) => {
+      field.value = text;
+      field.dispatchEvent(new Event("input"));
+    }, text);
     await this.press("Load");
   }
 

@@ -171,8 +171,12 @@ export class Board {
     for (const [name, old] of this.#things) {
       if (old.firstChild?.isEqualNode(things.get(name)?.firstChild ?? null)) things.set(name, old);
     }
+    for (const [name, old] of this.#things) if (things.get(name) !== old) old.remove();
     this.#things = things;
-    this.#men.replaceChildren(...this.#things.values());
+    for (const [place, thing] of [...things.values()].entries()) {
+      const there = this.#men.children[place] ?? null;
+      if (there !== thing) this.#men.insertBefore(thing, there);
+    }
   }
 
   /**

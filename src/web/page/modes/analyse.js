@@ -3,11 +3,12 @@
 /** @import { App } from "../state/app.js" */
 /** @import { Hand, Mark } from "../state/scene.js" */
 /** @import { Cursor, Path } from "../state/tree.js" */
-/** @import { Claim, Filter, Notes, Ply, Shape } from "../types.js" */
+/** @import { Claim, Filter, Notes, Played, Ply, Shape } from "../types.js" */
 import { ask } from "../server/api.js";
 import { isBlank, isLive, newPart, withTags } from "../state/game.js";
-import { Query } from "../state/query.js";
+import { lingering, Query } from "../state/query.js";
 import { claimMarks } from "../state/review.js";
+import { sceneOf } from "../state/scene.js";
 import { annotate, enter, enterAside, isMainLine, promote, remove } from "../state/tree.js";
 import { Turn } from "../state/turn.js";
 
@@ -32,8 +33,13 @@ export class AnalyseMode {
     this.app = app;
     this.desk = app.desk;
     /** What was played here in the library's games. */
-    this.explorer = new Query(app, (/** @type {Filter} */ filter, signal) =>
-      ask("library/explore", filter, signal),
+    this.explorer = new Query(
+      app,
+      lingering((/** @type {Filter} */ filter, signal) => ask("library/explore", filter, signal)),
+    );
+    /** The scenes that a step would need, so that it does not wait for the server. */
+    this.neighbours = new Query(app, (/** @type {Played[]} */ lines) =>
+      Promise.all(lines.map((line) => sceneOf(line))),
     );
     leaving.addEventListener("abort", () => {
       this.#turn?.end();
@@ -44,8 +50,10 @@ export class AnalyseMode {
   start() {}
 
   settle() {
-    const scene = this.app.hasLibrary ? this.app.scene.fresh() : null;
-    this.explorer.follow(scene && { position: { variant: scene.played.variant, fen: scene.fen } });
+    const scene = this.app.scene.fresh();
+    const position = scene && this.app.hasLibrary ? { variant: scene.played.variant, fen: scene.fen } : null;
+    this.explorer.follow(position && { position });
+    this.neighbours.follow(scene && this.desk.neighbours());
   }
 
   wantsEngine() {

@@ -22,9 +22,9 @@ import { Desk } from "./desk.js";
 import { isBlank, isChess, isLive, newGame, newPart, newPlay } from "./game.js";
 import { Importer } from "./importer.js";
 import { Keeper } from "./keeper.js";
-import { Query } from "./query.js";
+import { lingering, Query } from "./query.js";
 import { Reviewer } from "./review.js";
-import { sceneOf } from "./scene.js";
+import { knownScene, sceneOf } from "./scene.js";
 import { withSeats } from "./sheet.js";
 
 /** @typedef {PlayMode | AnalyseMode | PractiseMode | SetUpMode | LibraryMode | CoachMode} Mode */
@@ -58,9 +58,12 @@ export class App {
   search;
   desk = new Desk(firstGame(), () => this.save());
   /** The position that the desk shows. */
-  scene = new Query(this, sceneOf);
+  scene = new Query(this, sceneOf, knownScene);
   /** What people would play there, while the engine's lines show. */
-  likely = new Query(this, (/** @type {Poll} */ poll, signal) => ask("likely", poll, signal));
+  likely = new Query(
+    this,
+    lingering((/** @type {Poll} */ poll, signal) => ask("likely", poll, signal)),
+  );
   keeper = new Keeper(ask, (game, news, old) => this.#hear(game, news, old));
   importer = new Importer(this);
   reviewer = new Reviewer(this);

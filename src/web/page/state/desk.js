@@ -71,6 +71,12 @@ export class Desk {
     return { ...start, moves: [...start.moves, ...plies.slice(0, shown).map(({ move }) => move)] };
   }
 
+  /** The positions one step on and one step back. @returns {Played[]} */
+  neighbours() {
+    const paths = this.node().children.length > 0 ? [[...this.path, 0]] : [];
+    return [...paths, this.path.slice(0, -1)].map((path) => played(this.part(), path));
+  }
+
   /** Whether the board shows the last move of the game. */
   isAtEnd() {
     const isLastPart = this.place === this.game.parts.length - 1;

@@ -31,11 +31,13 @@ const REMEMBERED = 300;
 /** The oldest first. @type {Map<string, Seen>} */
 const known = new Map();
 
+/** @type {(played: Played) => Seen | undefined} */
+export const knownScene = (played) => known.get(JSON.stringify(played));
+
 /** @type {(played: Played, signal?: AbortSignal) => Promise<Seen>} */
 export async function sceneOf(played, signal) {
-  const key = JSON.stringify(played);
-  const scene = known.get(key) ?? { ...(await ask("scene", played, signal)), played };
-  known.set(key, scene);
+  const scene = knownScene(played) ?? { ...(await ask("scene", played, signal)), played };
+  known.set(JSON.stringify(played), scene);
   if (known.size > REMEMBERED) known.delete(known.keys().next().value ?? "");
   return scene;
 }

@@ -11,6 +11,12 @@
 /** What is not seen in an element's attributes. @type {WeakMap<Node, Record<string, unknown>>} */
 const properties = new WeakMap();
 
+/**
+ * Most elements are made only to be compared with those of the page. In the page's own document each would cost more
+ * the more buttons it has.
+ */
+const workshop = document.implementation.createHTMLDocument();
+
 /** @type {(task: unknown) => void} */
 let afterEvent = () => {};
 
@@ -18,7 +24,7 @@ let afterEvent = () => {};
 export const onHandled = (listener) => void (afterEvent = listener);
 
 /** @type {(child: Child) => Node} */
-const asNode = (child) => (child instanceof Node ? child : new Text(child || ""));
+const asNode = (child) => (child instanceof Node ? child : workshop.createTextNode(child || ""));
 
 /**
  * @template {HTMLElement | SVGElement} E
@@ -43,11 +49,11 @@ function fill(element, attributes, children) {
 
 /** @type {(tag: string, attributes?: Attributes, ...children: (Child | Child[])[]) => HTMLElement} */
 export const html = (tag, attributes = {}, ...children) =>
-  fill(document.createElement(tag), attributes, children);
+  fill(workshop.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Attributes, ...children: (Child | Child[])[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  fill(workshop.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /**
  * Makes an element's children like these. Those that are there are kept wherever they can be, so that the

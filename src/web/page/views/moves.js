@@ -93,12 +93,12 @@ export function drawMoves({ desk, reviewer }) {
 
 /** Scrolls the list, and never the page, to the move that is shown. */
 function reveal() {
-  const [list, top] = [part("moves"), current?.offsetTop ?? 0];
-  const margin = Math.min(60, list.clientHeight / 3);
-  const isSeen =
-    top >= list.scrollTop + margin &&
-    top + (current?.offsetHeight ?? 0) <= list.scrollTop + list.clientHeight - margin;
-  if (!isSeen) list.scrollTop = top - list.clientHeight / 2;
+  const list = part("moves");
+  if (!current) return void (list.scrollTop = 0);
+  const [frame, move] = [list.getBoundingClientRect(), current.getBoundingClientRect()];
+  const margin = Math.min(60, frame.height / 3);
+  const isSeen = move.top >= frame.top + margin && move.bottom <= frame.bottom - margin;
+  if (!isSeen) list.scrollTop += move.top - frame.top - frame.height / 2;
 }
 
 /** @type {(text: string, tag?: string) => HTMLElement | false} */

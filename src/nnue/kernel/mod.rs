@@ -119,7 +119,10 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Avx2 => unsafe { x86::first_layer_avx2(levels, weights) },
-            _ => first_layer_portably(levels, weights),
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Neon => unsafe { neon::first_layer(levels, weights) },
+            Set::Portable => first_layer_portably(levels, weights),
         }
     }
 
@@ -133,7 +136,10 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Avx2 => unsafe { x86::second_layer_avx2(values, weights) },
-            _ => second_layer_portably(values, weights),
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Neon => unsafe { neon::second_layer(values, weights) },
+            Set::Portable => second_layer_portably(values, weights),
         }
     }
 }

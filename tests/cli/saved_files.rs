@@ -12,13 +12,16 @@ fn a_version_1_network_evaluates_as_it_did() {
     assert!(lines[0].contains("material -100 network -1 "), "{lines:?}");
 }
 
+/// The later one has threats and hidden layers.
 #[test]
-fn a_version_2_network_evaluates_as_it_did() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/saved/v2.nnue");
+fn networks_of_versions_2_and_3_evaluate_as_they_did() {
     let fen = "r1b1k2r/1P3ppp/2n5/4q3/1b2N3/5P2/P2BQ1PP/R3KB1R w";
-    let lines =
-        Client::new().ask(&format!("setoption name EvalFile value {path}\nposition fen {fen}\neval"), "info");
-    assert!(lines[0].contains("material 200 network -36 "), "{lines:?}");
+    for (version, term) in [(2, -36), (3, 93)] {
+        let path = format!("{}/tests/cli/saved/v{version}.nnue", env!("CARGO_MANIFEST_DIR"));
+        let lines = Client::new()
+            .ask(&format!("setoption name EvalFile value {path}\nposition fen {fen}\neval"), "info");
+        assert!(lines[0].contains(&format!("material 200 network {term} ")), "{lines:?}");
+    }
 }
 
 #[test]

@@ -143,7 +143,8 @@ impl Fault {
     fn largest(&self) -> Option<(Finding, Option<Finding>)> {
         let mut material: Vec<Finding> =
             [material::lost(self), material::missed(self)].into_iter().flatten().collect();
-        material.sort_by_key(|finding| Reverse(finding.weight));
+        // Of two that are about as large, the one that is sooner over is surer, and the better lesson.
+        material.sort_by_key(|finding| Reverse(finding.weight * 32 / (32 + finding.claim.line.len() as i32)));
         let is_piece_at_stake = material.first().is_some_and(|finding| finding.weight >= A_PIECE);
         let [allowed, missed] = [Stance::Allowed, Stance::Missed].map(|stance| {
             let mate =

@@ -123,6 +123,12 @@ fn the_reason_is_the_main_point_of_the_engines_lines() {
             "It misses Qg7+, forking the king and the rook on h8, which wins the rook: 1. Qg7+ Kc8 2. Qxh8+.",
         ),
         (
+            "7r/3k4/2r1p3/P2pP3/4p3/2q5/6QN/R6K w",
+            ("Rg1 Qxe5 Qe2 e3 a6 Qe4+ Qg2 Qxg2+ Kxg2 Rg8+ Kh3 Rxg1", 610),
+            ("Qg7+ Kc8 Qxh8+ Kd7 Qg7+ Kc8 Qf8+ Kc7", 517),
+            "It misses Qg7+, forking the king and the rook on h8, which wins the rook: 1. Qg7+ Kc8 2. Qxh8+.",
+        ),
+        (
             "2r5/pp5R/2kp4/3Np1b1/1P2P3/P2PP3/6PP/3K1r2 w",
             ("Ke2 Rcf8 Rc7+ Kb5 Nc3+ Kb6 Nd5+ Ka6 d4 R8f2+ Kd3 exd4 exd4", 371),
             ("Kc2 a5 bxa5 Kb5 Kb2 Ka6 h4 Bd8", -270),

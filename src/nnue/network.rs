@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::shape::MAX_WIDTH;
 use super::{FIRST, Kernel, Levels, MAX_TAIL_WEIGHT, NetworkError, Quad, Shape, TAIL_UNIT, Tail};
-use crate::memory::Pages;
+use crate::memory::{Pages, prefetch};
 
 /// An accumulator value that stands for 1.0, where the activation is clipped.
 pub const FULL_ACTIVATION: i16 = 255;
@@ -39,6 +39,13 @@ pub struct Block(pub [i16; BLOCK]);
 
 impl Block {
     pub const ZERO: Self = Self([0; BLOCK]);
+
+    /// Starts loading both of its lines into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.0[0]);
+        prefetch(&self.0[BLOCK / 2]);
+    }
 
     /// This block plus those of `rows` that `chosen` numbers.
     #[inline(always)]

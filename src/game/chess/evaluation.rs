@@ -12,7 +12,7 @@ use super::features::View;
 use super::reach::Reach;
 use super::relations::relations;
 use super::threats::Contacts;
-use crate::game::{Inputs, Threats, output_bucket};
+use crate::game::{Inputs, Relations, Threats, output_bucket};
 use crate::nnue::{Accumulators, Block, Change, Network};
 
 /// A position on the line.
@@ -68,19 +68,25 @@ impl Evaluation {
                 let Board { men, turn, threats, head_count, .. } = line[last].board;
                 let movers = Reach::of(&men, turn);
                 let reach = both(turn, &movers, &threats);
-                self.compute(line, reach);
-                let (network, slots) = (&*self.network, [self.slot(last, turn), self.slot(last, !turn)]);
-                // A move changes too many relations to keep their sum up to date.
-                let (mut related, weights) = (Block::ZERO, network.relations());
+                // A move changes too many relations to keep their sum up to date. Most rows are not in the
+                // cache, so they are asked for as soon as they are known, and added up last.
+                let (mut related, weights) = (Relations::new(), self.network.relations());
+                self.prefetch_arrivals(line);
                 if !weights.is_empty() {
                     relations(
                         &men,
                         turn,
                         reach,
                         #[inline(always)]
-                        |number| related = related.saturating_add(&weights[number]),
+                        |number| {
+                            weights[number].prefetch();
+                            related.push(number as u16);
+                        },
                     );
                 }
+                self.compute(line, reach);
+                let (network, slots) = (&*self.network, [self.slot(last, turn), self.slot(last, !turn)]);
+                let related = Block::ZERO.with_rows(network.relations(), &related);
                 self.accumulators.output(
                     network,
                     slots,
@@ -94,6 +100,21 @@ impl Evaluation {
     #[inline]
     fn slot(&self, ply: usize, side: Color) -> usize {
         self.last_seen.len() + 2 * ply + side as usize
+    }
+
+    /// Starts loading the rows of the man who has just moved, in both views.
+    #[inline(always)]
+    fn prefetch_arrivals(&self, line: &[Ply]) {
+        let [.., before, now] = line else { return };
+        let men = &now.board.men;
+        let Some(square) = (men.side(before.board.turn) & !before.board.men.side(before.board.turn)).first()
+        else {
+            return;
+        };
+        for side in Color::ALL {
+            let input = View::new(side, men.king(side), self.network.shape()).input_at(men, square);
+            self.network.row(input.into()).iter().for_each(Block::prefetch);
+        }
     }
 
     #[inline(never)]

@@ -24,8 +24,9 @@ const ANCHORS: [Anchor; 9] = [
     (2923, [12_500.0, 8.0, 1.0]),
     (3000, [18_000.0, 6.0, 1.0]),
 ];
-/// From this rating up, a player knows how to mate a bare king.
-const KNOWS_BASIC_MATES: i32 = 1200;
+/// From this rating up, a player knows how to mate a bare king, and looks at the replies to every move. With less, two
+/// misjudgements can outweigh a hanging queen.
+const KNOWS_THE_BASICS: i32 = 1200;
 const BASIC_MATE_NODES: u64 = 20_000;
 
 impl Level {
@@ -41,15 +42,16 @@ impl Level {
 
     /// The nodes and the sight for one move. `finishing` says that only a bare king is left to mate.
     pub fn handicap(self, finishing: bool, seed: u64) -> (u64, Blur) {
-        if finishing && self.0 >= KNOWS_BASIC_MATES {
-            return (BASIC_MATE_NODES, Blur { misjudgement: 0, oversight: 0, seed });
+        let least_depth = if self.0 >= KNOWS_THE_BASICS { 2 } else { 1 };
+        if finishing && self.0 >= KNOWS_THE_BASICS {
+            return (BASIC_MATE_NODES, Blur { misjudgement: 0, oversight: 0, least_depth, seed });
         }
         let next = ANCHORS.partition_point(|&(rating, _)| rating < self.0).clamp(1, ANCHORS.len() - 1);
         let ((from, lower), (to, upper)) = (ANCHORS[next - 1], ANCHORS[next]);
         let part = f64::from(self.0 - from) / f64::from(to - from);
         let [nodes, misjudgement, oversight] =
             [0, 1, 2].map(|i| (lower[i] * libm::pow(upper[i] / lower[i], part)).round() as u32);
-        (nodes.into(), Blur { misjudgement, oversight, seed })
+        (nodes.into(), Blur { misjudgement, oversight, least_depth, seed })
     }
 }
 

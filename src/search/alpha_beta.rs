@@ -27,14 +27,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if depth <= 0 {
             self.quiesce::<PV>(window)
         } else {
-            self.search_without::<PV>(None, window, depth, expects_cut)
+            self.search_node::<PV>(window, depth, expects_cut)
         }
     }
 
-    /// The same, with one move left out.
-    pub(super) fn search_without<const PV: bool>(
+    /// The same, with depth left.
+    fn search_node<const PV: bool>(
         &mut self,
-        excluded: Option<G::Move>,
         mut window: Window,
         depth: i32,
         expects_cut: bool,
@@ -43,13 +42,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if !is_root && let Some(score) = self.enter::<PV>(&mut window)? {
             return Ok(score);
         }
-        if let Some(memory) = self.memory.filter(|_| !is_root && excluded.is_none())
+        if let Some(memory) = self.memory.filter(|_| !is_root)
             && let Some(score) = self.recall(memory, depth, PV)
         {
             return Ok(score);
         }
-        let probe = if excluded.is_some() { Probe::NOTHING } else { self.probe() };
-        if !PV && let Some(score) = self.table_cutoff(&probe, window.beta, depth) {
+        let probe = self.probe();
+        if !PV && let Some(score) = self.table_cutoff(&probe, window.beta, depth, expects_cut) {
             return Ok(score);
         }
 
@@ -57,7 +56,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Ok(score);
         }
 
-        let mut node = self.open::<PV>(excluded, probe, window, depth, expects_cut);
+        let mut node = self.open::<PV>(probe, window, depth, expects_cut);
         node.depth += self.hindsight(&node);
         if node.may_prune()
             && let Some(score) = self.prune_node(&node)?
@@ -74,9 +73,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         };
 
         let (score, best) = self.search_moves::<PV>(&mut node, extension)?;
-        if excluded.is_none() && !(is_root && self.root.is_restricted()) {
+        if !(is_root && self.root.is_restricted()) {
             let bound = Bound::of(score, window.alpha, window.beta);
-            self.store(best, score, node.worth.raw, node.depth, bound, node.was_pv);
+            // The move that led here was good, so from a principal variation it may well continue one.
+            let was_pv = node.was_pv || bound == Bound::Upper && self.frames.above(self.ply, 1).was_pv;
+            self.store(best, score, node.worth.raw, node.depth, bound, was_pv);
             self.learn_correction(&node, best, score, bound);
         }
         Ok(score)
@@ -111,7 +112,6 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     #[inline]
     fn open<const PV: bool>(
         &mut self,
-        excluded: Option<G::Move>,
         mut probe: Probe<G::Move>,
         Window { alpha, beta }: Window,
         depth: i32,
@@ -122,13 +122,14 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             probe.best = Some(self.root.favourite());
         }
         let (worth, was_pv) = (self.assess(&probe), PV || probe.was_pv);
-        if !in_danger && excluded.is_none() {
+        if !in_danger {
             self.learn_from_evaluation(worth.eval);
             if probe.eval.is_none() {
                 self.store(None, Score::DRAW, worth.raw, 0, Bound::None, was_pv);
             }
         }
         self.frames[ply].eval = (!in_danger).then_some(worth.eval);
+        self.frames[ply].was_pv = was_pv;
         self.frames[ply + 2].cutoffs = 0;
         let last_turn = self.frames.above(ply, 2).eval.or(self.frames.above(ply, 4).eval);
         let improving = !in_danger && last_turn.is_none_or(|earlier| worth.eval > earlier);
@@ -141,7 +142,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             expects_cut,
             in_danger,
             improving,
-            excluded,
+            excluded: None,
             probe,
             worth,
         }
@@ -149,7 +150,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// Tries the moves in turn. Returns the best score, and its move if that raised alpha.
     #[inline]
-    fn search_moves<const PV: bool>(
+    pub(super) fn search_moves<const PV: bool>(
         &mut self,
         node: &mut Node<G::Move>,
         table_move_extension: i32,
@@ -175,8 +176,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 && !best_score.is_loss()
                 && let Some(skip) = self.prune_move(node, &candidate)
             {
-                if skip == Skip::AllQuiet {
+                if skip != Skip::ThisMove {
                     picker.skip_quiet();
+                }
+                if let Skip::AllQuietBelow(ceiling) = skip {
+                    best_score = best_score.max(ceiling);
                 }
                 continue;
             }
@@ -238,7 +242,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let mut score = Score::INFINITE;
         if !is_first && node.depth >= 2 {
             let reduction = self.late_move_reduction(node, candidate, table_move_is_noisy);
-            let reduced = (depth - reduction).clamp(1, depth + 1);
+            let reduced = (depth - reduction).clamp(1, depth + 1 + i32::from(PV));
             self.frames[ply].reduction = depth - reduced;
             score = -self.search::<false>(null_window, reduced, true)?;
             self.frames[ply].reduction = 0;
@@ -265,11 +269,23 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// A stored score from a search at least as deep answers the question. Close to a draw by the move
-    /// count it does not, since the key leaves that count out.
+    /// count it does not, since the key leaves that count out. Nor does a shallow answer that is the opposite
+    /// of the one expected, which is cheap to check.
     #[inline]
-    fn table_cutoff(&mut self, probe: &Probe<G::Move>, beta: Score, depth: i32) -> Option<Score> {
+    fn table_cutoff(
+        &mut self,
+        probe: &Probe<G::Move>,
+        beta: Score,
+        depth: i32,
+        expects_cut: bool,
+    ) -> Option<Score> {
         let fails_high = probe.score >= beta;
-        if probe.depth < depth || !probe.decides(beta) || self.game.plies_until_draw() <= depth.max(10) {
+        let doubtful = fails_high != expects_cut && depth <= self.params().table_doubt_depth;
+        if probe.depth < depth
+            || !probe.decides(beta)
+            || doubtful
+            || self.game.plies_until_draw() <= depth.max(10)
+        {
             return None;
         }
         if fails_high
@@ -324,8 +340,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     pub(super) fn make(&mut self, mv: G::Move) {
         self.table.prefetch(self.game.key_after(mv));
         let (index, noisy) = (self.game.index(mv), self.game.is_noisy(mv));
-        let played =
-            Played { context: Context::of::<G>(index, noisy), quiet_path: (!noisy).then_some(index.path) };
+        let played = Played { context: Context::of::<G>(index, noisy), index, noisy };
         self.game.make(mv);
         self.descend(Some(played), self.game.reversible_plies());
     }

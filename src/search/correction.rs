@@ -12,9 +12,9 @@ use super::{Bound, Score, Search, Sight};
 use crate::game::{CORRECTION_KEYS, Game};
 use crate::memory::prefetch;
 
-/// One table for each of the game's keys, and one for the last two moves.
-const TABLES: usize = CORRECTION_KEYS + 1;
-const SLOTS: usize = 1 << 14;
+/// One table for each of the game's keys, and two for the last move with an earlier one.
+const TABLES: usize = CORRECTION_KEYS + 2;
+const SLOTS: usize = 1 << 16;
 const LIMIT: i32 = 1024;
 /// Only so many centipawns of a lead fade. Else a ply would cost more than a step toward the mate gains.
 const MOST_FADED: i32 = 500;
@@ -111,9 +111,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     #[inline]
     fn correction_slots(&self) -> [usize; TABLES] {
-        let (keys, [last, before, ..]) = (self.game.correction_keys(), self.contexts(self.ply));
-        std::array::from_fn(|table| {
-            keys.get(table).map_or(last.0 * 1549 + before.0, |&key| key as usize) % SLOTS
+        let (keys, [last, earlier @ ..]) = (self.game.correction_keys(), self.contexts(self.ply));
+        std::array::from_fn(|table| match keys.get(table) {
+            Some(&key) => key as usize % SLOTS,
+            // The replies to one move lie together, and so share lines of the cache.
+            None => (earlier[table - CORRECTION_KEYS].0 * 1549 + last.0) % SLOTS,
         })
     }
 }

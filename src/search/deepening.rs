@@ -157,7 +157,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let (mut stable_iterations, mut average) = (0, finished[0].score);
         while let Some(depth) = next {
             self.root.depth = depth;
-            if self.iterate().is_err() {
+            if self.iterate(average).is_err() {
                 if !lookout.beats(self.root.lines[0].score) {
                     self.salvage(&mut finished);
                 }
@@ -180,20 +180,22 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         finished.swap_remove(0)
     }
 
-    /// Searches each of the best lines to the current depth.
-    fn iterate(&mut self) -> Result<(), Stopped> {
+    /// Searches each of the best lines to the current depth. `average` is of the best line's last few scores.
+    fn iterate(&mut self, average: Score) -> Result<(), Stopped> {
         for slot in 0..self.root.lines.len() {
             (self.root.slot, self.root.selective_depth) = (slot, 0);
-            self.aspire()?;
+            let last = self.root.lines[slot].score;
+            let is_steady = slot == 0 && !last.is_decisive() && !average.is_decisive();
+            self.aspire(if is_steady { average } else { last })?;
         }
         self.root.sort();
         Ok(())
     }
 
-    /// Aspiration windows: the score is probably near the last one, and a narrow window prunes more. It is
+    /// Aspiration windows: the score is probably near the expected one, and a narrow window prunes more. It is
     /// widened until the score falls inside.
-    fn aspire(&mut self) -> Result<(), Stopped> {
-        let (expected, full) = (self.root.lines[self.root.slot].score, Score::INFINITE);
+    fn aspire(&mut self, expected: Score) -> Result<(), Stopped> {
+        let full = Score::INFINITE;
         let mut width = match self.root.depth {
             ..4 => full - -full,
             _ => {
@@ -270,7 +272,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             .zip(self.budget.deadline())
             .is_some_and(|(used, limit)| forced || used >= limit);
         // The first iteration is worth a moment's grace: without it the move would be a blind one.
-        let in_grace = self.root.depth == 1 && self.nodes.own() < 4 * POLL_INTERVAL;
+        let in_grace = self.root.depth <= self.sight.least_depth() && self.nodes.own() < 4 * POLL_INTERVAL;
         if !in_grace && (self.control.is_stopped() || nodes_left == 0 || late) {
             Err(Stopped)
         } else {

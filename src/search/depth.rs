@@ -1,6 +1,6 @@
 //! How deep each move is searched: reductions and extensions.
 
-use super::node::{Node, Window};
+use super::node::Node;
 use super::pruning::Candidate;
 use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
@@ -30,7 +30,7 @@ pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
 #[inline]
 pub fn internal_iterative_reduction<M>(node: &Node<M>) -> i32 {
     let expects_a_move = node.is_pv || node.expects_cut;
-    (node.depth >= 4 && expects_a_move && node.probe.best.is_none() && node.excluded.is_none()).into()
+    (node.depth >= 4 && expects_a_move && node.probe.best.is_none()).into()
 }
 
 /// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
@@ -67,18 +67,16 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let margin =
             self.params().singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv)) / 16;
         let bar = probe.score - margin;
-        let rival = self.search_without::<false>(
-            Some(mv),
-            Window::test(bar),
-            (node.depth - 1) / 2,
-            node.expects_cut,
-        )?;
+        let depth = (node.depth - 1) / 2;
+        let mut rivals = Node { alpha: bar - 1, beta: bar, depth, is_pv: false, excluded: Some(mv), ..*node };
+        let (rival, _) = self.search_moves::<false>(&mut rivals, 0)?;
         if rival >= node.beta && rival >= bar && !node.is_pv && !rival.is_decisive() {
             return Ok(Singularity::MultiCut(rival));
         }
         Ok(Singularity::Extend(if rival < bar {
-            let double = !node.is_pv && bar - rival > params.double_extension_margin;
-            let triple = double && !self.game.is_noisy(mv) && bar - rival > params.triple_extension_margin;
+            let gap = bar - rival - i32::from(node.is_pv) * params.extension_margin_pv;
+            let double = gap > params.double_extension_margin;
+            let triple = double && !self.game.is_noisy(mv) && gap > params.triple_extension_margin;
             1 + i32::from(double) + i32::from(triple)
         } else if probe.score >= node.beta || node.expects_cut {
             -2
@@ -100,11 +98,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let fallen = node.was_pv && node.probe.bound != Bound::None && node.probe.score <= node.alpha;
         let more = when(fallen, params.reduction_fallen)
             + when(node.expects_cut, params.reduction_expected_cut)
+            + when(node.expects_cut && node.probe.best.is_none(), params.reduction_no_table_move)
             + when(!node.improving, params.reduction_not_improving)
             + when(noisy_best && !candidate.noisy, params.reduction_noisy_best)
             + when(self.frames[self.ply].cutoffs > 2, params.reduction_refuted);
         let less = when(candidate.noisy, params.reduction_noisy)
             + when(node.is_pv, params.reduction_pv)
+            + when(self.ply == 1, params.reduction_root)
             + when(node.was_pv, params.reduction_was_pv)
             + when(self.game.in_danger(), params.reduction_threat)
             + node.worth.uncertainty * params.reduction_uncertainty

@@ -3,7 +3,7 @@
 use std::io;
 use std::marker::PhantomData;
 
-use super::node::Node;
+use super::node::{Node, Played};
 use super::{Score, Search, Sight};
 use crate::game::{Game, MoveIndex};
 use crate::memory::Pages;
@@ -118,18 +118,23 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Changes the history of a legal move in the current position.
     #[inline]
     pub(super) fn teach(&mut self, mv: G::Move, change: i32) {
-        let index = self.game.index(mv);
-        if self.game.is_noisy(mv) {
-            self.histories.change(Histories::<G>::capture(index), change);
-        } else {
-            self.teach_quiet(self.ply, index.path, index.arrival, change);
-        }
+        self.teach_at(self.ply, self.game.index(mv), self.game.is_noisy(mv), change);
     }
 
     #[inline]
-    fn teach_quiet(&mut self, ply: usize, path: usize, arrival: usize, change: i32) {
-        self.histories.change(Histories::<G>::main(path), change);
-        self.teach_continuations(ply, arrival, change);
+    fn teach_at(&mut self, ply: usize, index: MoveIndex, noisy: bool, change: i32) {
+        if noisy {
+            self.histories.change(Histories::<G>::capture(index), change);
+        } else {
+            self.histories.change(Histories::<G>::main(index.path), change);
+            self.teach_continuations(ply, index.arrival, change);
+        }
+    }
+
+    /// The move that led here, if it was quiet.
+    #[inline]
+    fn last_quiet(&self) -> Option<MoveIndex> {
+        self.frames.above(self.ply, 1).played.filter(|played| !played.noisy).map(|played| played.index)
     }
 
     #[inline]
@@ -139,46 +144,47 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
     }
 
-    /// Rewards the best move, and punishes those that were tried in vain. Quiet moves are not blamed for
-    /// losing to a noisy one, which they could not have been tried before.
+    /// Rewards the best move, and punishes those that were tried in vain, the first most. Quiet moves are not
+    /// blamed for losing to a noisy one, which they could not have been tried before. If the move that led here
+    /// was its node's favourite, it is punished too.
     pub(super) fn learn_from_best(&mut self, best: G::Move, failures: &[G::Move], depth: i32) {
         self.teach(best, self.history_bonus(depth));
-        let best_is_quiet = !self.game.is_noisy(best);
+        let (best_is_quiet, mut malus) = (!self.game.is_noisy(best), self.history_malus(depth));
+        if let Some(last) = self.last_quiet().filter(|_| self.frames.above(self.ply, 1).moves_tried == 1) {
+            self.teach_continuations(
+                self.ply - 1,
+                last.arrival,
+                -malus * self.params().history_refuted / 100,
+            );
+        }
         for &mv in failures {
             if best_is_quiet || self.game.is_noisy(mv) {
-                self.teach(mv, -self.history_malus(depth));
+                self.teach(mv, -malus);
+                malus = malus * self.params().history_malus_kept / 128;
             }
         }
     }
 
-    /// Rewards the quiet move that led to a node where every reply failed, the more for being a surprise.
+    /// Rewards the move that led to a node where every reply failed, the more for being a surprise.
     pub(super) fn learn_from_failure(&mut self, node: &Node<G::Move>, score: Score) {
         let parent = self.frames.above(self.ply, 1);
-        let Some((played, path)) = parent.played.and_then(|played| Some((played, played.quiet_path?))) else {
-            return;
-        };
+        let Some(Played { index, noisy, .. }) = parent.played else { return };
         let surprises = i32::from(node.expects_cut || node.is_pv)
             + i32::from(parent.moves_tried > self.params().surprise_moves)
             + i32::from(!node.in_danger && score < node.worth.eval - self.params().surprise_margin);
-        self.teach_quiet(
-            self.ply - 1,
-            path,
-            played.context.0 - 1,
-            self.history_bonus(node.depth) * surprises * self.params().history_per_surprise / 100,
-        );
+        let percent =
+            if noisy { self.params().history_noisy_per_surprise } else { self.params().history_per_surprise };
+        self.teach_at(self.ply - 1, index, noisy, self.history_bonus(node.depth) * surprises * percent / 100);
     }
 
     /// Judges the quiet move that led here by its second search, after it had passed a reduced one.
     #[inline]
     pub(super) fn learn_from_second_look(&mut self, held: bool, depth: i32) {
-        let Some(played) = self.frames.above(self.ply, 1).played.filter(|played| played.quiet_path.is_some())
-        else {
-            return;
-        };
+        let Some(last) = self.last_quiet() else { return };
         let change = if held { self.history_bonus(depth) } else { -self.history_malus(depth) };
         self.teach_continuations(
             self.ply - 1,
-            played.context.0 - 1,
+            last.arrival,
             change * self.params().history_second_look / 100,
         );
     }
@@ -186,13 +192,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Credits the quiet move that led here with the change in evaluation that it brought.
     #[inline]
     pub(super) fn learn_from_evaluation(&mut self, eval: Score) {
-        let parent = self.frames.above(self.ply, 1);
-        if let (Some(before), Some(path)) = (parent.eval, parent.played.and_then(|played| played.quiet_path))
-        {
+        if let (Some(before), Some(last)) = (self.frames.above(self.ply, 1).eval, self.last_quiet()) {
             let most = self.params().history_most_centipawns;
             let gain = (-eval - before + self.params().history_tempo).clamp(-most, most);
             let change = gain * self.params().history_per_centipawn;
-            self.histories.change(Histories::<G>::main(path), change);
+            self.histories.change(Histories::<G>::main(last.path), change);
         }
     }
 }

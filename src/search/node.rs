@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::history::Context;
 use super::{Bound, MAX_PLY, Score};
+use crate::game::MoveIndex;
 
 /// The scores that matter to the caller: those between the two.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +89,7 @@ impl<M> Node<M> {
     /// Whether a guess may stand in for the search of this whole node.
     #[inline]
     pub fn may_prune(&self) -> bool {
-        !self.is_pv && !self.in_danger && self.excluded.is_none()
+        !self.is_pv && !self.in_danger
     }
 }
 
@@ -96,8 +97,8 @@ impl<M> Node<M> {
 #[derive(Clone, Copy, Debug)]
 pub struct Played {
     pub context: Context,
-    /// Its place in the main history, if it is quiet.
-    pub quiet_path: Option<usize>,
+    pub index: MoveIndex,
+    pub noisy: bool,
 }
 
 /// What the node at one ply leaves for its neighbours to read.
@@ -105,6 +106,7 @@ pub struct Played {
 pub struct Frame<M> {
     /// `None` in danger.
     pub eval: Option<Score>,
+    pub was_pv: bool,
     /// The move being searched; `None` for a pass.
     pub played: Option<Played>,
     /// How many moves have been tried, with that one.
@@ -127,6 +129,7 @@ impl<M: Copy> Frames<M> {
     pub fn new() -> Self {
         let blank = Frame {
             eval: None,
+            was_pv: false,
             played: None,
             moves_tried: 0,
             reduction: 0,

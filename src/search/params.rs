@@ -41,6 +41,9 @@ tunables! {
     /// 256ths of a lead that fade over a hundred plies without progress.
     fading = 100, 40..=180;
 
+    /// The greatest depth at which the table's score is not believed if the opposite was expected.
+    table_doubt_depth = 4, 0..=8;
+
     /// Centipawns of lead needed per remaining ply before a node is cut unsearched.
     reverse_futility_per_ply = 48, 20..=120;
     /// Centipawns taken off that margin when the mover's evaluation is improving.
@@ -87,6 +90,8 @@ tunables! {
     late_moves_per_ply_squared = 16, 6..=32;
     /// Sixteenths of a move that it tries besides.
     late_moves_base = 64, 24..=112;
+    /// History that brings a quiet move forward by one place in that count.
+    history_per_late_move = 12000, 4000..=40000;
     /// Centipawns that a quiet move is assumed to gain at most, before the term for depth.
     futility_base = 70, 20..=200;
     /// Centipawns added to that per ply of reduced depth.
@@ -126,6 +131,8 @@ tunables! {
     double_extension_margin = 8, 0..=40;
     /// Centipawns beyond that margin which earn a quiet move a third.
     triple_extension_margin = 50, 15..=150;
+    /// Centipawns added to both on the principal variation.
+    extension_margin_pv = 100, 30..=250;
 
     /// Centipawns below alpha at which a shallow node's refutation in the table earns a ply.
     shallow_singular_margin = 20, 0..=150;
@@ -138,12 +145,16 @@ tunables! {
     reduction_noisy = 1000, 0..=2500;
     /// 1024ths of a ply given back on the principal variation.
     reduction_pv = 700, 0..=2000;
+    /// 1024ths of a ply given back at the root.
+    reduction_root = 500, 0..=2000;
     /// 1024ths of a ply given back where a principal variation once ran.
     reduction_was_pv = 900, 0..=2000;
     /// 1024ths of a ply given back to a move that puts the opponent in danger.
     reduction_threat = 900, 0..=2000;
     /// 1024ths of a ply added where a cutoff is expected.
     reduction_expected_cut = 1700, 0..=3000;
+    /// 1024ths of a ply added to that when the table has no move.
+    reduction_no_table_move = 700, 0..=2000;
     /// 1024ths of a ply added when the mover's evaluation is not improving.
     reduction_not_improving = 600, 0..=2000;
     /// 1024ths of a ply added to a quiet move when the table's move is noisy.
@@ -171,12 +182,18 @@ tunables! {
     history_bonus_per_ply = 260, 80..=500;
     /// History lost by a move that was tried before the best, per ply of depth.
     history_malus_per_ply = 300, 80..=600;
+    /// 128ths of that loss that are left for the next such move.
+    history_malus_kept = 120, 90..=128;
+    /// Percent of that loss for a node's first move, if it is quiet and is refuted.
+    history_refuted = 50, 0..=150;
     /// The most history that one node gives or takes.
     history_max_change = 2400, 1000..=4000;
     /// Percent of the usual bonus for a move that cuts from the table.
     history_table_cutoff = 50, 0..=150;
     /// Percent of the usual bonus for a quiet move to which every reply failed, for each way in which that was a surprise.
     history_per_surprise = 50, 15..=120;
+    /// The same for a noisy move.
+    history_noisy_per_surprise = 25, 0..=100;
     /// It is one if the move came after more than this many others.
     surprise_moves = 6, 2..=14;
     /// It is one if the replies fell this many centipawns short of the evaluation.
@@ -190,7 +207,7 @@ tunables! {
     /// The most centipawns that count for that.
     history_most_centipawns = 60, 20..=150;
     /// Centipawns that one correction table can shift an evaluation by.
-    correction_weight = 36, 10..=90;
+    correction_weight = 33, 10..=90;
     /// 48ths of a node's error per ply of depth that the tables learn.
     correction_rate = 16, 6..=36;
 

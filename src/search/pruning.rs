@@ -24,6 +24,8 @@ pub enum Skip {
     ThisMove,
     /// This move, and all quiet ones after it.
     AllQuiet,
+    /// The same, since none of them would score more than this.
+    AllQuietBelow(Score),
 }
 
 /// Narrows the window to what can still happen this far from the root, and returns the score if nothing is
@@ -102,11 +104,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// If the mover stays above beta even after passing, a real move will too. Wrong in zugzwang, so the
-    /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes.
+    /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes. Where no
+    /// cutoff is expected, it fails too often to pay.
     #[inline]
     pub(super) fn null_move(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
         let (params, lead) = (self.params(), node.worth.estimate - node.beta);
         let promising = lead >= 0
+            && node.expects_cut
             && node.depth >= params.null_move_depth
             && node.worth.eval - node.beta
                 >= params.null_move_margin - params.null_move_margin_per_ply * node.depth;
@@ -198,14 +202,16 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 params.noisy_exchange_per_ply * node.depth + history / params.noisy_history_per_centipawn;
             return (futile || !self.game.exchange_reaches(mv, -stake.max(0))).then_some(Skip::ThisMove);
         }
-        if is_too_late(node, candidate.number, params) {
+        let number = candidate.number - history / params.history_per_late_move;
+        if is_too_late(node, number, params) && !self.game.threatens(mv) {
             return Some(Skip::AllQuiet);
         }
         let depth = (depth + history / params.history_per_pruning_ply).max(0);
-        let futile = is_futile(node, params.futility_base + params.futility_per_ply * depth, depth, params);
+        let hope = params.futility_base + params.futility_per_ply * depth;
+        let futile = is_futile(node, hope, depth, params);
         let disgraced = history < -params.history_pruning_per_ply * node.depth;
         if (futile || disgraced) && !self.game.threatens(mv) {
-            return Some(if futile { Skip::AllQuiet } else { Skip::ThisMove });
+            return Some(if futile { Skip::AllQuietBelow(node.worth.eval + hope) } else { Skip::ThisMove });
         }
         let stake = params.quiet_exchange_per_ply_squared * depth * depth;
         (!self.game.exchange_reaches(mv, -stake)).then_some(Skip::ThisMove)

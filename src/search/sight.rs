@@ -7,6 +7,8 @@ pub trait Sight: Copy {
     fn misjudgement(self, key: u64) -> i32;
     /// Whether a legal move, `ply` plies below the root, never comes to mind.
     fn overlooks<G: Game>(self, game: &G, mv: G::Move, ply: usize) -> bool;
+    /// The depth that is finished even a little past the limits.
+    fn least_depth(self) -> i32;
 }
 
 /// Sees everything.
@@ -23,6 +25,11 @@ impl Sight for Clear {
     fn overlooks<G: Game>(self, _: &G, _: G::Move, _: usize) -> bool {
         false
     }
+
+    #[inline(always)]
+    fn least_depth(self) -> i32 {
+        1
+    }
 }
 
 /// A person's sight.
@@ -32,6 +39,7 @@ pub struct Blur {
     pub misjudgement: u32,
     /// The chance, in thousandths, of overlooking a forward capture in reply to one's own move.
     pub oversight: u32,
+    pub least_depth: i32,
     /// Decides which positions and moves those are.
     pub seed: u64,
 }
@@ -49,6 +57,10 @@ impl Sight for Blur {
         let chance = (self.oversight << obscurity) * (ply as u32 + 1) / 2;
         scramble(u64::from(mv.pack()) ^ self.seed) % 1000 < chance.into()
     }
+
+    fn least_depth(self) -> i32 {
+        self.least_depth
+    }
 }
 
 #[cfg(test)]
@@ -63,8 +75,10 @@ mod tests {
         let (chess, mut game) = (position("4k3/3p4/8/8/3R4/8/3p3K/8 w"), ChessGame::new(Evaluator::Material));
         game.set_root(&chess);
         let tenths_missed = |(text, ply): (&str, usize)| {
-            let (mv, blur) =
-                (chess.parse_move(text).unwrap(), Blur { misjudgement: 0, oversight: 100, seed: 0 });
+            let (mv, blur) = (
+                chess.parse_move(text).unwrap(),
+                Blur { misjudgement: 0, oversight: 100, least_depth: 1, seed: 0 },
+            );
             ((0..2000).filter(|&seed| Blur { seed, ..blur }.overlooks(&game, mv, ply)).count() + 100) / 200
         };
         assert_eq!(

@@ -2,6 +2,7 @@
 
 use super::depth::Singularity;
 use super::node::{Assessment, Node, Probe};
+use super::pruning::Skip;
 use super::sight::Clear;
 use super::*;
 use crate::game::chess::testing::{history, random_game};
@@ -96,6 +97,20 @@ fn a_pass_cuts_a_lead_that_is_safe_but_not_one_under_threat_or_open_to_zugzwang(
     // The rook would take the queen.
     assert!(!cuts("3r3k/5ppp/8/8/8/8/5PPP/3Q2K1 b"));
     assert!(!cuts("7k/8/8/8/8/8/5PPP/6K1 b"));
+}
+
+#[test]
+fn a_futile_move_bounds_the_score_but_a_check_is_never_futile_or_too_late() {
+    at_node("7k/1r3ppp/8/8/8/8/5PPP/3Q2K1 b", "h8g8", (1, 900), |search, node, chess| {
+        let skip = |text, number| {
+            let candidate =
+                search.candidate(&node, chess.parse_move(text).unwrap(), number, &search.contexts(1));
+            search.prune_move(&node, &candidate)
+        };
+        let Some(Skip::AllQuietBelow(ceiling)) = skip("h2h3", 2) else { panic!("{:?}", skip("h2h3", 2)) };
+        assert!(node.worth.eval < ceiling && ceiling <= node.alpha);
+        assert_eq!([skip("h2h3", 30), skip("d1d8", 30)], [Some(Skip::AllQuiet), None]);
+    });
 }
 
 #[test]

@@ -90,7 +90,12 @@ pub fn check(sentence: &str, claims: &[Claim]) -> Verdict {
         });
         require(is_claimed, &format!("a claim has the {name} on {square}"))?;
     }
-    let second = [" It also ", " The next best, "].iter().find_map(|start| sentence.split_once(start));
+    // The name of the next best move is left out, since a pawn's would read as a square.
+    let next_best = || {
+        let (first, second) = sentence.split_once(" The next best, ")?;
+        Some((first, second.split_once(", ")?.1))
+    };
+    let second = sentence.split_once(" It also ").or_else(next_best);
     let sentences = second.map_or(vec![sentence], |(first, second)| vec![first, second]);
     sentences.into_iter().zip(claims).try_for_each(|(sentence, claim)| check_claim(sentence, claim))
 }

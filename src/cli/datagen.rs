@@ -44,7 +44,7 @@ pub struct Arguments {
     /// Play on the piece values alone, as for a game's first data
     #[arg(long, conflicts_with = "net")]
     material: bool,
-    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; with a judge, 8000 at most]
+    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; with a judge, 2000 at most]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// A UCI engine to score the positions, in place of tabiya's own search
@@ -60,7 +60,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH", conflicts_with = "teacher")]
     judge: Option<PathBuf>,
     /// The judge scores one in this many of the close, quiet positions that tabiya's searches evaluate
-    #[arg(long, value_name = "N", default_value_t = 3, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
     one_in: u32,
     /// Play nothing, and take the scores from the comments of these games. None is added twice
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "judge"])]
@@ -89,7 +89,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         None if teacher.is_some() => Pace { depth: Some(1), ..Pace::default() },
         nodes => Pace { nodes: nodes.or(Some(5000)), ..Pace::default() },
     };
-    let sampling = Sampling { nodes: arguments.nodes.unwrap_or(8000), one_in: arguments.one_in };
+    let sampling = Sampling { nodes: arguments.nodes.unwrap_or(2000), one_in: arguments.one_in };
 
     let writer = DataWriter::open(&arguments.output, G::Rules::NAME)?;
     Imports::settle(&arguments.output, writer.positions())?;

@@ -32,7 +32,7 @@ const UNQUIET_ODDS: u32 = 5;
 pub struct Sampling {
     /// For a move that is searched in full.
     pub nodes: u64,
-    /// One in this many close positions is kept.
+    /// One in this many close positions is kept. With thousands from each game, a network learns the games by heart.
     pub one_in: u32,
 }
 

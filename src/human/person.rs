@@ -23,25 +23,28 @@ use crate::search::{Budget, Score, Variation};
 struct Habits {
     /// For the search that finds the best move. Each drawn move gets a third as many.
     nodes: f32,
-    /// A move that loses a tenth of the chances, past [`SLACK`], is kept once in e to this power.
+    /// A misjudged move is kept once in e to this power.
     care: f32,
+    /// The same for an oversight. Strong players make more of those than their judgement would suggest.
+    vigilance: f32,
     /// The power that the probabilities are raised to. Below 1, rare moves come up more often.
     focus: f32,
 }
 
 /// Ratings in between are interpolated. `docs/levels.md` says how they were set.
 const HABITS: [(i32, Habits); 6] = [
-    (600, Habits { nodes: 1500.0, care: 0.0, focus: 0.68 }),
-    (1000, Habits { nodes: 1500.0, care: 0.0, focus: 0.82 }),
-    (1400, Habits { nodes: 2000.0, care: 0.0, focus: 0.95 }),
-    (1800, Habits { nodes: 3000.0, care: 0.11, focus: 1.0 }),
-    (2200, Habits { nodes: 5000.0, care: 0.24, focus: 1.07 }),
-    (2600, Habits { nodes: 12000.0, care: 2.0, focus: 1.3 }),
+    (600, Habits { nodes: 1500.0, care: 0.0, vigilance: 0.0, focus: 0.65 }),
+    (1000, Habits { nodes: 1500.0, care: 0.0, vigilance: 0.0, focus: 0.78 }),
+    (1400, Habits { nodes: 2000.0, care: 0.0, vigilance: 0.0, focus: 0.9 }),
+    (1800, Habits { nodes: 3000.0, care: 0.0, vigilance: 0.0, focus: 0.935 }),
+    (2200, Habits { nodes: 5000.0, care: 0.8, vigilance: 0.08, focus: 1.07 }),
+    (2600, Habits { nodes: 12000.0, care: 1.8, vigilance: 1.6, focus: 1.3 }),
 ];
 /// Thousandths of the chances that a move may lose unchecked, which leaves the choice of openings alone.
-const SLACK: i32 = 30;
-/// A greater loss than this is no likelier to be noticed: whoever overlooks a thing does not know its size.
-const GLARING: i32 = 120;
+const SLACK: i32 = 25;
+/// From this loss on a move is a plain misjudgement, and from the next it is an oversight.
+const MISJUDGED: i32 = 65;
+const OVERLOOKED: i32 = 140;
 /// After so many moves have been put back, the least bad of them is played.
 const DRAWS: usize = 6;
 /// Moves this much rarer than the likeliest are never drawn: they are mostly slips of the mouse.
@@ -105,14 +108,17 @@ impl Habits {
         Self {
             nodes: between(lower.nodes, upper.nodes),
             care: between(lower.care, upper.care),
+            vigilance: between(lower.vigilance, upper.vigilance),
             focus: between(lower.focus, upper.focus),
         }
     }
 
     /// How often a move is kept, given the best score and its own.
     fn keeps(self, best: Score, score: Score) -> f32 {
-        let loss = (chances(best.get()) - chances(score.get()) - SLACK).clamp(0, GLARING);
-        libm::expf(-self.care * loss as f32 / 100.0)
+        libm::expf(match chances(best.get()) - chances(score.get()) {
+            OVERLOOKED.. => -self.vigilance,
+            loss => -self.care * (loss.clamp(SLACK, MISJUDGED) - SLACK) as f32 / (MISJUDGED - SLACK) as f32,
+        })
     }
 }
 

@@ -71,15 +71,19 @@ try {
   await report(you, "clicks while the engine thinks");
 
   await you.load(await bushyGame(server));
-  await you.page.getByLabel("Evaluation").check();
-  await you.press("First position");
-  await you.page.waitForTimeout(500);
-  await you.page.evaluate(() => window.delays.splice(0));
-  for (let ply = 0; ply < PLIES; ply++) await you.page.keyboard.press("ArrowRight", { delay: 150 });
-  await report(
-    you,
-    `steps through ${(await you.plies()).length} moves, each to a new position, with the engine on`,
-  );
+  for (const isOn of [false, true]) {
+    // The page forgets the positions that it has seen.
+    await you.page.reload();
+    await you.page.getByLabel("Evaluation").setChecked(isOn);
+    await you.press("First position");
+    await you.page.waitForTimeout(500);
+    await you.page.evaluate(watch);
+    for (let ply = 0; ply < PLIES; ply++) await you.page.keyboard.press("ArrowRight", { delay: 150 });
+    await report(
+      you,
+      `steps through ${(await you.plies()).length} moves, with the engine ${isOn ? "on" : "off"}`,
+    );
+  }
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

@@ -19,6 +19,7 @@ use crate::train::{DataWriter, Sampling};
 
 /// Make training data: play games, and store their positions with scores
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("sampled").args(["trees", "judge"]).multiple(true)))]
 pub struct Arguments {
     /// The data file. If it exists, games are added to it
     #[arg(long, short, value_name = "FILE")]
@@ -44,7 +45,7 @@ pub struct Arguments {
     /// Play on the piece values alone, as for a game's first data
     #[arg(long, conflicts_with = "net")]
     material: bool,
-    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; with a judge, 2000 at most]
+    /// The nodes of each of tabiya's moves [default: 5000; with a teacher, depth 1; for trees, 2000 at most]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// A UCI engine to score the positions, in place of tabiya's own search
@@ -56,14 +57,17 @@ pub struct Arguments {
     /// The lines that the teacher gives for each position
     #[arg(long, value_name = "N", default_value_t = 4, requires = "teacher", value_parser = value_parser!(u32).range(1..=256))]
     teacher_lines: u32,
-    /// A program that scores FENs in bulk, as docs/training.md describes. It is much faster than a teacher
+    /// Keep positions that tabiya's searches evaluate, with its evaluations, in place of those that it plays
+    #[arg(long, conflicts_with = "teacher")]
+    trees: bool,
+    /// A program to score such positions in bulk, as docs/training.md describes. It is much faster than a teacher
     #[arg(long, value_name = "PATH", conflicts_with = "teacher")]
     judge: Option<PathBuf>,
-    /// The judge scores one in this many of the close, quiet positions that tabiya's searches evaluate
-    #[arg(long, value_name = "N", default_value_t = 8, requires = "judge", value_parser = value_parser!(u32).range(1..=100_000))]
+    /// Keep one in this many of the close, quiet positions that tabiya's searches evaluate
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "sampled", value_parser = value_parser!(u32).range(1..=100_000))]
     one_in: u32,
     /// Play nothing, and take the scores from the comments of these games. None is added twice
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "judge"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "openings", "net", "material", "nodes", "teacher", "sampled"])]
     from_pgn: Vec<PathBuf>,
 }
 
@@ -104,7 +108,8 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         evaluator,
         pace,
         teacher,
-        judge: arguments.judge.map(|path| (program(path), sampling)),
+        trees: (arguments.trees || arguments.judge.is_some()).then_some(sampling),
+        judge: arguments.judge.map(program),
     };
     let progress = Progress::new("positions", writer.positions(), positions);
     let held = datagen::generate::<G>(&plan, writer, &|done| progress.update(done, ""))?;

@@ -58,8 +58,10 @@ pub struct Plan {
     /// The limits of tabiya's own moves.
     pub pace: Pace,
     pub teacher: Option<Lessons>,
-    /// Scores a sample of the positions in tabiya's [search trees](Trees), and not those of its games.
-    pub judge: Option<(Program, Sampling)>,
+    /// Keeps a sample of the positions in tabiya's [search trees](Trees), and not those of its games.
+    pub trees: Option<Sampling>,
+    /// Scores those, in place of tabiya's evaluation.
+    pub judge: Option<Program>,
 }
 
 /// A UCI engine that labels the positions, and how.
@@ -127,7 +129,8 @@ struct GameMaker<'a, G: Trainable> {
     player: LocalPlayer<G>,
     sampler: Sampler<G>,
     teacher: Option<(UciPlayer, &'a Limits)>,
-    judge: Option<(Judge, Trees<G>)>,
+    trees: Option<Trees<G>>,
+    judge: Option<Judge>,
     /// Chess960 covers ordinary chess too, but not every teacher plays it.
     variant: Variant,
 }
@@ -135,19 +138,14 @@ struct GameMaker<'a, G: Trainable> {
 impl<'a, G: Trainable> GameMaker<'a, G> {
     fn new(plan: &'a Plan, random: Random) -> Result<Self, Error> {
         let player = LocalPlayer::new(plan.evaluator.clone(), 2)?;
-        let judge = match &plan.judge {
-            Some((program, sampling)) => {
-                Some((Judge::start(program)?, Trees::new(plan.evaluator.clone(), *sampling)?))
-            }
-            None => None,
-        };
         let mut maker = Self {
             plan,
             random,
             player,
             sampler: Sampler::new(),
             teacher: None,
-            judge,
+            trees: plan.trees.map(|sampling| Trees::new(plan.evaluator.clone(), sampling)).transpose()?,
+            judge: plan.judge.as_ref().map(Judge::start).transpose()?,
             variant: plan.variant.widest(),
         };
         if let Some(lessons) = &plan.teacher {
@@ -171,11 +169,16 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
 
     fn game(&mut self) -> Result<Vec<Sample>, Error> {
         let opening = self.opening();
-        let Some((judge, trees)) = &mut self.judge else { return Ok(self.searched_game(opening)?) };
-        let mut positions = trees.positions(opening, &mut self.random);
-        positions.retain(|position| self.sampler.can_learn_from(position));
-        let scored = positions.iter().zip(judge.scores(&positions)?);
-        Ok(scored
+        let Some(trees) = &mut self.trees else { return Ok(self.searched_game(opening)?) };
+        let met = trees.positions(opening, &mut self.random).into_iter();
+        let (positions, mut scores): (Vec<_>, Vec<_>) =
+            met.filter(|(position, _)| self.sampler.can_learn_from(position)).unzip();
+        if let Some(judge) = &mut self.judge {
+            scores = judge.scores(&positions)?;
+        }
+        Ok(positions
+            .iter()
+            .zip(scores)
             .filter_map(|(position, score)| Sample::new::<G>(position, Score::Centipawns(score)))
             .collect())
     }

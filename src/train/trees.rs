@@ -47,9 +47,9 @@ impl<G: Trainable> Trees<G> {
         Ok(Self { searcher: Searcher::new(evaluator)?, table: Table::new(2)?, sampling })
     }
 
-    /// Plays one game, and returns some of the positions that its searches evaluated. They come in the order
-    /// of the trees, so each is much like the last, and a judge with accumulators has little to update.
-    pub fn positions(&mut self, mut history: History<G::Rules>, random: &mut Random) -> Vec<G::Rules> {
+    /// Plays one game, and returns some of the positions that its searches evaluated, with those evaluations. They
+    /// come in the order of the trees, so each is much like the last, and a judge with accumulators has little to update.
+    pub fn positions(&mut self, mut history: History<G::Rules>, random: &mut Random) -> Vec<(G::Rules, i32)> {
         let decisive = *DECISIVE_LEADS.choose(random).expect("there are some");
         let (Sampling { nodes, one_in }, state) = (self.sampling, RefCell::new((Vec::new(), random)));
         let watcher = |game: &G, eval: Score| {
@@ -58,7 +58,7 @@ impl<G: Trainable> Trees<G> {
             if random.random_ratio(CLOSE as u32, one_in.saturating_mul(lead as u32))
                 && (is_quiet(game) || random.random_ratio(1, UNQUIET_ODDS))
             {
-                kept.push(game.position());
+                kept.push((game.position(), eval.get()));
             }
         };
         while history.plies() < MOST_PLIES
@@ -110,7 +110,7 @@ mod tests {
         let random = &mut Random::seed_from_u64(1);
         let kept = (0..6)
             .flat_map(|_| trees.positions(History::new(G::Rules::random_start(variant, random)), random));
-        kept.map(|position| position.key()).collect::<HashSet<_>>().len()
+        kept.map(|(position, _)| position.key()).collect::<HashSet<_>>().len()
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::progress::{Progress, say};
 use crate::engine::load_network;
 use crate::files::{self, Fingerprint, InFile};
 use crate::game::{Features, Trainable, Variant, with_game};
-use crate::nnue::Shape;
+use crate::nnue::{Head, Shape};
 use crate::train::trainer::{Event, Schedule, Trainer};
 use crate::train::{Dataset, Model, initial_network};
 
@@ -45,6 +45,9 @@ pub struct Arguments {
     /// Add hidden layers
     #[arg(long)]
     hidden: bool,
+    /// Feed hidden layers with the products of pairs of neurons, and have no direct output
+    #[arg(long, conflicts_with_all = ["hidden", "from"])]
+    paired: bool,
     /// The neurons that are told which men attack and guard each man, in chess: a multiple of 64 [default: 0]
     #[arg(long, value_name = "N")]
     threat_width: Option<u16>,
@@ -134,11 +137,16 @@ fn first_model<G: Trainable>(arguments: &Arguments) -> anyhow::Result<Model> {
     let king_buckets = arguments.king_buckets.unwrap_or(old.inputs / bucket_inputs);
     ensure!(buckets.contains(&king_buckets), "--king-buckets must be one of {buckets:?}");
     let width = arguments.width.map_or(old.width, usize::from);
-    let (inputs, hidden) = (king_buckets * bucket_inputs, old.hidden || arguments.hidden);
+    let inputs = king_buckets * bucket_inputs;
+    let head = match old.head {
+        Head::Direct if arguments.paired => Head::Paired,
+        Head::Direct if arguments.hidden => Head::Mixed,
+        head => head,
+    };
     let threat_width = arguments.threat_width.map_or(old.threat_width, usize::from);
     ensure!(threat_width == 0 || threats > 0, "only chess has inputs for threats");
     let threats = if threat_width > 0 { threats } else { 0 };
-    let shape = Shape { inputs, threats, threat_width, relations, width, hidden, outputs: old.outputs };
+    let shape = Shape { inputs, threats, threat_width, relations, width, head, outputs: old.outputs };
     shape
         .check()
         .context("--width must be a multiple of 64, up to 2048, and --threat-width one up to that")?;

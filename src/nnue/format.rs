@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{BLOCK, FIRST, Network, SECOND, Shape, Tail, Weights};
+use super::{BLOCK, FIRST, Head, Network, SECOND, Shape, Tail, Weights};
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
 const VERSION: u32 = 3;
@@ -42,26 +42,32 @@ pub enum NetworkError {
 /// A layer as the header lists it: its name, its inputs, its neurons, and how many alternatives it has.
 type Layer = ([u8; 4], [usize; 3]);
 
-fn layers(Shape { inputs, threats, threat_width, relations, width, hidden, outputs }: Shape) -> Vec<Layer> {
-    let hidden = usize::from(hidden);
+fn layers(shape: Shape) -> Vec<Layer> {
+    let Shape { inputs, threats, threat_width, relations, width, head, outputs } = shape;
+    let [direct, mixed, paired] = [Head::Direct, Head::Mixed, Head::Paired].map(|it| usize::from(it == head));
     let all = [
         (*b"INPT", [inputs, width, 1]),
-        (*b"DRCT", [2 * width, 1, outputs]),
+        (*b"DRCT", [2 * width, 1, (direct + mixed) * outputs]),
         (*b"RLTN", [relations, BLOCK, 1]),
         (*b"THRT", [threats, threat_width, 1]),
-        (*b"HID1", [2 * width, FIRST, hidden]),
-        (*b"HID2", [2 * FIRST, SECOND, hidden * outputs]),
-        (*b"LAST", [SECOND, 1, hidden * outputs]),
+        (*b"HID1", [2 * width, FIRST, mixed]),
+        (*b"PAIR", [width, FIRST, paired * outputs]),
+        (*b"HID2", [2 * FIRST, SECOND, shape.tails()]),
+        (*b"LAST", [SECOND, 1, shape.tails()]),
     ];
     all.into_iter().filter(|(_, sizes)| !sizes.contains(&0)).collect()
 }
 
 fn shape_of(listed: &[Layer]) -> Result<Shape, NetworkError> {
     let sizes = |name: &[u8; 4]| listed.iter().find(|layer| layer.0 == *name).map_or([0; 3], |layer| layer.1);
-    let ([inputs, width, _], hidden) = (sizes(b"INPT"), sizes(b"HID1")[0] > 0);
-    let ([threats, threat_width, _], relations, outputs) =
-        (sizes(b"THRT"), sizes(b"RLTN")[0], sizes(b"DRCT")[2]);
-    let shape = Shape { inputs, threats, threat_width, relations, width, hidden, outputs }.check()?;
+    let ([inputs, width, _], [threats, threat_width, _], [relations, ..]) =
+        (sizes(b"INPT"), sizes(b"THRT"), sizes(b"RLTN"));
+    let (head, outputs) = match [b"DRCT", b"HID1", b"PAIR"].map(|name| sizes(name)[2]) {
+        [outputs, 0, 0] => (Head::Direct, outputs),
+        [outputs, _, 0] => (Head::Mixed, outputs),
+        [.., outputs] => (Head::Paired, outputs),
+    };
+    let shape = Shape { inputs, threats, threat_width, relations, width, head, outputs }.check()?;
     if layers(shape) == listed { Ok(shape) } else { Err(NetworkError::Layers) }
 }
 
@@ -165,8 +171,15 @@ impl Network {
 mod tests {
     use super::*;
 
-    const SHAPE: Shape =
-        Shape { inputs: 3, threats: 2, threat_width: 64, relations: 2, width: 64, hidden: true, outputs: 2 };
+    const SHAPE: Shape = Shape {
+        inputs: 3,
+        threats: 2,
+        threat_width: 64,
+        relations: 2,
+        width: 64,
+        head: Head::Mixed,
+        outputs: 2,
+    };
 
     fn network(weight: i16, tail_weight: i16) -> Result<Network, NetworkError> {
         let mut count = 0;
@@ -190,6 +203,14 @@ mod tests {
         let loaded = Network::from_bytes(&saved.to_bytes()).unwrap();
         assert_eq!((loaded.game(), loaded.feature_set(), loaded.shape()), ("chess", Some(77), SHAPE));
         assert!(loaded.weights() == saved.weights() && loaded.weights().output_biases[..] == [5, -300]);
+    }
+
+    #[test]
+    fn the_layers_tell_the_head() {
+        for head in [Head::Direct, Head::Mixed, Head::Paired] {
+            let shape = Shape { head, ..SHAPE };
+            assert_eq!(shape_of(&layers(shape)).unwrap(), shape);
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
-//! The hidden layers, which add to the direct output what no sum of neurons can tell.
+//! The hidden layers, which tell what no sum of neurons can.
 //!
 //! The activations of both accumulators, cut to seven bits, feed [`FIRST`] neurons by eight-bit weights. That
-//! is most of the work, and all outputs share it. Each output then has a small [`Tail`] of its own.
+//! is most of the work. A small [`Tail`] follows.
 
 use std::array::from_fn;
 
@@ -9,12 +9,14 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{BLOCK, Block, FULL_ACTIVATION};
 
+/// The neurons in half a block.
+pub const HALF: usize = BLOCK / 2;
 /// The neurons of the first hidden layer, and of the second.
 pub const FIRST: usize = 16;
 pub const SECOND: usize = 32;
 /// A first-layer weight that stands for 1.0.
 pub const FIRST_UNIT: i16 = 128;
-/// A squared activation is divided by this, to fit seven bits.
+/// A square or a product of clipped neurons is divided by this, to fit seven bits.
 const LEVEL_DIVISOR: u16 = 512;
 /// A sum of the first layer that stands for 1.0.
 pub const FIRST_SUM_UNIT: i32 = 1 << 14;
@@ -23,16 +25,35 @@ pub const TAIL_UNIT: i32 = 1 << 10;
 /// With weights of this size, a tail's sums still fit 32 bits.
 pub const MAX_TAIL_WEIGHT: i16 = 1 << 13;
 
-/// The activations of one block, in the order that is quickest to pack: neurons 0, 32, 1, 33 and so on.
+/// A block's worth of activations, in the order that is quickest to pack: 0, 32, 1, 33 and so on.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Levels(pub [[u8; 4]; BLOCK / 4]);
 
 impl Levels {
     #[inline(always)]
-    pub fn of(Block(values): &Block) -> Self {
-        let level = |i: usize| (values[i].clamp(0, FULL_ACTIVATION) as u16).pow(2) / LEVEL_DIVISOR;
-        bytemuck::cast::<[u16; BLOCK / 2], _>(from_fn(|i| (level(i) | level(i + BLOCK / 2) << 8).to_le()))
+    pub fn squares(Block(values): &Block) -> Self {
+        let (low, high) = values.split_at(HALF);
+        Self::of([low, low], [high, high])
+    }
+
+    /// Of each neuron in the first half of a block with its match in the second: the mover's, then the opponent's.
+    #[inline(always)]
+    pub fn products(Block(ours): &Block, Block(theirs): &Block) -> Self {
+        Self::of(ours.split_at(HALF).into(), theirs.split_at(HALF).into())
+    }
+
+    /// From the factors of the first half of the activations, and those of the second.
+    #[inline(always)]
+    fn of(low: [&[i16]; 2], high: [&[i16]; 2]) -> Self {
+        let clipped = |value: i16| value.clamp(0, FULL_ACTIVATION) as u16;
+        let level =
+            |[left, right]: [&[i16]; 2], i: usize| clipped(left[i]) * clipped(right[i]) / LEVEL_DIVISOR;
+        let mut pairs = [0; HALF];
+        for (i, pair) in pairs.iter_mut().enumerate() {
+            *pair = (level(low, i) | level(high, i) << 8).to_le();
+        }
+        bytemuck::cast(pairs)
     }
 }
 
@@ -44,7 +65,7 @@ pub struct Quad(pub [[i8; 4]; FIRST]);
 impl Quad {
     /// The quads of one block, given the weight from each of its neurons to each of the first layer.
     pub fn arrange(weight: impl Fn(usize, usize) -> i8) -> [Self; BLOCK / 4] {
-        let neuron = |level: usize| level / 2 + level % 2 * BLOCK / 2;
+        let neuron = |level: usize| level / 2 + level % 2 * HALF;
         from_fn(|quad| Self(from_fn(|to| from_fn(|i| weight(neuron(4 * quad + i), to)))))
     }
 }

@@ -1,8 +1,8 @@
 //! An efficiently updated network, quantised to integers.
 //!
 //! Each side's view of the position switches some inputs on. The sum of their weights is that side's
-//! *accumulator*, which a move changes by a few rows. Both accumulators, clipped and squared, feed one of
-//! several output layers, both directly and through hidden layers. What the inputs mean, and which output is used, is the game's business.
+//! *accumulator*, which a move changes by a few rows. Both accumulators, clipped, feed a [`Head`] with several
+//! outputs. What the inputs mean, and which output is used, is the game's business.
 
 mod accumulators;
 mod format;
@@ -13,11 +13,13 @@ mod shape;
 
 pub use accumulators::{Accumulators, Change};
 pub use format::NetworkError;
-pub use hidden::{FIRST, FIRST_SUM_UNIT, FIRST_UNIT, Levels, MAX_TAIL_WEIGHT, Quad, SECOND, TAIL_UNIT, Tail};
+pub use hidden::{
+    FIRST, FIRST_SUM_UNIT, FIRST_UNIT, HALF, Levels, MAX_TAIL_WEIGHT, Quad, SECOND, TAIL_UNIT, Tail,
+};
 pub use kernel::Kernel;
 pub use network::{
     BLOCK, Block, Bytes, FULL_ACTIVATION, MAX_BYTE_WEIGHT, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT,
     MAX_RELATION_WEIGHT, MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, OUTPUT_CENTIPAWNS, OUTPUT_UNIT,
     SUM_UNIT, Weights,
 };
-pub use shape::Shape;
+pub use shape::{Head, Shape};

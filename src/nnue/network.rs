@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::shape::MAX_WIDTH;
-use super::{FIRST, Kernel, Levels, MAX_TAIL_WEIGHT, NetworkError, Quad, Shape, TAIL_UNIT, Tail};
+use super::{FIRST, Head, Kernel, Levels, MAX_TAIL_WEIGHT, NetworkError, Quad, Shape, TAIL_UNIT, Tail};
 use crate::memory::{Pages, prefetch};
 
 /// An accumulator value that stands for 1.0, where the activation is clipped.
@@ -151,9 +151,9 @@ impl Network {
         {
             return Err(NetworkError::Overflow);
         }
-        let quads = hidden.chunks(FIRST * width).flat_map(|side| {
+        let quads = hidden.chunks(FIRST * width).flat_map(|set| {
             (0..length)
-                .flat_map(move |block| Quad::arrange(|from, to| side[to * width + block * BLOCK + from]))
+                .flat_map(move |block| Quad::arrange(|from, to| set[to * width + block * BLOCK + from]))
         });
         let (game, quads, kernel) = (game.into(), quads.collect(), Kernel::best());
         Ok(Self { game, feature_set, shape, blocks, output_biases, threats, hidden, quads, tails, kernel })
@@ -223,23 +223,45 @@ impl Network {
     /// Centipawns for the mover, whose accumulator comes first, and whose first block gains `related`.
     #[inline(always)]
     pub(super) fn output(&self, [ours, theirs]: [&[Block]; 2], related: Block, output: usize) -> i32 {
-        let ([our_row, their_row], first) =
-            (self.shape.output_rows(output), related.saturating_add(&ours[0]));
-        let direct = self.kernel.activate(&[first], &self.row(our_row)[..1])
-            + self.kernel.activate(&ours[1..], &self.row(our_row)[1..])
-            + self.kernel.activate(theirs, self.row(their_row));
-        let mut centipawns = (direct * i64::from(OUTPUT_CENTIPAWNS) / SUM_UNIT) as i32;
-        if let Some(tail) = self.tails.get(output) {
-            let mut levels = ArrayVec::<Levels, { 2 * MAX_WIDTH / BLOCK }>::new();
-            for blocks in [std::slice::from_ref(&first), &ours[1..], theirs] {
-                for block in blocks {
-                    levels.push(Levels::of(block));
+        let first = related.saturating_add(&ours[0]);
+        let squared = [std::slice::from_ref(&first), &ours[1..], theirs];
+        let mut levels = ArrayVec::<Levels, { 2 * MAX_WIDTH / BLOCK }>::new();
+        let centipawns = match self.shape.head {
+            Head::Direct => self.direct(squared, output),
+            Head::Mixed => {
+                for blocks in squared {
+                    for block in blocks {
+                        levels.push(Levels::squares(block));
+                    }
                 }
+                self.direct(squared, output) + self.deep(&levels, &self.quads, output)
             }
-            let deep = tail.output(&self.kernel.first_layer(&levels, &self.quads), self.kernel);
-            centipawns += deep / TAIL_UNIT * OUTPUT_CENTIPAWNS / TAIL_UNIT;
-        }
+            Head::Paired => {
+                levels.push(Levels::products(&first, &theirs[0]));
+                for (ours, theirs) in ours.iter().zip(theirs).skip(1) {
+                    levels.push(Levels::products(ours, theirs));
+                }
+                self.deep(&levels, &self.quads[output * self.shape.width / 4..], output)
+            }
+        };
         centipawns + i32::from(self.output_biases[output])
+    }
+
+    /// Centipawns straight from the mover's first block, the mover's other ones, and the opponent's.
+    #[inline(always)]
+    fn direct(&self, [first, ours, theirs]: [&[Block]; 3], output: usize) -> i32 {
+        let [our_row, their_row] = self.shape.output_rows(output);
+        let sum = self.kernel.activate(first, &self.row(our_row)[..1])
+            + self.kernel.activate(ours, &self.row(our_row)[1..])
+            + self.kernel.activate(theirs, self.row(their_row));
+        (sum * i64::from(OUTPUT_CENTIPAWNS) / SUM_UNIT) as i32
+    }
+
+    /// Centipawns through the hidden layers.
+    #[inline(always)]
+    fn deep(&self, levels: &[Levels], quads: &[Quad], output: usize) -> i32 {
+        let sum = self.tails[output].output(&self.kernel.first_layer(levels, quads), self.kernel);
+        sum / TAIL_UNIT * OUTPUT_CENTIPAWNS / TAIL_UNIT
     }
 
     /// The same from the inputs that each view switches on, with no accumulator kept, and no threats or relations.

@@ -7,6 +7,17 @@ pub const MAX_WIDTH: usize = 2048;
 const MAX_INPUTS: usize = 1 << 15;
 const MAX_OUTPUTS: usize = 32;
 
+/// What turns the accumulators into a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Head {
+    /// The square of each neuron goes straight to the output.
+    Direct,
+    /// The squares also feed [hidden layers](super::hidden), the first of which all outputs share.
+    Mixed,
+    /// The products of pairs of neurons feed hidden layers, and each output has its own. It is half the work.
+    Paired,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub inputs: usize,
@@ -18,8 +29,7 @@ pub struct Shape {
     pub relations: usize,
     /// Neurons in one side's accumulator.
     pub width: usize,
-    /// Whether [hidden layers](super::hidden) add to the output.
-    pub hidden: bool,
+    pub head: Head,
     /// Alternative output layers.
     pub outputs: usize,
 }
@@ -27,7 +37,7 @@ pub struct Shape {
 impl Shape {
     /// With no threats, relations or hidden layers.
     pub const fn plain(inputs: usize, width: usize, outputs: usize) -> Self {
-        Self { inputs, threats: 0, threat_width: 0, relations: 0, width, hidden: false, outputs }
+        Self { inputs, threats: 0, threat_width: 0, relations: 0, width, head: Head::Direct, outputs }
     }
 
     pub fn check(self) -> Result<Self, NetworkError> {
@@ -41,9 +51,9 @@ impl Shape {
         if supported { Ok(self) } else { Err(NetworkError::Shape(self)) }
     }
 
-    /// Rows of `width` numbers: one for each input, the bias, and two for each output.
+    /// Rows of `width` numbers: one for each input, the bias, and any direct ones, two for each output.
     pub fn rows(self) -> usize {
-        self.inputs + 1 + 2 * self.outputs
+        self.inputs + 1 + if self.head == Head::Paired { 0 } else { 2 * self.outputs }
     }
 
     /// The blocks of all rows, and one for each relation.
@@ -51,31 +61,38 @@ impl Shape {
         self.rows() * self.width / BLOCK + self.relations
     }
 
-    /// The rows of one output's weights: for the mover's accumulator, then the opponent's.
+    /// The rows of one output's direct weights: for the mover's accumulator, then the opponent's.
     #[inline]
     pub fn output_rows(self, output: usize) -> [usize; 2] {
         [1, 2].map(|place| self.inputs + 2 * output + place)
     }
 
-    /// Rows of `width` weights into the first hidden layer: for each of its neurons from the mover's
-    /// accumulator, and then the same from the opponent's.
+    /// Rows of `width` weights into the first hidden layer, in sets of one for each of its neurons. Squares have a set
+    /// for the mover's accumulator and one for the opponent's. Products have a set for each output.
     pub fn hidden_rows(self) -> usize {
-        usize::from(self.hidden) * 2 * FIRST
+        match self.head {
+            Head::Direct => 0,
+            Head::Mixed => 2 * FIRST,
+            Head::Paired => self.outputs * FIRST,
+        }
     }
 
     pub fn tails(self) -> usize {
-        usize::from(self.hidden) * self.outputs
+        if self.head == Head::Direct { 0 } else { self.outputs }
     }
 }
 
 impl std::fmt::Display for Shape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { inputs, threats, threat_width, relations, width, hidden, outputs } = self;
+        let Self { inputs, threats, threat_width, relations, width, head, outputs } = self;
         write!(f, "{inputs} inputs, {relations} relations, width {width}, ")?;
         if *threats > 0 {
             write!(f, "{threats} threats into {threat_width} of those, ")?;
         }
-        if *hidden {
+        if *head == Head::Paired {
+            write!(f, "products of pairs, ")?;
+        }
+        if *head != Head::Direct {
             write!(f, "hidden layers of {FIRST} and {SECOND}, ")?;
         }
         write!(f, "{outputs} outputs")

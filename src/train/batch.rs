@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Sample;
 use crate::game::{Features, Reading, Relations, Threats, output_bucket};
-use crate::nnue::Shape;
+use crate::nnue::{Head, Shape};
 
 /// Gradients are summed in 16 bits over a run of perspectives. With this many they seldom saturate.
 const LONGEST_RUN: usize = 1024;
@@ -26,6 +26,12 @@ impl Perspective {
     #[inline(always)]
     pub fn side(&self) -> usize {
         usize::from(self.output_row % 2)
+    }
+
+    /// Which set of the rows into the first hidden layer it feeds.
+    #[inline(always)]
+    pub fn hidden_set(&self, head: Head) -> usize {
+        if head == Head::Paired { usize::from(self.output_row / 2) } else { self.side() }
     }
 }
 
@@ -54,7 +60,7 @@ pub struct Batch {
     pub perspectives: Vec<Perspective>,
     /// In the order of the perspectives.
     numbers: Vec<u16>,
-    /// The places of the perspectives, in runs that share the bucket, which comes first, and the side.
+    /// The places of the perspectives, in runs that share the bucket, which comes first, the side and the hidden set.
     pub runs: Vec<(usize, Range<usize>)>,
     pub goals: Vec<Goal>,
 }
@@ -95,10 +101,10 @@ impl Batch {
             let expectation = by_score + result_weight * (by_result - by_score);
             goals.push(Goal { material: material as f32, output, expectation });
         }
-        Self { perspectives, numbers, runs: Vec::new(), goals }.sorted()
+        Self { perspectives, numbers, runs: Vec::new(), goals }.sorted(shape.head)
     }
 
-    fn sorted(mut self) -> Self {
+    fn sorted(mut self, head: Head) -> Self {
         self.perspectives.sort_by_key(|it| {
             u32::from(it.bucket) << 9 | (it.side() as u32) << 8 | (it.bounds[1] - it.bounds[0])
         });
@@ -108,7 +114,8 @@ impl Batch {
             numbers.extend_from_slice(&self.numbers[from as usize..bounds[3] as usize]);
             *bounds = bounds.map(|bound| bound - from + to);
         }
-        let alike = self.perspectives.chunk_by(|a, b| (a.bucket, a.side()) == (b.bucket, b.side()));
+        let kind = |it: &Perspective| (it.bucket, it.side(), it.hidden_set(head));
+        let alike = self.perspectives.chunk_by(|a, b| kind(a) == kind(b));
         let place = |end: &mut usize, run: &[Perspective]| {
             *end += run.len();
             Some((run[0].bucket.into(), *end - run.len()..*end))

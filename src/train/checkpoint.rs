@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Model;
 use crate::files::{self, FileError, Fingerprint, InFile};
-use crate::nnue::Shape;
+use crate::nnue::{Head, Shape};
 
 const MAGIC: [u8; 8] = *b"TABIYACK";
 const VERSION: u32 = 3;
@@ -46,8 +46,9 @@ pub fn load(path: &Path, model: &mut Model, settings: &Fingerprint) -> Result<Re
         2 => {
             let shape @ Shape { inputs, width, outputs, relations, .. } = model.shape();
             let sizes = [inputs, width, outputs, relations].map(|size| (size as u32).to_le_bytes());
-            let body =
-                body.strip_prefix(sizes.as_flattened()).filter(|_| shape.threats == 0 && !shape.hidden);
+            let body = body
+                .strip_prefix(sizes.as_flattened())
+                .filter(|_| shape.threats == 0 && shape.head == Head::Direct);
             let other = || FileError::new(path, format!("it is not of a network with {shape}"));
             let (steps, numbers) = body.and_then(count).ok_or_else(other)?;
             (Reached::Steps(steps), numbers)

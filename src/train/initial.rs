@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rand::{RngExt, SeedableRng};
 
 use crate::game::{Features, Random};
-use crate::nnue::{FIRST, Network, NetworkError, Shape, TAIL_UNIT, Tail, Weights};
+use crate::nnue::{FIRST, Head, Network, NetworkError, Shape, TAIL_UNIT, Tail, Weights};
 
 /// The largest weights that a new neuron of the accumulator starts with, going in and coming out.
 const INPUT_DRAW: i16 = 12;
@@ -13,11 +13,12 @@ const OUTPUT_DRAW: i16 = 3;
 /// The largest weights that new hidden layers start with.
 const FIRST_DRAW: i8 = 10;
 const SECOND_DRAW: i16 = 250;
-/// So small that new hidden layers hardly change the output.
+/// So small that new hidden layers hardly change a direct output.
 const LAST_DRAW: i16 = 6;
 
 /// A network of `shape` that holds all that `parent` knows, and small random weights for its new neurons,
-/// the same in every bucket. It must be no smaller than the parent, and have the same outputs.
+/// the same in every bucket. It must be no smaller than the parent, and have the same outputs
+/// and head, but that a direct one may gain hidden layers.
 pub fn initial_network(
     features: Features,
     shape: Shape,
@@ -58,10 +59,11 @@ pub fn initial_network(
         hidden: widen_all(&old.hidden, old_shape.width, shape.width),
         ..old
     };
-    if !old_shape.hidden {
+    if old_shape.head == Head::Direct {
         let count = shape.hidden_rows() * shape.width;
         weights.hidden = (0..count).map(|_| random.random_range(-FIRST_DRAW..=FIRST_DRAW)).collect();
-        weights.tails = vec![new_tail(&mut random); shape.tails()].into();
+        let last_draw = if shape.head == Head::Paired { SECOND_DRAW } else { LAST_DRAW };
+        weights.tails = vec![new_tail(&mut random, last_draw); shape.tails()].into();
     }
     Network::new(features.game, Some(features.hash(shape)), shape, &weights)
 }
@@ -71,13 +73,13 @@ fn widened<T: Copy>(old: &[T], at: usize, new: &[T]) -> Vec<T> {
 }
 
 /// The biases start each neuron where it is not clipped.
-fn new_tail(random: &mut Random) -> Tail<i16> {
+fn new_tail(random: &mut Random, last_draw: i16) -> Tail<i16> {
     let mut draw = |most: i16| random.random_range(-most..=most);
     Tail {
         first_biases: [TAIL_UNIT as i16 / 3; FIRST],
         second: from_fn(|_| from_fn(|_| [draw(SECOND_DRAW), draw(SECOND_DRAW)])),
         second_biases: from_fn(|_| TAIL_UNIT as i16 / 4),
-        last: from_fn(|_| draw(LAST_DRAW)),
+        last: from_fn(|_| draw(last_draw)),
     }
 }
 

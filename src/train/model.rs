@@ -204,7 +204,12 @@ impl Model {
 }
 
 #[cfg(test)]
-pub fn untrained<G: crate::game::Trainable>(buckets: usize, width: usize, seed: u64) -> Model {
+pub fn untrained<G: crate::game::Trainable>(
+    buckets: usize,
+    width: usize,
+    head: crate::nnue::Head,
+    seed: u64,
+) -> Model {
     let Features { bucket_inputs, relations, threats, .. } = G::FEATURES;
     let shape = Shape {
         inputs: buckets * bucket_inputs,
@@ -212,7 +217,7 @@ pub fn untrained<G: crate::game::Trainable>(buckets: usize, width: usize, seed: 
         threat_width: if threats > 0 { BLOCK } else { 0 },
         relations,
         width,
-        hidden: true,
+        head,
         outputs: 8,
     };
     Model::new(G::FEATURES, &super::initial_network(G::FEATURES, shape, None, seed).unwrap())
@@ -229,14 +234,15 @@ mod tests {
     use crate::game::tri_d::TriDGame;
     use crate::game::turf_wars::TurfWarsGame;
     use crate::game::{Evaluator, Game, Rules, Trainable, Variant};
+    use crate::nnue::Head;
     use crate::train::Sampler;
 
-    fn untrained<G: Trainable>() -> Model {
-        super::untrained::<G>(*G::FEATURES.buckets.get(1).unwrap_or(&1), 128, 1)
+    fn untrained<G: Trainable>(head: Head) -> Model {
+        super::untrained::<G>(*G::FEATURES.buckets.get(1).unwrap_or(&1), 128, head, 1)
     }
 
     /// Positions scored by their mobility, which a network can learn and material does not explain.
-    fn lesson<G: Trainable>(variant: Variant) -> (Vec<G::Rules>, Batch) {
+    fn lesson<G: Trainable>(variant: Variant, head: Head) -> (Vec<G::Rules>, Batch) {
         let mut sampler = Sampler::<G>::new();
         let scored = |position: G::Rules| {
             let sample = sampler.sample(
@@ -247,11 +253,11 @@ mod tests {
         };
         let (positions, samples): (Vec<_>, Vec<_>) =
             random_positions(variant, 0..12).filter_map(scored).unzip();
-        (positions, Batch::new(&samples, G::FEATURES, untrained::<G>().shape, 0.0))
+        (positions, Batch::new(&samples, G::FEATURES, untrained::<G>(head).shape, 0.0))
     }
 
-    fn check_agreement<G: Trainable>(variant: Variant) {
-        let ((positions, batch), mut model) = (lesson::<G>(variant), untrained::<G>());
+    fn check_agreement<G: Trainable>(variant: Variant, head: Head) {
+        let ((positions, batch), mut model) = (lesson::<G>(variant, head), untrained::<G>(head));
         let losses: Vec<f64> = (0..150).map(|_| model.learn(&batch, 0.002)).collect();
         assert!(losses[149] < losses[0] / 3.0, "{variant}: {} to {}", losses[0], losses[149]);
         let mut game = G::new(Evaluator::Network(Arc::new(model.to_network().unwrap())));
@@ -267,15 +273,21 @@ mod tests {
 
     #[test]
     fn the_engines_integer_evaluation_agrees_with_the_trainers() {
-        check_agreement::<ChessGame>(Variant::Chess960);
-        check_agreement::<TurfWarsGame>(Variant::TurfWars);
-        check_agreement::<TriDGame>(Variant::TriD);
+        check_agreement::<ChessGame>(Variant::Chess960, Head::Mixed);
+        check_agreement::<ChessGame>(Variant::Chess960, Head::Paired);
+        check_agreement::<TurfWarsGame>(Variant::TurfWars, Head::Mixed);
+        check_agreement::<TriDGame>(Variant::TriD, Head::Paired);
     }
 
     #[test]
     fn a_network_that_grows_keeps_what_it_knew() {
-        let (positions, batch) = lesson::<ChessGame>(Variant::Chess);
-        let (features, mut model) = (ChessGame::FEATURES, untrained::<ChessGame>());
+        check_growth(Head::Mixed);
+        check_growth(Head::Paired);
+    }
+
+    fn check_growth(head: Head) {
+        let (positions, batch) = lesson::<ChessGame>(Variant::Chess, head);
+        let (features, mut model) = (ChessGame::FEATURES, untrained::<ChessGame>(head));
         (0..30).for_each(|_| _ = model.learn(&batch, 0.004));
         let parent = model.to_network().unwrap();
         let shape =
@@ -296,9 +308,9 @@ mod tests {
 
     #[test]
     fn neither_threads_nor_kernel_change_the_result() {
-        let (_, batch) = lesson::<ChessGame>(Variant::Chess);
+        let (_, batch) = lesson::<ChessGame>(Variant::Chess, Head::Paired);
         let results = Kernel::supported().zip(1..).chain([(Kernel::best(), 5)]).map(|(kernel, threads)| {
-            let mut model = Model { kernel, ..untrained::<ChessGame>() };
+            let mut model = Model { kernel, ..untrained::<ChessGame>(Head::Paired) };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| (0..3).map(|_| model.learn(&batch, 0.002)).collect::<Vec<_>>())
         });

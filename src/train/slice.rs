@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use super::batch::{Batch, Perspective};
 use super::rows::{Lanes, Moments, Rows, keep_lanes};
 use crate::nnue::{
-    BLOCK, Block, Bytes, FIRST, FIRST_UNIT, FULL_ACTIVATION, Kernel, Levels, MAX_BYTE_WEIGHT,
+    BLOCK, Block, Bytes, FIRST, FIRST_UNIT, FULL_ACTIVATION, HALF, Head, Kernel, Levels, MAX_BYTE_WEIGHT,
     MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad,
 };
 
@@ -34,9 +34,10 @@ pub struct Sums<T> {
 }
 
 pub struct Slice {
+    head: Head,
     /// A row for each input, then the bias.
     pub inputs: Rows,
-    /// Two rows for each output.
+    /// The direct rows, if any.
     pub outputs: Rows,
     /// Only the first slice has any.
     pub relations: Rows,
@@ -70,6 +71,7 @@ impl Slice {
         };
         let threats = widened(&weights.threats, shape.threat_width);
         Self {
+            head: shape.head,
             inputs: Rows::new(inputs, FULL_ACTIVATION, MAX_INPUT_WEIGHT),
             outputs: Rows::new(outputs, OUTPUT_UNIT, MAX_OUTPUT_WEIGHT),
             relations: Rows::new(relations, FULL_ACTIVATION, MAX_RELATION_WEIGHT),
@@ -122,10 +124,16 @@ impl Slice {
                     sum = sum.saturating_add(&Block::ZERO.with_rows(relations, active.relations));
                 }
                 self.activations[place] = from_fn(|i| sum.0[i].clamp(0, FULL_ACTIVATION) as u8);
-                let output_weights = &self.outputs.rounded[perspective.output_row.into()..][..1];
-                self.parts[place].direct = kernel.activate(&[sum], output_weights) as i32;
-                if let Some(quads) = quads.get(perspective.side()) {
-                    self.parts[place].first = kernel.first_layer(&[Levels::of(&sum)], quads);
+                if let Some(&weights) = self.outputs.rounded.get(usize::from(perspective.output_row)) {
+                    self.parts[place].direct = kernel.activate(&[sum], &[weights]) as i32;
+                }
+                if let Some(quads) = quads.get(perspective.hidden_set(self.head)) {
+                    let levels = match (self.head, perspective.side()) {
+                        (Head::Paired, 0) => Levels::products(&sum, &Block::ZERO),
+                        (Head::Paired, _) => Levels::products(&Block::ZERO, &sum),
+                        _ => Levels::squares(&sum),
+                    };
+                    self.parts[place].first = kernel.first_layer(&[levels], quads);
                 }
             }
         }
@@ -150,7 +158,7 @@ impl Slice {
         }
     }
 
-    /// Takes the errors of a few perspectives of one side back through the layers that the accumulator feeds:
+    /// Takes the errors of a few perspectives of one run back through the layers that the accumulator feeds:
     /// adds to those layers' gradients, and pushes the accumulators' errors.
     #[inline(always)]
     fn through_outputs(
@@ -160,20 +168,23 @@ impl Slice {
         errors: &[Sums<f32>],
         blames: &mut Vec<Block>,
     ) {
-        let (mut squares, mut pulls) = ([Lanes::zeroed(); TILE], [Lanes::zeroed(); TILE]);
-        let mut hidden_errors = [[0.0; FIRST]; TILE];
+        let (mut products, mut pulls) = ([Lanes::zeroed(); TILE], [Lanes::zeroed(); TILE]);
+        let (mut hidden_errors, leader) = ([[0.0; FIRST]; TILE], &batch.perspectives[tile.start]);
+        let half = (self.head == Head::Paired).then_some(leader.side());
         for (i, place) in tile.clone().enumerate() {
             let (row, error) = (usize::from(batch.perspectives[place].output_row), &errors[place]);
-            squares[i] = Lanes(from_fn(|n| f32::from(self.activations[place][n]).powi(2)));
-            self.outputs.gradients[row] = self.outputs.gradients[row].plus_times(&squares[i], error.direct);
-            (pulls[i], hidden_errors[i]) = (self.outputs.exact[row].times(error.direct), error.first);
+            (products[i], hidden_errors[i]) = (multiplied(&self.activations[place], half), error.first);
+            if let Some(gradient) = self.outputs.gradients.get_mut(row) {
+                *gradient = gradient.plus_times(&products[i], error.direct);
+                pulls[i] = self.outputs.exact[row].times(error.direct);
+            }
         }
-        let first_row = batch.perspectives[tile.start].side() * FIRST;
+        let first_row = leader.hidden_set(self.head) * FIRST;
         if let Some(weights) = self.hidden.exact.get(first_row..first_row + FIRST) {
             for (neuron, gradient) in self.hidden.gradients[first_row..][..FIRST].iter_mut().enumerate() {
                 let mut sum = *gradient;
                 for i in 0..TILE {
-                    sum = sum.plus_times(&squares[i], hidden_errors[i][neuron]);
+                    sum = sum.plus_times(&products[i], hidden_errors[i][neuron]);
                 }
                 *gradient = sum;
                 keep_lanes();
@@ -193,13 +204,8 @@ impl Slice {
                 *pulls = sums;
             }
         }
-        for (activation, Lanes(pull)) in self.activations[tile].iter().zip(&pulls) {
-            let slope = |n: usize| {
-                f32::from(if i16::from(activation[n]) < FULL_ACTIVATION { activation[n] } else { 0 })
-            };
-            let bound = f32::from(i16::MAX) / (SLOPE * FINE);
-            blames
-                .push(Lanes(from_fn(|n| (slope(n) * pull[n]).max(-bound).min(bound))).rounded(SLOPE * FINE));
+        for (values, pulls) in self.activations[tile].iter().zip(&pulls) {
+            blames.push(blamed(values, pulls, half));
         }
     }
 
@@ -254,6 +260,33 @@ impl Slice {
         self.threats.descend(rate / 2.0);
         self.hidden.descend(rate);
     }
+}
+
+/// The squares of clipped neurons. Or, in that half of the lanes, the products of their pairs.
+#[inline(always)]
+fn multiplied(values: &[u8; BLOCK], half: Option<usize>) -> Lanes {
+    let Some(half) = half else { return Lanes(from_fn(|n| f32::from(values[n]).powi(2))) };
+    let mut products = [[0.0; HALF]; 2];
+    products[half] = from_fn(|n| f32::from(values[n]) * f32::from(values[n + HALF]));
+    bytemuck::cast(products)
+}
+
+/// The errors of those neurons, from the errors of what [`multiplied`] made of them.
+#[inline(always)]
+fn blamed(values: &[u8; BLOCK], pulls: &Lanes, half: Option<usize>) -> Block {
+    // A square holds its neuron twice, and a product once.
+    let (partners, Lanes(pulls)) = match half {
+        None => (*values, *pulls),
+        Some(half) => {
+            let ([low, high], pulls): ([[u8; HALF]; 2], [[f32; HALF]; 2]) =
+                (bytemuck::cast(*values), bytemuck::cast(pulls.times(0.5)));
+            (bytemuck::cast([high, low]), bytemuck::cast([pulls[half]; 2]))
+        }
+    };
+    let slope =
+        |n: usize| f32::from(if (1..FULL_ACTIVATION as u8).contains(&values[n]) { partners[n] } else { 0 });
+    let bound = f32::from(i16::MAX) / (SLOPE * FINE);
+    Lanes(from_fn(|n| (slope(n) * pulls[n]).max(-bound).min(bound))).rounded(SLOPE * FINE)
 }
 
 /// Moves 16-bit sums into their gradients.

@@ -178,7 +178,7 @@ mod tests {
                 checkpoint,
             };
             let mut trainer = Trainer::new(
-                untrained::<ChessGame>(1, width, seed),
+                untrained::<ChessGame>(1, width, crate::nnue::Head::Mixed, seed),
                 &dataset,
                 &schedule,
                 Fingerprint::default(),

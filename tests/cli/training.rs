@@ -31,6 +31,18 @@ fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
 }
 
 #[test]
+fn positions_from_search_trees_train_a_paired_network_that_makes_more() {
+    let folder = Folder::new();
+    folder.succeed("datagen -o data --trees --nodes 400 --one-in 2 --positions 2000");
+    assert!(folder.samples("data") >= 2000);
+    folder.succeed("train data -o net --width 64 --paired --epochs 2");
+    assert!(folder.bytes("net").windows(4).any(|name| name == b"PAIR"));
+    folder.succeed("datagen -o more --trees --net net --positions 100");
+    folder.refuse("train data -o other --from net --paired", "--paired");
+    folder.refuse("datagen -o more --one-in 2", "--trees");
+}
+
+#[test]
 fn data_generation_goes_on_after_a_kill_with_other_games() {
     let folder = Folder::new();
     let mut first = folder.spawn("datagen -o data --nodes 50");

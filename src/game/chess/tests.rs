@@ -14,7 +14,9 @@ use super::{Board, Chess, ChessGame, Move};
 use crate::game::Relations;
 use crate::game::output_bucket;
 use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Trainable, Variant, Verdict, perft};
-use crate::nnue::{BLOCK, FIRST, Kernel, MAX_INPUT_WEIGHT, Network, SECOND, Shape, Tail, Weights};
+use crate::nnue::{
+    BLOCK, FIRST, HALF, Head, Kernel, MAX_INPUT_WEIGHT, Network, SECOND, Shape, Tail, Weights,
+};
 use shakmaty::{Role, attacks};
 
 /// Wide enough for the threats to end within a tile, and for blocks to be left over after the tiles.
@@ -24,7 +26,7 @@ const SHAPE: Shape = Shape {
     threat_width: 320,
     relations: RELATIONS,
     width: 384,
-    hidden: true,
+    head: Head::Paired,
     outputs: 8,
 };
 const QUEENS: &str = "QQQQ1Q1k/QQQQQ1pp/QQQQQ3/8/8/8/8/K7 b";
@@ -41,20 +43,28 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<u32> {
     packed
 }
 
-fn network(kernel: Kernel, input_weight: impl Fn(&mut Random) -> i16, most_for_threats: i8) -> Arc<Network> {
-    let random = &mut Random::seed_from_u64(1);
-    let is_input = |place: usize| place / SHAPE.width <= SHAPE.inputs;
+fn kernels_and_heads() -> impl Iterator<Item = (Kernel, Head)> {
+    Kernel::supported().flat_map(|kernel| [(kernel, Head::Mixed), (kernel, Head::Paired)])
+}
+
+fn network(
+    (kernel, head): (Kernel, Head),
+    input_weight: impl Fn(&mut Random) -> i16,
+    most_for_threats: i8,
+) -> Arc<Network> {
+    let (shape, random) = (Shape { head, ..SHAPE }, &mut Random::seed_from_u64(1));
+    let is_input = |place: usize| place / shape.width <= shape.inputs;
     let weight = |place| if is_input(place) { input_weight(random) } else { random.random_range(-127..=127) };
     let weights = Weights {
-        rows: (0..SHAPE.blocks() * BLOCK).map(weight).collect(),
+        rows: (0..shape.blocks() * BLOCK).map(weight).collect(),
         output_biases: (0..8).collect(),
-        threats: (0..THREATS * SHAPE.threat_width)
+        threats: (0..THREATS * shape.threat_width)
             .map(|_| random.random_range(-most_for_threats..=most_for_threats))
             .collect(),
-        hidden: (0..SHAPE.hidden_rows() * SHAPE.width).map(|_| random.random_range(-9..=9)).collect(),
+        hidden: (0..shape.hidden_rows() * shape.width).map(|_| random.random_range(-9..=9)).collect(),
         tails: (0..8).map(|_| Tail::from_numbers(|| random.random_range(-500..=500))).collect(),
     };
-    Arc::new(Network::new("chess", None, SHAPE, &weights).unwrap().with_kernel(kernel))
+    Arc::new(Network::new("chess", None, shape, &weights).unwrap().with_kernel(kernel))
 }
 
 /// The threats that a view sees, by shakmaty's attacks. Sliders see through the other side's king.
@@ -77,28 +87,37 @@ fn threats_by_the_rules(board: &shakmaty::Board, view: View) -> Vec<usize> {
 
 /// The network's term from scratch, in wide integers.
 fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
-    let (board, weights) = (chess.as_shakmaty().board(), network.weights());
-    let weight = |row: usize, neuron: usize| i64::from(weights.rows[row * SHAPE.width + neuron]);
-    let (output, mut relations) = (output_bucket(board.occupied().count(), SHAPE), Relations::new());
-    (ChessGame::FEATURES.survey)(&ChessGame::snapshot(chess), SHAPE, &mut relations, &mut Default::default());
+    let (board, shape, weights) = (chess.as_shakmaty().board(), network.shape(), network.weights());
+    let weight = |row: usize, neuron: usize| i64::from(weights.rows[row * shape.width + neuron]);
+    let (output, mut relations) = (output_bucket(board.occupied().count(), shape), Relations::new());
+    (ChessGame::FEATURES.survey)(&ChessGame::snapshot(chess), shape, &mut relations, &mut Default::default());
     let (mut direct, mut first) = (0, [0; FIRST]);
     for (place, side) in [chess.turn(), !chess.turn()].into_iter().enumerate() {
-        let view = View::new(side, board.king_of(side).unwrap(), SHAPE);
+        let view = View::new(side, board.king_of(side).unwrap(), shape);
         let threats = threats_by_the_rules(board, view);
-        for neuron in 0..SHAPE.width {
+        let clipped = |neuron: usize| {
             let mut sum: i64 =
                 board.iter().map(|(square, piece)| weight(view.input(piece, square), neuron)).sum();
-            for threat in threats.iter().filter(|_| neuron < SHAPE.threat_width) {
-                sum += i64::from(weights.threats[threat * SHAPE.threat_width + neuron]);
+            for threat in threats.iter().filter(|_| neuron < shape.threat_width) {
+                sum += i64::from(weights.threats[threat * shape.threat_width + neuron]);
             }
             for &relation in relations.iter().filter(|_| place == 0 && neuron < BLOCK) {
                 sum += i64::from(network.relations()[usize::from(relation)].0[neuron]);
             }
-            let square = (sum + weight(SHAPE.inputs, neuron)).clamp(0, 255).pow(2);
-            direct += square * weight(SHAPE.output_rows(output)[place], neuron);
+            (sum + weight(shape.inputs, neuron)).clamp(0, 255)
+        };
+        for neuron in 0..shape.width {
+            let (product, set, column) = match shape.head {
+                Head::Paired if neuron % BLOCK >= HALF => continue,
+                Head::Paired => (clipped(neuron) * clipped(neuron + HALF), output, neuron + place * HALF),
+                _ => (clipped(neuron).pow(2), place, neuron),
+            };
+            if shape.head != Head::Paired {
+                direct += product * weight(shape.output_rows(output)[place], neuron);
+            }
             for (to, first) in first.iter_mut().enumerate() {
                 *first +=
-                    square / 512 * i64::from(weights.hidden[(place * FIRST + to) * SHAPE.width + neuron]);
+                    product / 512 * i64::from(weights.hidden[(set * FIRST + to) * shape.width + column]);
             }
         }
     }
@@ -208,7 +227,7 @@ fn of_all_packed_moves_just_the_legal_ones_pass() {
 
 #[test]
 fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
-    for kernel in Kernel::supported() {
+    for kernel in kernels_and_heads() {
         let network = network(kernel, |random| random.random_range(-40..=44), 30);
         let mut game = ChessGame::new(Evaluator::Network(network.clone()));
         for seed in 0..6 {
@@ -236,7 +255,7 @@ fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
 
 #[test]
 fn extreme_material_and_weights_do_not_overflow() {
-    for kernel in Kernel::supported() {
+    for kernel in kernels_and_heads() {
         for weight in [MAX_INPUT_WEIGHT, -MAX_INPUT_WEIGHT] {
             let network = network(kernel, |_| weight, 0);
             for chess in [position(QUEENS), position("startpos")] {

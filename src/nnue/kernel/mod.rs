@@ -226,7 +226,7 @@ mod tests {
         let random = &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(2);
         for (length, lowest) in [(1, -500), (3, 0), (16, -2000), (21, -500), (64, 255)] {
             let levels: Vec<_> = (0..length)
-                .map(|_| Levels::of(&Block(from_fn(|_| random.random_range(lowest..300)))))
+                .map(|_| Levels::squares(&Block(from_fn(|_| random.random_range(lowest..300)))))
                 .collect();
             let mut weight = || if lowest == 255 { i8::MIN } else { random.random() };
             let quads: Vec<_> = (0..16 * length).map(|_| Quad(from_fn(|_| from_fn(|_| weight())))).collect();

@@ -13,7 +13,7 @@ use crate::files::{self, Fingerprint, InFile};
 use crate::game::{Features, Trainable, Variant, with_game};
 use crate::nnue::{Head, Shape};
 use crate::train::trainer::{Event, Schedule, Trainer};
-use crate::train::{Dataset, Model, initial_network};
+use crate::train::{Dataset, Model, USUAL_WEIGHT_DECAY, initial_network};
 
 /// Train a network on the files that `datagen` made
 #[derive(clap::Args)]
@@ -66,6 +66,9 @@ pub struct Arguments {
     /// The peak learning rate
     #[arg(long, value_name = "RATE", default_value_t = 0.004, value_parser = fraction)]
     learning_rate: f32,
+    /// The share of itself that a weight loses in a step, in units of the learning rate
+    #[arg(long, value_name = "SHARE", default_value_t = USUAL_WEIGHT_DECAY, value_parser = fraction)]
+    weight_decay: f32,
     /// How much a game's result counts against the score, where a position has both
     #[arg(long, value_name = "WEIGHT", default_value_t = 0.25, value_parser = fraction)]
     result_weight: f32,
@@ -91,7 +94,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let &Arguments { ref output, epochs, batch, learning_rate, decay, result_weight, seed, .. } = arguments;
+    let &Arguments {
+        ref output, epochs, batch, learning_rate, decay, weight_decay, result_weight, seed, ..
+    } = arguments;
     let checkpoint = output.with_added_extension("checkpoint");
     let (there, shown) = (checkpoint.exists(), checkpoint.display());
     ensure!(arguments.resume || !there, "'{shown}' holds an unfinished run: add --resume, or delete it");
@@ -101,8 +106,15 @@ fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode>
         "'{}' is not a network for this game, so it will not be overwritten",
         output.display()
     );
-    let schedule =
-        Schedule { epochs, batch: batch as usize, learning_rate, decay, result_weight, checkpoint };
+    let schedule = Schedule {
+        epochs,
+        batch: batch as usize,
+        learning_rate,
+        decay,
+        weight_decay,
+        result_weight,
+        checkpoint,
+    };
 
     let model = first_model::<G>(arguments)?;
     let dataset = Dataset::open(&arguments.data, arguments.validation.as_deref(), G::FEATURES.game, seed)?;

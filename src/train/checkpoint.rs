@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::Model;
+use super::{Model, USUAL_WEIGHT_DECAY};
 use crate::files::{self, FileError, Fingerprint, InFile};
 use crate::nnue::{Head, Shape};
 
 const MAGIC: [u8; 8] = *b"TABIYACK";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// How far a run has come.
 pub enum Reached {
@@ -53,11 +53,15 @@ pub fn load(path: &Path, model: &mut Model, settings: &Fingerprint) -> Result<Re
             let (steps, numbers) = body.and_then(count).ok_or_else(other)?;
             (Reached::Steps(steps), numbers)
         }
-        VERSION => {
+        version @ (3 | VERSION) => {
             let (learnt, body) = count(body).ok_or_else(damaged)?;
             let (planned, body) = count(body).ok_or_else(damaged)?;
             let end = body.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)?;
-            settings.check(&String::from_utf8_lossy(&body[..end])).in_file(path)?;
+            let mut saved = String::from_utf8_lossy(&body[..end]).into_owned();
+            if version == 3 {
+                saved += &format!(" --weight-decay={USUAL_WEIGHT_DECAY}");
+            }
+            settings.check(&saved).in_file(path)?;
             (Reached::Samples { learnt, planned }, &body[end + 1..])
         }
         other => {
@@ -66,8 +70,9 @@ pub fn load(path: &Path, model: &mut Model, settings: &Fingerprint) -> Result<Re
             return Err(FileError::new(path, cause));
         }
     };
+    // Before version 4 the numbers ended short of the optimiser's rotations, which then start afresh.
     let mut numbers = numbers.as_chunks().0.iter();
-    model.visit_state(|number| *number = numbers.next().map_or(0.0, |&bytes| f32::from_le_bytes(bytes)));
+    model.visit_state(|number| *number = numbers.next().map_or(*number, |&bytes| f32::from_le_bytes(bytes)));
     Ok(reached)
 }
 
@@ -81,6 +86,29 @@ mod tests {
     use crate::game::chess::ChessGame;
     use crate::game::{Features, Trainable};
     use crate::train::initial_network;
+    use crate::train::model::untrained;
+
+    #[test]
+    fn version_3_goes_on_with_the_usual_weight_decay_and_fresh_rotations() {
+        let state = |model: &mut Model| {
+            let mut numbers = Vec::new();
+            model.visit_state(|number| numbers.push(*number));
+            numbers
+        };
+        let [mut saved, mut loaded] = [1, 2].map(|seed| untrained::<ChessGame>(1, 64, Head::Direct, seed));
+        let Shape { relations, threats, .. } = saved.shape();
+        let count = 64 * (3 * (769 + 16 + relations + threats + 1) + 2 * 768);
+        let mut bytes =
+            [&MAGIC[..], &3_u32.to_le_bytes(), &5_u64.to_le_bytes(), &[9; 8], b"--seed=1\n"].concat();
+        bytes.extend(state(&mut saved)[..count].iter().flat_map(|number| number.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), bytes).unwrap();
+
+        let settings = Fingerprint::default().with("--seed", 1).with("--weight-decay", USUAL_WEIGHT_DECAY);
+        assert!(matches!(load(file.path(), &mut loaded, &settings), Ok(Reached::Samples { learnt: 5, .. })));
+        assert!(state(&mut loaded) == state(&mut saved));
+    }
 
     #[test]
     fn version_2_puts_each_weight_where_it_was() {

@@ -10,6 +10,8 @@ use crate::nnue::{FIRST, Head, Network, NetworkError, Shape, TAIL_UNIT, Tail, We
 /// The largest weights that a new neuron of the accumulator starts with, going in and coming out.
 const INPUT_DRAW: i16 = 12;
 const OUTPUT_DRAW: i16 = 3;
+/// A product learns nothing while either of its neurons is off, so those start well on.
+const PAIRED_BIAS: i16 = 50;
 /// The largest weights that new hidden layers start with.
 const FIRST_DRAW: i8 = 10;
 const SECOND_DRAW: i16 = 250;
@@ -29,7 +31,10 @@ pub fn initial_network(
     let mut draw = |most: i16, rows: usize| -> Vec<i16> {
         (0..rows * shape.width).map(|_| random.random_range(-most..=most)).collect()
     };
-    let (inward, outward) = (draw(INPUT_DRAW, bucket_inputs + 1), draw(OUTPUT_DRAW, 2));
+    let (mut inward, outward) = (draw(INPUT_DRAW, bucket_inputs + 1), draw(OUTPUT_DRAW, 2));
+    if shape.head == Head::Paired {
+        inward[bucket_inputs * shape.width..].iter_mut().for_each(|bias| *bias += PAIRED_BIAS);
+    }
     let old_shape = parent.map_or(Shape::plain(0, 0, 0), Network::shape);
     let old = parent.map(Network::weights).unwrap_or_default();
     let new_width = shape.width - old_shape.width;

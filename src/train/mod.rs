@@ -2,7 +2,7 @@
 //!
 //! `datagen` writes [`Sample`]s to a `data_file`. The `trainer` streams them as a `dataset`, turns them into a
 //! `batch` at a time, and fits a `model` to their scores. That starts from an `initial` network, and is made of
-//! `slice`s of `rows`, and of `tails`.
+//! `slice`s of `rows`, and of `tails`. The `optimiser` moves their weights, in the frame of a `rotation`.
 
 mod batch;
 mod checkpoint;
@@ -11,8 +11,11 @@ pub mod datagen;
 mod dataset;
 mod initial;
 mod judge;
+mod matrix;
 mod model;
+mod optimiser;
 pub mod people;
+mod rotation;
 mod rows;
 mod sample;
 mod slice;
@@ -25,5 +28,6 @@ pub use data_file::DataWriter;
 pub use dataset::Dataset;
 pub use initial::initial_network;
 pub use model::Model;
+pub use rows::USUAL_WEIGHT_DECAY;
 use sample::{Sample, Sampler};
 pub use trees::Sampling;

@@ -6,7 +6,8 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::batch::{Batch, Goal, expectation};
-use super::rows::{Lanes, Moments, Rows, keep_lanes};
+use super::optimiser::Optimiser;
+use super::rows::{Lanes, Moments, Rows, Stride, keep_lanes};
 use super::slice::{Slice, Sums};
 use super::tails::{Layers, Tails};
 use crate::game::Features;
@@ -27,6 +28,7 @@ pub struct Model {
     output_biases: Lanes,
     output_moments: Moments,
     tails: Tails,
+    optimiser: Optimiser,
     kernel: Kernel,
 }
 
@@ -51,6 +53,7 @@ impl Model {
             output_biases: Lanes(from_fn(|i| output_biases.get(i).map_or(0.0, |&bias| bias.into()))),
             output_moments: Moments::zeroed(),
             tails: Tails::new(&tails),
+            optimiser: Optimiser::new(features, shape),
             kernel: Kernel::best(),
         }
     }
@@ -87,9 +90,10 @@ impl Model {
         slices
             .chain([&mut self.output_biases.0[..], moments])
             .chain(self.tails.rows.state())
+            .chain(self.optimiser.state())
             .flatten()
             .for_each(visit);
-        self.slices.iter_mut().for_each(Slice::round);
+        self.slices.iter_mut().flat_map(Slice::layers).for_each(Rows::round);
         self.tails.rows.round();
     }
 
@@ -105,29 +109,28 @@ impl Model {
     }
 
     /// Takes one step of gradient descent, and returns the [loss](Model::loss) from before it.
-    pub fn learn(&mut self, batch: &Batch, rate: f32) -> f64 {
+    pub fn learn(&mut self, batch: &Batch, stride: Stride) -> f64 {
         let (marks, kernel) = (self.forward(batch), self.kernel);
         let error_of = |sample: usize| marks[sample / CHUNK].errors[sample % CHUNK];
         let errors: Vec<_> = batch.perspectives.iter().map(|it| error_of(it.sample as usize)).collect();
         self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
             kernel.run(
                 #[inline(always)]
-                || {
-                    slice.backward(batch, &errors);
-                    slice.descend(rate);
-                },
+                || slice.backward(batch, &errors),
             );
         });
+        self.optimiser.descend(&mut self.slices, stride, kernel);
 
         marks.iter().for_each(|marks| self.tails.add_gradients(&marks.tail_gradients));
-        self.tails.rows.descend(rate);
+        self.tails.rows.aim();
+        self.tails.rows.step(stride.for_head());
         let mut bias_gradient = Lanes::zeroed();
         for (sample, goal) in batch.goals.iter().enumerate() {
             bias_gradient.0[goal.output] += error_of(sample).direct / ERROR_UNIT;
         }
         let Lanes(direction) = self.output_moments.direction(&bias_gradient);
         for (bias, step) in self.output_biases.0.iter_mut().zip(direction) {
-            *bias -= rate * step * OUTPUT_CENTIPAWNS as f32;
+            *bias -= stride.rate * step * OUTPUT_CENTIPAWNS as f32;
         }
         self.loss_of(marks.iter().flat_map(|marks| &marks.scores), batch)
     }
@@ -237,6 +240,8 @@ mod tests {
     use crate::nnue::Head;
     use crate::train::Sampler;
 
+    const STRIDE: Stride = Stride { rate: 0.003, weight_decay: 0.1 };
+
     fn untrained<G: Trainable>(head: Head) -> Model {
         super::untrained::<G>(*G::FEATURES.buckets.get(1).unwrap_or(&1), 128, head, 1)
     }
@@ -258,8 +263,8 @@ mod tests {
 
     fn check_agreement<G: Trainable>(variant: Variant, head: Head) {
         let ((positions, batch), mut model) = (lesson::<G>(variant, head), untrained::<G>(head));
-        let losses: Vec<f64> = (0..150).map(|_| model.learn(&batch, 0.002)).collect();
-        assert!(losses[149] < losses[0] / 3.0, "{variant}: {} to {}", losses[0], losses[149]);
+        let losses: Vec<f64> = (0..40).map(|_| model.learn(&batch, STRIDE)).collect();
+        assert!(losses[39] < losses[0] / 3.0, "{variant}: {} to {}", losses[0], losses[39]);
         let mut game = G::new(Evaluator::Network(Arc::new(model.to_network().unwrap())));
         for (position, predicted) in positions.iter().zip(model.predict(&batch)) {
             game.set_root(position);
@@ -288,7 +293,7 @@ mod tests {
     fn check_growth(head: Head) {
         let (positions, batch) = lesson::<ChessGame>(Variant::Chess, head);
         let (features, mut model) = (ChessGame::FEATURES, untrained::<ChessGame>(head));
-        (0..30).for_each(|_| _ = model.learn(&batch, 0.004));
+        (0..30).for_each(|_| _ = model.learn(&batch, STRIDE));
         let parent = model.to_network().unwrap();
         let shape =
             Shape { inputs: 8 * features.bucket_inputs, width: 192, threat_width: 128, ..parent.shape() };
@@ -312,7 +317,7 @@ mod tests {
         let results = Kernel::supported().zip(1..).chain([(Kernel::best(), 5)]).map(|(kernel, threads)| {
             let mut model = Model { kernel, ..untrained::<ChessGame>(Head::Paired) };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| (0..3).map(|_| model.learn(&batch, 0.002)).collect::<Vec<_>>())
+            pool.install(|| (0..3).map(|_| model.learn(&batch, STRIDE)).collect::<Vec<_>>())
         });
         assert!(results.collect::<Vec<_>>().windows(2).all(|pair| pair[0] == pair[1]));
     }

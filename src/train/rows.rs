@@ -1,4 +1,4 @@
-//! Rows of weights under training, and the optimiser that moves them.
+//! Rows of weights under training, and Adam, which moves them.
 
 use std::array::from_fn;
 
@@ -33,6 +33,12 @@ impl Lanes {
         Self(from_fn(|i| other.0[i].mul_add(factor, self.0[i])))
     }
 
+    /// With zero for numbers too small to matter, whose products would be subnormal, and so very slow.
+    #[inline(always)]
+    pub fn without_dust(&self) -> Self {
+        Self(from_fn(|i| if self.0[i].abs() < 1e-12 { 0.0 } else { self.0[i] }))
+    }
+
     /// The nearest whole numbers of `unit`s, which must fit.
     #[inline(always)]
     pub fn rounded(&self, unit: f32) -> Block {
@@ -49,21 +55,38 @@ pub fn keep_lanes() {
     std::hint::black_box(());
 }
 
+pub const USUAL_WEIGHT_DECAY: f32 = 0.1;
+
+/// How far one step goes.
+#[derive(Clone, Copy)]
+pub struct Stride {
+    pub rate: f32,
+    /// The share of itself that a weight loses, in units of the rate.
+    pub weight_decay: f32,
+}
+
+impl Stride {
+    /// For the layers after the accumulators, which have few weights and so need little decay.
+    pub fn for_head(self) -> Self {
+        Self { weight_decay: self.weight_decay / 4.0, ..self }
+    }
+}
+
 /// Adam's running averages of a gradient and of its square.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Moments([Lanes; 2]);
 
 impl Moments {
-    /// The step to take, in units of the learning rate, whatever the unit of the gradient. The trainer's
-    /// warm-up stands in for bias correction.
+    /// The step to take, in units of the learning rate, whatever the unit of the gradient. The two
+    /// averages' biases at the start all but cancel.
     #[inline(always)]
     pub fn direction(&mut self, gradient: &Lanes) -> Lanes {
         /// Added to the averages, so that those of an unused weight never decay into slow subnormal numbers.
         const FLOOR: f32 = 1e-18;
         let [Lanes(mean), Lanes(square)] = &mut self.0;
-        *mean = from_fn(|i| 0.9 * mean[i] + 0.1 * gradient.0[i] + FLOOR);
-        *square = from_fn(|i| 0.999 * square[i] + 0.001 * gradient.0[i] * gradient.0[i] + FLOOR);
+        *mean = from_fn(|i| 0.85 * mean[i] + 0.15 * gradient.0[i] + FLOOR);
+        *square = from_fn(|i| 0.98 * square[i] + 0.02 * gradient.0[i] * gradient.0[i] + FLOOR);
         Lanes(from_fn(|i| mean[i] / square[i].sqrt()))
     }
 }
@@ -104,23 +127,27 @@ impl Rows {
         self.rounded = self.exact.iter().map(|exact| exact.rounded(self.unit)).collect();
     }
 
-    /// One step of AdamW for every row.
+    /// Replaces each gradient by the direction that Adam takes from it.
     #[inline(always)]
-    pub fn descend(&mut self, rate: f32) {
-        for row in 0..self.exact.len() {
-            self.move_row(row, &Lanes::zeroed(), rate);
+    pub fn aim(&mut self) {
+        for (gradient, moments) in self.gradients.iter_mut().zip(&mut self.moments) {
+            *gradient = moments.direction(gradient);
+            keep_lanes();
         }
     }
 
-    /// One step of AdamW for a row, which also goes in the direction `common`.
+    /// Moves each row against what [`Rows::aim`] left in place of its gradient, and clears that.
     #[inline(always)]
-    pub fn move_row(&mut self, row: usize, common: &Lanes, rate: f32) {
-        const DECAY: f32 = 0.02;
-        let gradient = std::mem::replace(&mut self.gradients[row], Lanes::zeroed());
-        let (Lanes(step), Lanes(weights), bound) =
-            (self.moments[row].direction(&gradient).plus(common), self.exact[row], self.bound);
-        let moved =
-            Lanes(from_fn(|i| (weights[i] - rate * (step[i] + DECAY * weights[i])).max(-bound).min(bound)));
-        (self.exact[row], self.rounded[row]) = (moved, moved.rounded(self.unit));
+    pub fn step(&mut self, Stride { rate, weight_decay }: Stride) {
+        let bound = self.bound;
+        for ((exact, rounded), gradient) in
+            self.exact.iter_mut().zip(&mut self.rounded).zip(&mut self.gradients)
+        {
+            let direction = std::mem::replace(gradient, Lanes::zeroed()).plus_times(exact, weight_decay);
+            let Lanes(moved) = exact.plus_times(&direction, -rate).without_dust();
+            *exact = Lanes(from_fn(|i| moved[i].max(-bound).min(bound)));
+            *rounded = exact.rounded(self.unit);
+            keep_lanes();
+        }
     }
 }

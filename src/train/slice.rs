@@ -11,7 +11,7 @@ use std::array::from_fn;
 use bytemuck::Zeroable;
 
 use super::batch::{Batch, Perspective};
-use super::rows::{Lanes, Moments, Rows, keep_lanes};
+use super::rows::{Lanes, Moments, Rows, Stride, keep_lanes};
 use crate::nnue::{
     BLOCK, Block, Bytes, FIRST, FIRST_UNIT, FULL_ACTIVATION, HALF, Head, Kernel, Levels, MAX_BYTE_WEIGHT,
     MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad,
@@ -25,6 +25,7 @@ const SLOPE: f32 = OUTPUT_UNIT as f32 / (1 << 17) as f32;
 const THREAT_PERSPECTIVES: usize = 8192;
 /// The perspectives that share one fetch of the hidden layer's weights and gradients.
 const TILE: usize = 4;
+pub const LAYERS: usize = 5;
 
 /// A number for the direct output, and one for each neuron of the first hidden layer.
 #[derive(Clone, Copy, Zeroable)]
@@ -86,17 +87,16 @@ impl Slice {
         }
     }
 
-    /// Every number that training depends on. After changing them, call [`Slice::round`].
+    #[inline(always)]
+    pub fn layers(&mut self) -> [&mut Rows; LAYERS] {
+        [&mut self.inputs, &mut self.outputs, &mut self.relations, &mut self.threats, &mut self.hidden]
+    }
+
+    /// Every number that training depends on. After changing them, [round](Rows::round) the layers.
     pub fn state(&mut self) -> impl Iterator<Item = &mut [f32]> {
         let layers =
             [&mut self.inputs, &mut self.outputs, &mut self.relations, &mut self.threats, &mut self.hidden];
         layers.into_iter().flat_map(Rows::state).chain([bytemuck::cast_slice_mut(&mut self.common)])
-    }
-
-    pub fn round(&mut self) {
-        let layers =
-            [&mut self.inputs, &mut self.outputs, &mut self.relations, &mut self.threats, &mut self.hidden];
-        layers.into_iter().for_each(Rows::round);
     }
 
     #[inline(always)]
@@ -236,29 +236,44 @@ impl Slice {
         empty(&mut [all], &mut self.inputs.gradients[bias..]);
     }
 
-    /// One step for every weight. A piece on a square also takes a step in common over all buckets, so that
-    /// a rare bucket learns from the others.
+    /// [Aims](Rows::aim) every row. The inputs also go in a direction that is common to all buckets, so that a
+    /// rare bucket learns from the others.
     #[inline(always)]
-    pub fn descend(&mut self, rate: f32) {
-        let (bias, bucket_inputs) = (self.inputs.rounded.len() - 1, self.common.len());
-        for (piece_square, moments) in self.common.iter_mut().enumerate() {
-            let rows = (piece_square..bias).step_by(bucket_inputs);
-            let mut gradient = Lanes::zeroed();
-            for row in rows.clone() {
-                gradient = gradient.plus(&self.inputs.gradients[row]);
-            }
-            let common = moments.direction(&gradient);
-            for row in rows {
-                self.inputs.move_row(row, &common, rate);
+    pub fn aim(&mut self) {
+        let (bias, bucket_inputs) = (self.inputs.gradients.len() - 1, self.common.len());
+        let mut common = vec![Lanes::zeroed(); bucket_inputs];
+        for bucket in self.inputs.gradients[..bias].chunks(bucket_inputs) {
+            add(&mut common, bucket);
+        }
+        for (sum, moments) in common.iter_mut().zip(&mut self.common) {
+            *sum = moments.direction(sum);
+            keep_lanes();
+        }
+        for layer in self.layers() {
+            layer.aim();
+        }
+        if bias > bucket_inputs {
+            for bucket in self.inputs.gradients[..bias].chunks_mut(bucket_inputs) {
+                add(bucket, &common);
             }
         }
-        self.inputs.move_row(bias, &Lanes::zeroed(), rate);
-        self.outputs.descend(rate);
-        // They take no step in common, so they take their own twice.
-        self.relations.descend(2.0 * rate);
-        // Most threats are rare, so their gradients are noisy.
-        self.threats.descend(rate / 2.0);
-        self.hidden.descend(rate);
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, stride: Stride) {
+        self.inputs.step(stride);
+        self.threats.step(stride);
+        self.relations.step(Stride { rate: 2.0 * stride.rate, ..stride });
+        self.outputs.step(stride.for_head());
+        self.hidden.step(stride.for_head());
+    }
+}
+
+#[inline(always)]
+fn add(sums: &mut [Lanes], rows: &[Lanes]) {
+    for (sum, row) in sums.iter_mut().zip(rows) {
+        *sum = sum.plus(row);
+        keep_lanes();
     }
 }
 

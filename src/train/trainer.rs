@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::batch::Batch;
 use super::checkpoint::{self, Reached};
+use super::rows::Stride;
 use super::{Dataset, Model, Sample};
 use crate::files::{FileError, Fingerprint};
 
@@ -21,6 +22,8 @@ pub struct Schedule {
     pub learning_rate: f32,
     /// The share of the run, at its end, over which the rate falls in a straight line to nothing.
     pub decay: f32,
+    /// The share of itself that a weight of the accumulators loses in a step, in units of the rate.
+    pub weight_decay: f32,
     /// How much a game's result counts against the score, where a sample has both.
     pub result_weight: f32,
     pub checkpoint: PathBuf,
@@ -55,6 +58,7 @@ impl<'a> Trainer<'a> {
             .with("--learning-rate", schedule.learning_rate)
             .with("--result-weight", schedule.result_weight)
             .with("--decay", schedule.decay)
+            .with("--weight-decay", schedule.weight_decay)
             .with("shape", model.shape());
         Self { model, dataset, schedule, settings, learnt: 0 }
     }
@@ -109,9 +113,10 @@ impl<'a> Trainer<'a> {
 
         let (mut next, mut loss, mut saved) = (batches.next(), 0.0, Instant::now());
         while let Some(batch) = next.transpose()? {
-            let rate = self.rate(batch.goals.len());
+            let stride =
+                Stride { rate: self.rate(batch.goals.len()), weight_decay: self.schedule.weight_decay };
             let batch_loss;
-            (batch_loss, next) = rayon::join(|| self.model.learn(&batch, rate), || batches.next());
+            (batch_loss, next) = rayon::join(|| self.model.learn(&batch, stride), || batches.next());
             loss += batch_loss;
             self.learnt += batch.goals.len() as u64;
             report(Event::Learnt(self.learnt));
@@ -174,6 +179,7 @@ mod tests {
                 batch: 100,
                 learning_rate: 0.01,
                 decay,
+                weight_decay: 0.1,
                 result_weight: 0.0,
                 checkpoint,
             };

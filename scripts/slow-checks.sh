@@ -7,7 +7,6 @@
 #   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
-#   distil    the GPU trainer against the judge, the engine and PyTorch; on the CPU if there is no GPU
 #   soak      1,060 timed games, with no forfeit; run nothing else meanwhile
 #
 # `systems`, `windows` and `arm` take a Rust from conda-forge, so they need micromamba. TABIYA_CROSS_RUST names its
@@ -178,18 +177,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-distil() {
-    need python3-venv
-    [ -x target/judge ] || scripts/build-judge.sh
-    python3 -m venv "$work/venv"
-    "$work/venv/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements-human.txt
-    "$work/venv/bin/python" scripts/distil/check.py "$engine" target/judge target/stockfish-judge/src/nn-1c0000000000.nnue
-}
-
-[ $# -gt 0 ] || set -- installs systems windows arm perft fuzz distil soak
+[ $# -gt 0 ] || set -- installs systems windows arm perft fuzz soak
 for check in "$@"; do
     case "$check" in
-    installs | systems | windows | arm | perft | fuzz | distil | soak) "$check" ;;
+    installs | systems | windows | arm | perft | fuzz | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

@@ -14,7 +14,7 @@ use crate::game::{Evaluator, Rules, Trainable, Variant, with_game};
 use crate::record::pgn_games;
 use crate::referee::{EngineSpec, OpeningSet, Pace, Program};
 use crate::text::file_lines;
-use crate::train::datagen::{self, Lessons, Plan};
+use crate::train::datagen::{self, Harvest, Lessons, Plan};
 use crate::train::{DataWriter, Sampling};
 
 /// Make training data: play games, and store their positions with scores
@@ -60,6 +60,9 @@ pub struct Arguments {
     /// Keep positions that tabiya's searches evaluate, with its evaluations, in place of those that it plays
     #[arg(long, conflicts_with = "teacher")]
     trees: bool,
+    /// Keep the quiet positions of games with no search. They are quicker to make than trees, and more varied
+    #[arg(long, conflicts_with_all = ["teacher", "trees", "nodes", "one_in", "from_pgn"])]
+    playouts: bool,
     /// A program to score such positions in bulk, as docs/training.md describes. It is much faster than a teacher
     #[arg(long, value_name = "PATH", conflicts_with = "teacher")]
     judge: Option<PathBuf>,
@@ -94,6 +97,11 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         nodes => Pace { nodes: nodes.or(Some(5000)), ..Pace::default() },
     };
     let sampling = Sampling { nodes: arguments.nodes.unwrap_or(2000), one_in: arguments.one_in };
+    let harvest = if arguments.playouts {
+        Some(Harvest::Playouts)
+    } else {
+        (arguments.trees || arguments.judge.is_some()).then_some(Harvest::Trees(sampling))
+    };
 
     let writer = DataWriter::open(&arguments.output, G::Rules::NAME)?;
     Imports::settle(&arguments.output, writer.positions())?;
@@ -108,7 +116,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
         evaluator,
         pace,
         teacher,
-        trees: (arguments.trees || arguments.judge.is_some()).then_some(sampling),
+        harvest,
         judge: arguments.judge.map(program),
     };
     let progress = Progress::new("positions", writer.positions(), positions);

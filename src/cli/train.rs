@@ -42,15 +42,9 @@ pub struct Arguments {
     /// Output layers, chosen by how many men are left
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u8).range(1..=32))]
     outputs: u8,
-    /// Add hidden layers
-    #[arg(long)]
-    hidden: bool,
-    /// Feed hidden layers with the products of pairs of neurons, and have no direct output
-    #[arg(long, conflicts_with_all = ["hidden", "from"])]
+    /// Feed hidden layers with the products of pairs of neurons, in place of a direct output
+    #[arg(long, conflicts_with = "from")]
     paired: bool,
-    /// The neurons that are told which men attack and guard each man, in chess: a multiple of 64 [default: 0]
-    #[arg(long, value_name = "N")]
-    threat_width: Option<u16>,
     /// Passes over the data, such as 3 or 0.5. With --resume, more than before lengthens the run
     #[arg(long, value_name = "N", default_value_t = 5.0, value_parser = epochs)]
     epochs: f64,
@@ -143,27 +137,18 @@ fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode>
 fn first_model<G: Trainable>(arguments: &Arguments) -> anyhow::Result<Model> {
     let parent =
         arguments.from.as_ref().map(|path| load_network::<G>(Some(path)).in_file(path)).transpose()?;
-    let Features { buckets, bucket_inputs, relations, threats, .. } = G::FEATURES;
+    let Features { buckets, bucket_inputs, relations, .. } = G::FEATURES;
     let usual = Shape::plain(bucket_inputs, 256, arguments.outputs.into());
     let old = parent.as_ref().map_or(usual, |parent| parent.shape());
     let king_buckets = arguments.king_buckets.unwrap_or(old.inputs / bucket_inputs);
     ensure!(buckets.contains(&king_buckets), "--king-buckets must be one of {buckets:?}");
     let width = arguments.width.map_or(old.width, usize::from);
     let inputs = king_buckets * bucket_inputs;
-    let head = match old.head {
-        Head::Direct if arguments.paired => Head::Paired,
-        Head::Direct if arguments.hidden => Head::Mixed,
-        head => head,
-    };
-    let threat_width = arguments.threat_width.map_or(old.threat_width, usize::from);
-    ensure!(threat_width == 0 || threats > 0, "only chess has inputs for threats");
-    let threats = if threat_width > 0 { threats } else { 0 };
-    let shape = Shape { inputs, threats, threat_width, relations, width, head, outputs: old.outputs };
-    shape
-        .check()
-        .context("--width must be a multiple of 64, up to 2048, and --threat-width one up to that")?;
+    let head = if arguments.paired { Head::Paired } else { old.head };
+    let shape = Shape { inputs, relations, width, head, outputs: old.outputs };
+    shape.check().context("--width must be a multiple of 64, up to 2048")?;
     ensure!(
-        parent.is_none() || inputs >= old.inputs && width >= old.width && threat_width >= old.threat_width,
+        parent.is_none() || inputs >= old.inputs && width >= old.width,
         "a network can grow but not shrink, and that of --from has {old}"
     );
     Ok(Model::new(G::FEATURES, &initial_network(G::FEATURES, shape, parent.as_deref(), arguments.seed)?))

@@ -96,7 +96,7 @@ impl<G: Imitable> Driver<G> {
             book: None,
             tablebase: None,
             analysis: None,
-            pool: Pool::new(),
+            pool: Pool::new().map_err(|cause| Error::new(format!("no memory for the search: {cause}")))?,
         })
     }
 

@@ -35,8 +35,8 @@ pub struct Pool<G: Game> {
 }
 
 impl<G: Game> Pool<G> {
-    pub fn new() -> Self {
-        Self { workers: Vec::new(), corrections: Corrections::new() }
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { workers: Vec::new(), corrections: Corrections::new()? })
     }
 
     pub fn len(&self) -> usize {

@@ -76,9 +76,6 @@ pub type Inputs = ArrayVec<u16, MOST_ACTIVE_INPUTS>;
 /// The relations that hold in a position.
 pub type Relations = ArrayVec<u16, MOST_ACTIVE_RELATIONS>;
 
-/// The threats that one side's view switches on. No man bears on more than eight others.
-pub type Threats = ArrayVec<u16, { 32 * 8 }>;
-
 /// A position as a network takes it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Reading {
@@ -104,10 +101,8 @@ pub struct Features {
     pub coarser_bucket: fn(usize, Shape, Shape) -> usize,
     /// How many relations the game knows. A network has all of them, or none.
     pub relations: usize,
-    /// The same for threats.
-    pub threats: usize,
-    /// Those of the relations and threats that the shape has inputs for.
-    pub survey: fn(&Snapshot, Shape, &mut Relations, &mut [Threats; 2]),
+    /// Those that hold in a position.
+    pub survey: fn(&Snapshot) -> Relations,
     /// Says what the inputs of that shape mean. A change in their meaning takes a new name.
     pub name: fn(Shape) -> String,
     /// The lead that training takes for odds of e to 1. The smaller, the less it cares about lopsided positions.
@@ -115,7 +110,7 @@ pub struct Features {
 }
 
 impl Features {
-    /// With one bucket and no relations or threats.
+    /// With one bucket and no relations.
     pub const fn plain(game: &'static str, inputs: usize, read: fn(&Snapshot, Shape) -> Reading) -> Self {
         Self {
             game,
@@ -124,8 +119,7 @@ impl Features {
             read,
             coarser_bucket: |_, _, _| 0,
             relations: 0,
-            threats: 0,
-            survey: |_, _, _, _| (),
+            survey: |_| Relations::new(),
             name: |_| "men".into(),
             centipawns_per_logit: 200.0,
         }
@@ -135,7 +129,6 @@ impl Features {
     pub fn fits(&self, shape: Shape) -> bool {
         self.buckets.iter().any(|buckets| buckets * self.bucket_inputs == shape.inputs)
             && [0, self.relations].contains(&shape.relations)
-            && [0, self.threats].contains(&shape.threats)
     }
 
     /// What a network's file names its feature set by.

@@ -24,7 +24,7 @@ pub use ending::{Ending, Outcome, Rule};
 pub use history::{History, Trail};
 pub use language::Language;
 use learning::FreshEvaluation;
-pub use learning::{Features, Inputs, Reading, Relations, Snapshot, Threats, Trainable, output_bucket};
+pub use learning::{Features, Inputs, Reading, Relations, Snapshot, Trainable, output_bucket};
 pub use perft::{perft, perft_by_move};
 pub use random::{Random, scramble, unseeded};
 pub use rules::{Parsed, PositionError, Rules};

@@ -43,15 +43,12 @@ pub enum NetworkError {
 type Layer = ([u8; 4], [usize; 3]);
 
 fn layers(shape: Shape) -> Vec<Layer> {
-    let Shape { inputs, threats, threat_width, relations, width, head, outputs } = shape;
-    let [direct, mixed, paired] = [Head::Direct, Head::Mixed, Head::Paired].map(|it| usize::from(it == head));
+    let Shape { inputs, relations, width, head, outputs } = shape;
     let all = [
         (*b"INPT", [inputs, width, 1]),
-        (*b"DRCT", [2 * width, 1, (direct + mixed) * outputs]),
+        (*b"DRCT", [2 * width, 1, if head == Head::Direct { outputs } else { 0 }]),
         (*b"RLTN", [relations, BLOCK, 1]),
-        (*b"THRT", [threats, threat_width, 1]),
-        (*b"HID1", [2 * width, FIRST, mixed]),
-        (*b"PAIR", [width, FIRST, paired * outputs]),
+        (*b"PAIR", [width, FIRST, shape.tails()]),
         (*b"HID2", [2 * FIRST, SECOND, shape.tails()]),
         (*b"LAST", [SECOND, 1, shape.tails()]),
     ];
@@ -60,14 +57,12 @@ fn layers(shape: Shape) -> Vec<Layer> {
 
 fn shape_of(listed: &[Layer]) -> Result<Shape, NetworkError> {
     let sizes = |name: &[u8; 4]| listed.iter().find(|layer| layer.0 == *name).map_or([0; 3], |layer| layer.1);
-    let ([inputs, width, _], [threats, threat_width, _], [relations, ..]) =
-        (sizes(b"INPT"), sizes(b"THRT"), sizes(b"RLTN"));
-    let (head, outputs) = match [b"DRCT", b"HID1", b"PAIR"].map(|name| sizes(name)[2]) {
-        [outputs, 0, 0] => (Head::Direct, outputs),
-        [outputs, _, 0] => (Head::Mixed, outputs),
-        [.., outputs] => (Head::Paired, outputs),
+    let ([inputs, width, _], [relations, ..]) = (sizes(b"INPT"), sizes(b"RLTN"));
+    let (head, outputs) = match [b"DRCT", b"PAIR"].map(|name| sizes(name)[2]) {
+        [outputs, 0] => (Head::Direct, outputs),
+        [_, outputs] => (Head::Paired, outputs),
     };
-    let shape = Shape { inputs, threats, threat_width, relations, width, head, outputs }.check()?;
+    let shape = Shape { inputs, relations, width, head, outputs }.check()?;
     if layers(shape) == listed { Ok(shape) } else { Err(NetworkError::Layers) }
 }
 
@@ -131,8 +126,8 @@ impl Network {
         }
         let (feature_set, shape) = reader.description(version)?;
         let (rows, tails) = (shape.blocks() * BLOCK, shape.tails() * Tail::<i16>::NUMBERS);
-        let (threats, hidden) = (shape.threats * shape.threat_width, shape.hidden_rows() * shape.width);
-        let expected = bytes.len() - reader.0.len() + 2 * (rows + shape.outputs + tails) + threats + hidden;
+        let hidden = shape.hidden_rows() * shape.width;
+        let expected = bytes.len() - reader.0.len() + 2 * (rows + shape.outputs + tails) + hidden;
         if bytes.len() != expected {
             return Err(NetworkError::Length { found: bytes.len(), expected });
         }
@@ -140,17 +135,16 @@ impl Network {
             return Err(NetworkError::Checksum);
         }
         let (rows, output_biases) = (reader.shorts(rows), reader.shorts(shape.outputs));
-        let (threats, hidden) = (reader.bytes(threats), reader.bytes(hidden));
+        let hidden = reader.bytes(hidden);
         let mut numbers = reader.shorts(tails).into_owned().into_iter();
         let tails = (0..shape.tails()).map(|_| Tail::from_numbers(|| numbers.next().unwrap_or(0))).collect();
-        let weights = Weights { rows, output_biases, threats, hidden, tails };
+        let weights = Weights { rows, output_biases, hidden, tails };
         Self::new(&crate::text::from_padded(&game), feature_set, shape, &weights)
     }
 
     /// The network must name its feature set, as every one that is trained does.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (layers, Weights { rows, output_biases, threats, hidden, tails }) =
-            (layers(self.shape()), self.weights());
+        let (layers, Weights { rows, output_biases, hidden, tails }) = (layers(self.shape()), self.weights());
         let mut checked = crate::text::padded::<16>(self.game()).to_vec();
         checked.extend(
             [self.feature_set().unwrap_or(0), layers.len() as u32].map(u32::to_le_bytes).as_flattened(),
@@ -161,7 +155,7 @@ impl Network {
             );
         }
         checked.extend(rows.iter().chain(&*output_biases).flat_map(|number| number.to_le_bytes()));
-        checked.extend(threats.iter().chain(&*hidden).map(|&number| number as u8));
+        checked.extend(hidden.iter().map(|&number| number as u8));
         checked.extend(tails.iter().flat_map(Tail::numbers).flat_map(i16::to_le_bytes));
         [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&checked).to_le_bytes(), &checked].concat()
     }
@@ -171,15 +165,7 @@ impl Network {
 mod tests {
     use super::*;
 
-    const SHAPE: Shape = Shape {
-        inputs: 3,
-        threats: 2,
-        threat_width: 64,
-        relations: 2,
-        width: 64,
-        head: Head::Mixed,
-        outputs: 2,
-    };
+    const SHAPE: Shape = Shape { inputs: 3, relations: 2, width: 64, head: Head::Paired, outputs: 2 };
 
     fn network(weight: i16, tail_weight: i16) -> Result<Network, NetworkError> {
         let mut count = 0;
@@ -190,7 +176,6 @@ mod tests {
         let weights = Weights {
             rows: (0..1000).map(|_| weight - next()).collect(),
             output_biases: vec![5, -300].into(),
-            threats: (0..128).map(|_| next() as i8 - 3).collect(),
             hidden: (0..2048).map(|_| next() as i8 - 5).collect(),
             tails: (0..2).map(|_| Tail::from_numbers(|| tail_weight - next())).collect(),
         };
@@ -207,7 +192,7 @@ mod tests {
 
     #[test]
     fn the_layers_tell_the_head() {
-        for head in [Head::Direct, Head::Mixed, Head::Paired] {
+        for head in [Head::Direct, Head::Paired] {
             let shape = Shape { head, ..SHAPE };
             assert_eq!(shape_of(&layers(shape)).unwrap(), shape);
         }
@@ -229,7 +214,7 @@ mod tests {
     #[test]
     fn a_layer_of_another_kind_or_size_is_refused() {
         let mut listed = layers(SHAPE);
-        listed[5].1[1] = 64;
+        listed[3].1[1] = 64;
         assert!(matches!(shape_of(&listed), Err(NetworkError::Layers)));
         listed = [layers(SHAPE), vec![(*b"ATTN", [1; 3])]].concat();
         assert!(matches!(shape_of(&listed), Err(NetworkError::Layers)));
@@ -237,7 +222,7 @@ mod tests {
 
     #[test]
     fn weights_that_could_overflow_are_refused() {
-        assert!(matches!(network(128, 900), Err(NetworkError::Overflow)));
+        assert!(matches!(network(900, 900), Err(NetworkError::Overflow)));
         assert!(matches!(network(100, 9000), Err(NetworkError::Overflow)));
     }
 }

@@ -1,6 +1,6 @@
 //! The hidden layers, which tell what no sum of neurons can.
 //!
-//! The activations of both accumulators, cut to seven bits, feed [`FIRST`] neurons by eight-bit weights. That
+//! The products of both accumulators' pairs of neurons, cut to seven bits, feed [`FIRST`] neurons by eight-bit weights. That
 //! is most of the work. A small [`Tail`] follows.
 
 use std::array::from_fn;
@@ -16,7 +16,7 @@ pub const FIRST: usize = 16;
 pub const SECOND: usize = 32;
 /// A first-layer weight that stands for 1.0.
 pub const FIRST_UNIT: i16 = 128;
-/// A square or a product of clipped neurons is divided by this, to fit seven bits.
+/// A product of clipped neurons is divided by this, to fit seven bits.
 const LEVEL_DIVISOR: u16 = 512;
 /// A sum of the first layer that stands for 1.0.
 pub const FIRST_SUM_UNIT: i32 = 1 << 14;
@@ -31,27 +31,15 @@ pub const MAX_TAIL_WEIGHT: i16 = 1 << 13;
 pub struct Levels(pub [[u8; 4]; BLOCK / 4]);
 
 impl Levels {
-    #[inline(always)]
-    pub fn squares(Block(values): &Block) -> Self {
-        let (low, high) = values.split_at(HALF);
-        Self::of([low, low], [high, high])
-    }
-
     /// Of each neuron in the first half of a block with its match in the second: the mover's, then the opponent's.
     #[inline(always)]
     pub fn products(Block(ours): &Block, Block(theirs): &Block) -> Self {
-        Self::of(ours.split_at(HALF).into(), theirs.split_at(HALF).into())
-    }
-
-    /// From the factors of the first half of the activations, and those of the second.
-    #[inline(always)]
-    fn of(low: [&[i16]; 2], high: [&[i16]; 2]) -> Self {
         let clipped = |value: i16| value.clamp(0, FULL_ACTIVATION) as u16;
         let level =
-            |[left, right]: [&[i16]; 2], i: usize| clipped(left[i]) * clipped(right[i]) / LEVEL_DIVISOR;
+            |values: &[i16; BLOCK], i: usize| clipped(values[i]) * clipped(values[HALF + i]) / LEVEL_DIVISOR;
         let mut pairs = [0; HALF];
         for (i, pair) in pairs.iter_mut().enumerate() {
-            *pair = (level(low, i) | level(high, i) << 8).to_le();
+            *pair = (level(ours, i) | level(theirs, i) << 8).to_le();
         }
         bytemuck::cast(pairs)
     }

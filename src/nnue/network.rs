@@ -29,8 +29,8 @@ pub const MAX_RELATION_WEIGHT: i16 = i16::MAX / MOST_ACTIVE_RELATIONS as i16;
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The kernels work on this many neurons at a time.
 pub const BLOCK: usize = 64;
-/// The bound on weights of eight bits: those of threats, and those into the first hidden layer.
-pub const MAX_BYTE_WEIGHT: i16 = 127;
+/// The weights into the first hidden layer have eight bits.
+pub const MAX_FIRST_WEIGHT: i16 = 127;
 
 /// Neighbouring neurons, aligned for the widest kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -71,26 +71,11 @@ impl Block {
         self.map(|value, i| value.wrapping_add(other.0[i]))
     }
 
-    /// The same for rows of bytes.
-    #[inline(always)]
-    pub fn with_bytes(mut self, rows: &[Bytes], chosen: &[u16]) -> Self {
-        for &row in chosen {
-            let Bytes(row) = &rows[usize::from(row)];
-            self = self.map(|value, i| value.wrapping_add(row[i].into()));
-        }
-        self
-    }
-
     #[inline(always)]
     pub fn saturating_add(self, other: &Self) -> Self {
         self.map(|value, i| value.saturating_add(other.0[i]))
     }
 }
-
-/// A block of eight-bit weights, which takes half the time to fetch.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Bytes(pub [i8; BLOCK]);
 
 /// A network's numbers, before they are checked. Those that are missing are zero.
 #[derive(Default, PartialEq, Eq)]
@@ -99,8 +84,6 @@ pub struct Weights<'a> {
     pub rows: Cow<'a, [i16]>,
     /// In centipawns.
     pub output_biases: Cow<'a, [i16]>,
-    /// For each threat, its weights.
-    pub threats: Cow<'a, [i8]>,
     /// The [rows](Shape::hidden_rows) into the first hidden layer.
     pub hidden: Cow<'a, [i8]>,
     pub tails: Cow<'a, [Tail<i16>]>,
@@ -114,7 +97,6 @@ pub struct Network {
     shape: Shape,
     blocks: Pages<Block>,
     output_biases: Vec<i16>,
-    threats: Pages<Bytes>,
     hidden: Vec<i8>,
     /// The same weights, as the kernels take them.
     quads: Vec<Quad>,
@@ -130,13 +112,11 @@ impl Network {
         weights: &Weights<'_>,
     ) -> Result<Self, NetworkError> {
         let (length, width) = (shape.check()?.width / BLOCK, shape.width);
-        let (mut blocks, mut threats) =
-            (Pages::zeroed(shape.blocks())?, Pages::zeroed(shape.threats * shape.threat_width / BLOCK)?);
+        let mut blocks = Pages::zeroed(shape.blocks())?;
         let (mut output_biases, mut hidden) = (vec![0; shape.outputs], vec![0; shape.hidden_rows() * width]);
         let mut tails = vec![Tail::zeroed(); shape.tails()];
         fill(bytemuck::cast_slice_mut::<Block, _>(&mut blocks), &weights.rows);
         fill(&mut output_biases, &weights.output_biases);
-        fill(bytemuck::cast_slice_mut::<Bytes, _>(&mut threats), &weights.threats);
         fill(&mut hidden, &weights.hidden);
         fill(&mut tails, &weights.tails);
 
@@ -156,14 +136,13 @@ impl Network {
                 .flat_map(move |block| Quad::arrange(|from, to| set[to * width + block * BLOCK + from]))
         });
         let (game, quads, kernel) = (game.into(), quads.collect(), Kernel::best());
-        Ok(Self { game, feature_set, shape, blocks, output_biases, threats, hidden, quads, tails, kernel })
+        Ok(Self { game, feature_set, shape, blocks, output_biases, hidden, quads, tails, kernel })
     }
 
     pub fn weights(&self) -> Weights<'_> {
         Weights {
             rows: bytemuck::cast_slice(&self.blocks).into(),
             output_biases: self.output_biases[..].into(),
-            threats: bytemuck::cast_slice(&self.threats).into(),
             hidden: self.hidden[..].into(),
             tails: self.tails[..].into(),
         }
@@ -200,12 +179,6 @@ impl Network {
         &self.blocks[row * length..][..length]
     }
 
-    /// A row for each threat.
-    #[inline]
-    pub(super) fn threats(&self) -> &[Bytes] {
-        &self.threats
-    }
-
     #[inline]
     pub(super) fn blocks(&self) -> &[Block] {
         &self.blocks
@@ -224,47 +197,36 @@ impl Network {
     #[inline(always)]
     pub(super) fn output(&self, [ours, theirs]: [&[Block]; 2], related: Block, output: usize) -> i32 {
         let first = related.saturating_add(&ours[0]);
-        let squared = [std::slice::from_ref(&first), &ours[1..], theirs];
-        let mut levels = ArrayVec::<Levels, { 2 * MAX_WIDTH / BLOCK }>::new();
         let centipawns = match self.shape.head {
-            Head::Direct => self.direct(squared, output),
-            Head::Mixed => {
-                for blocks in squared {
-                    for block in blocks {
-                        levels.push(Levels::squares(block));
-                    }
-                }
-                self.direct(squared, output) + self.deep(&levels, &self.quads, output)
-            }
-            Head::Paired => {
-                levels.push(Levels::products(&first, &theirs[0]));
-                for (ours, theirs) in ours.iter().zip(theirs).skip(1) {
-                    levels.push(Levels::products(ours, theirs));
-                }
-                self.deep(&levels, &self.quads[output * self.shape.width / 4..], output)
-            }
+            Head::Direct => self.direct(&first, &ours[1..], theirs, output),
+            Head::Paired => self.paired(&first, &ours[1..], theirs, output),
         };
         centipawns + i32::from(self.output_biases[output])
     }
 
     /// Centipawns straight from the mover's first block, the mover's other ones, and the opponent's.
     #[inline(always)]
-    fn direct(&self, [first, ours, theirs]: [&[Block]; 3], output: usize) -> i32 {
+    fn direct(&self, first: &Block, ours: &[Block], theirs: &[Block], output: usize) -> i32 {
         let [our_row, their_row] = self.shape.output_rows(output);
-        let sum = self.kernel.activate(first, &self.row(our_row)[..1])
+        let sum = self.kernel.activate(std::slice::from_ref(first), &self.row(our_row)[..1])
             + self.kernel.activate(ours, &self.row(our_row)[1..])
             + self.kernel.activate(theirs, self.row(their_row));
         (sum * i64::from(OUTPUT_CENTIPAWNS) / SUM_UNIT) as i32
     }
 
-    /// Centipawns through the hidden layers.
+    /// The same through the hidden layers.
     #[inline(always)]
-    fn deep(&self, levels: &[Levels], quads: &[Quad], output: usize) -> i32 {
-        let sum = self.tails[output].output(&self.kernel.first_layer(levels, quads), self.kernel);
-        sum / TAIL_UNIT * OUTPUT_CENTIPAWNS / TAIL_UNIT
+    fn paired(&self, first: &Block, ours: &[Block], theirs: &[Block], output: usize) -> i32 {
+        let mut levels = ArrayVec::<Levels, { MAX_WIDTH / BLOCK }>::new();
+        levels.push(Levels::products(first, &theirs[0]));
+        for (ours, theirs) in ours.iter().zip(&theirs[1..]) {
+            levels.push(Levels::products(ours, theirs));
+        }
+        let sums = self.kernel.first_layer(&levels, &self.quads[output * self.shape.width / 4..]);
+        self.tails[output].output(&sums, self.kernel) / TAIL_UNIT * OUTPUT_CENTIPAWNS / TAIL_UNIT
     }
 
-    /// The same from the inputs that each view switches on, with no accumulator kept, and no threats or relations.
+    /// The same from the inputs that each view switches on, with no accumulator kept, and no relations.
     pub fn evaluate(&self, views: [&[u16]; 2], output: usize) -> i32 {
         self.kernel.run(
             #[inline(always)]

@@ -170,6 +170,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 continue;
             }
             number += 1;
+            self.anticipate(mv);
             let candidate = self.candidate(node, mv, number, &contexts);
             // Until one move is known not to lose, skipping another could fake a mate.
             if !is_root
@@ -336,9 +337,14 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         self.table.store(self.game.key(), Entry { best, score, eval, depth, bound, was_pv });
     }
 
+    /// Starts loading the table's entry for where a move leads. That takes longer than to judge and make the move.
+    #[inline]
+    pub(super) fn anticipate(&self, mv: G::Move) {
+        self.table.prefetch(self.game.key_after(mv));
+    }
+
     #[inline]
     pub(super) fn make(&mut self, mv: G::Move) {
-        self.table.prefetch(self.game.key_after(mv));
         let (index, noisy) = (self.game.index(mv), self.game.is_noisy(mv));
         let played = Played { context: Context::of::<G>(index, noisy), index, noisy };
         self.game.make(mv);

@@ -1,16 +1,15 @@
 //! Correction history: how far the evaluation has been from the search's verdict in similar positions.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
-
-use bytemuck::Zeroable;
 
 use super::history::nudged;
 use super::node::{Assessment, Node, Probe};
 use super::{Bound, Score, Search, Sight};
 use crate::game::{CORRECTION_KEYS, Game};
-use crate::memory::prefetch;
+use crate::memory::{Pages, prefetch};
 
 /// One table for each of the game's keys, and two for the last move with an earlier one.
 const TABLES: usize = CORRECTION_KEYS + 2;
@@ -20,12 +19,11 @@ const LIMIT: i32 = 1024;
 const MOST_FADED: i32 = 500;
 
 /// By table, slot and side to move. All threads share them, and a lesson lost to a race does no harm.
-#[derive(Zeroable)]
-pub struct Corrections([[[AtomicI16; 2]; SLOTS]; TABLES]);
+pub struct Corrections(Pages<[[AtomicI16; 2]; SLOTS]>);
 
 impl Corrections {
-    pub fn new() -> Arc<Self> {
-        bytemuck::zeroed_box::<Self>().into()
+    pub fn new() -> io::Result<Arc<Self>> {
+        Ok(Arc::new(Self(Pages::zeroed(TABLES)?)))
     }
 
     /// Empties one of `parts` equal parts, so that several threads can share the work.

@@ -95,7 +95,7 @@ struct Search<'a, G: Game, S> {
 
 impl<G: Game> Searcher<G> {
     pub fn new(evaluator: Evaluator) -> io::Result<Self> {
-        Self::sharing(evaluator, Corrections::new())
+        Self::sharing(evaluator, Corrections::new()?)
     }
 
     /// A searcher that learns its corrections together with others.

@@ -153,6 +153,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let mut picker = MovePicker::<G>::all(node.probe.best.filter(|&mv| self.game.is_noisy(mv)));
         picker.only_winning(raised - node.worth.eval);
         while let Some(mv) = picker.next(self.game, self.histories, &contexts, self.params()) {
+            self.anticipate(mv);
             self.make(mv);
             let mut score = -self.quiesce::<false>(window)?;
             if score >= raised {

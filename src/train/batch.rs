@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Sample;
-use crate::game::{Features, Reading, Relations, Threats, output_bucket};
-use crate::nnue::{Head, Shape};
+use crate::game::{Features, Reading, Relations, output_bucket};
+use crate::nnue::Shape;
 
 /// Gradients are summed in 16 bits over a run of perspectives. With this many they seldom saturate.
 const LONGEST_RUN: usize = 1024;
@@ -12,8 +12,8 @@ const LONGEST_RUN: usize = 1024;
 /// One side's view of one sample.
 #[derive(Clone, Copy)]
 pub struct Perspective {
-    /// Where its inputs, its threats and its relations start among the batch's numbers, and where they end.
-    bounds: [u32; 4],
+    /// Where its inputs and its relations start among the batch's numbers, and where they end.
+    bounds: [u32; 3],
     bucket: u16,
     /// Which of the rows of output weights this side's accumulator feeds. The mover's are even.
     pub output_row: u16,
@@ -28,10 +28,9 @@ impl Perspective {
         usize::from(self.output_row % 2)
     }
 
-    /// Which set of the rows into the first hidden layer it feeds.
     #[inline(always)]
-    pub fn hidden_set(&self, head: Head) -> usize {
-        if head == Head::Paired { usize::from(self.output_row / 2) } else { self.side() }
+    pub fn output(&self) -> usize {
+        usize::from(self.output_row / 2)
     }
 }
 
@@ -39,7 +38,6 @@ impl Perspective {
 pub struct Active<'a> {
     /// Counted from the start of their bucket.
     pub inputs: &'a [u16],
-    pub threats: &'a [u16],
     /// Only the mover sees any.
     pub relations: &'a [u16],
 }
@@ -60,7 +58,7 @@ pub struct Batch {
     pub perspectives: Vec<Perspective>,
     /// In the order of the perspectives.
     numbers: Vec<u16>,
-    /// The places of the perspectives, in runs that share the bucket, which comes first, the side and the hidden set.
+    /// The places of the perspectives, in runs that share the bucket, which comes first, the side and the output.
     pub runs: Vec<(usize, Range<usize>)>,
     pub goals: Vec<Goal>,
 }
@@ -78,17 +76,16 @@ impl Batch {
         let mut goals = Vec::with_capacity(samples.len());
         for (sample, place) in samples.iter().zip(0..) {
             let Reading { views, material, head_count } = (features.read)(&sample.position, shape);
-            let (mut relations, mut threats) = (Relations::new(), [Threats::new(), Threats::new()]);
-            (features.survey)(&sample.position, shape, &mut relations, &mut threats);
+            let relations =
+                if shape.relations > 0 { (features.survey)(&sample.position) } else { Relations::new() };
             let output = output_bucket(head_count, shape);
             for (side, mut inputs) in views.into_iter().enumerate() {
                 let bucket = inputs.first().map_or(0, |&input| input / features.bucket_inputs as u16);
                 inputs.iter_mut().for_each(|input| *input -= bucket * features.bucket_inputs as u16);
-                let bounds = [&[][..], &inputs, &threats[side], if side == 0 { &relations } else { &[] }]
-                    .map(|part| {
-                        numbers.extend_from_slice(part);
-                        numbers.len() as u32
-                    });
+                let bounds = [&[][..], &inputs, if side == 0 { &relations } else { &[] }].map(|part| {
+                    numbers.extend_from_slice(part);
+                    numbers.len() as u32
+                });
                 perspectives.push(Perspective {
                     bounds,
                     bucket,
@@ -101,20 +98,20 @@ impl Batch {
             let expectation = by_score + result_weight * (by_result - by_score);
             goals.push(Goal { material: material as f32, output, expectation });
         }
-        Self { perspectives, numbers, runs: Vec::new(), goals }.sorted(shape.head)
+        Self { perspectives, numbers, runs: Vec::new(), goals }.sorted()
     }
 
-    fn sorted(mut self, head: Head) -> Self {
+    fn sorted(mut self) -> Self {
         self.perspectives.sort_by_key(|it| {
             u32::from(it.bucket) << 9 | (it.side() as u32) << 8 | (it.bounds[1] - it.bounds[0])
         });
         let mut numbers = Vec::with_capacity(self.numbers.len());
         for Perspective { bounds, .. } in &mut self.perspectives {
             let (from, to) = (bounds[0], numbers.len() as u32);
-            numbers.extend_from_slice(&self.numbers[from as usize..bounds[3] as usize]);
+            numbers.extend_from_slice(&self.numbers[from as usize..bounds[2] as usize]);
             *bounds = bounds.map(|bound| bound - from + to);
         }
-        let kind = |it: &Perspective| (it.bucket, it.side(), it.hidden_set(head));
+        let kind = |it: &Perspective| (it.bucket, it.output_row);
         let alike = self.perspectives.chunk_by(|a, b| kind(a) == kind(b));
         let place = |end: &mut usize, run: &[Perspective]| {
             *end += run.len();
@@ -127,6 +124,6 @@ impl Batch {
     #[inline(always)]
     pub fn active(&self, Perspective { bounds, .. }: &Perspective) -> Active<'_> {
         let part = |i: usize| &self.numbers[bounds[i] as usize..bounds[i + 1] as usize];
-        Active { inputs: part(0), threats: part(1), relations: part(2) }
+        Active { inputs: part(0), relations: part(1) }
     }
 }

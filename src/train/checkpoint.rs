@@ -46,9 +46,7 @@ pub fn load(path: &Path, model: &mut Model, settings: &Fingerprint) -> Result<Re
         2 => {
             let shape @ Shape { inputs, width, outputs, relations, .. } = model.shape();
             let sizes = [inputs, width, outputs, relations].map(|size| (size as u32).to_le_bytes());
-            let body = body
-                .strip_prefix(sizes.as_flattened())
-                .filter(|_| shape.threats == 0 && shape.head == Head::Direct);
+            let body = body.strip_prefix(sizes.as_flattened()).filter(|_| shape.head == Head::Direct);
             let other = || FileError::new(path, format!("it is not of a network with {shape}"));
             let (steps, numbers) = body.and_then(count).ok_or_else(other)?;
             (Reached::Steps(steps), numbers)
@@ -96,8 +94,8 @@ mod tests {
             numbers
         };
         let [mut saved, mut loaded] = [1, 2].map(|seed| untrained::<ChessGame>(1, 64, Head::Direct, seed));
-        let Shape { relations, threats, .. } = saved.shape();
-        let count = 64 * (3 * (769 + 16 + relations + threats + 1) + 2 * 768);
+        let Shape { relations, .. } = saved.shape();
+        let count = 64 * (3 * (769 + 16 + relations + 1) + 2 * 768);
         let mut bytes =
             [&MAGIC[..], &3_u32.to_le_bytes(), &5_u64.to_le_bytes(), &[9; 8], b"--seed=1\n"].concat();
         bytes.extend(state(&mut saved)[..count].iter().flat_map(|number| number.to_le_bytes()));

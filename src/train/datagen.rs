@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::judge::{Judge, JudgeError};
+use super::playout::Playouts;
 use super::trees::Trees;
 use super::{DataWriter, Sample, Sampler, Sampling};
 use crate::engine::{Bound, Limits, Line, Score, WinModel};
@@ -58,10 +59,39 @@ pub struct Plan {
     /// The limits of tabiya's own moves.
     pub pace: Pace,
     pub teacher: Option<Lessons>,
-    /// Keeps a sample of the positions in tabiya's [search trees](Trees), and not those of its games.
-    pub trees: Option<Sampling>,
+    /// Keeps positions that tabiya evaluates on its way, and not those of its games.
+    pub harvest: Option<Harvest>,
     /// Scores those, in place of tabiya's evaluation.
     pub judge: Option<Program>,
+}
+
+/// Where evaluated positions come from.
+#[derive(Clone, Copy)]
+pub enum Harvest {
+    Trees(Sampling),
+    Playouts,
+}
+
+enum Harvester<G: Trainable> {
+    Trees(Box<Trees<G>>),
+    Playouts(Playouts<G>),
+}
+
+impl<G: Trainable> Harvester<G> {
+    fn new(harvest: Harvest, evaluator: Evaluator) -> io::Result<Self> {
+        Ok(match harvest {
+            Harvest::Trees(sampling) => Self::Trees(Box::new(Trees::new(evaluator, sampling)?)),
+            Harvest::Playouts => Self::Playouts(Playouts::new(evaluator)),
+        })
+    }
+
+    /// Those of one game, with tabiya's evaluations.
+    fn positions(&mut self, opening: History<G::Rules>, random: &mut Random) -> Vec<(G::Rules, i32)> {
+        match self {
+            Self::Trees(trees) => trees.positions(opening, random),
+            Self::Playouts(playouts) => playouts.positions(opening.position().clone(), random),
+        }
+    }
 }
 
 /// A UCI engine that labels the positions, and how.
@@ -129,7 +159,7 @@ struct GameMaker<'a, G: Trainable> {
     player: LocalPlayer<G>,
     sampler: Sampler<G>,
     teacher: Option<(UciPlayer, &'a Limits)>,
-    trees: Option<Trees<G>>,
+    harvester: Option<Harvester<G>>,
     judge: Option<Judge>,
     /// Chess960 covers ordinary chess too, but not every teacher plays it.
     variant: Variant,
@@ -144,7 +174,10 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
             player,
             sampler: Sampler::new(),
             teacher: None,
-            trees: plan.trees.map(|sampling| Trees::new(plan.evaluator.clone(), sampling)).transpose()?,
+            harvester: plan
+                .harvest
+                .map(|harvest| Harvester::new(harvest, plan.evaluator.clone()))
+                .transpose()?,
             judge: plan.judge.as_ref().map(Judge::start).transpose()?,
             variant: plan.variant.widest(),
         };
@@ -169,8 +202,8 @@ impl<'a, G: Trainable> GameMaker<'a, G> {
 
     fn game(&mut self) -> Result<Vec<Sample>, Error> {
         let opening = self.opening();
-        let Some(trees) = &mut self.trees else { return Ok(self.searched_game(opening)?) };
-        let met = trees.positions(opening, &mut self.random).into_iter();
+        let Some(harvester) = &mut self.harvester else { return Ok(self.searched_game(opening)?) };
+        let met = harvester.positions(opening, &mut self.random).into_iter();
         let (positions, mut scores): (Vec<_>, Vec<_>) =
             met.filter(|(position, _)| self.sampler.can_learn_from(position)).unzip();
         if let Some(judge) = &mut self.judge {

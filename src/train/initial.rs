@@ -14,13 +14,10 @@ const OUTPUT_DRAW: i16 = 3;
 const PAIRED_BIAS: i16 = 50;
 /// The largest weights that new hidden layers start with.
 const FIRST_DRAW: i8 = 10;
-const SECOND_DRAW: i16 = 250;
-/// So small that new hidden layers hardly change a direct output.
-const LAST_DRAW: i16 = 6;
+const TAIL_DRAW: i16 = 250;
 
 /// A network of `shape` that holds all that `parent` knows, and small random weights for its new neurons,
-/// the same in every bucket. It must be no smaller than the parent, and have the same outputs
-/// and head, but that a direct one may gain hidden layers.
+/// the same in every bucket and output. It must be no smaller than the parent, and have the same outputs and head.
 pub fn initial_network(
     features: Features,
     shape: Shape,
@@ -53,22 +50,15 @@ pub fn initial_network(
         widened(old, first_new, &draws[drawn_row * shape.width..][..new_width])
     });
     let relations = parent.map_or(&[][..], |parent| bytemuck::cast_slice(parent.relations()));
-    let widen_all = |rows: &[i8], from: usize, to: usize| {
-        rows.chunks(from.max(1))
-            .flat_map(|row| widened(row, first_new.min(from), &vec![0; to - from]))
-            .collect()
-    };
-    let mut weights = Weights {
-        rows: rows.chain(relations.iter().copied()).collect(),
-        threats: widen_all(&old.threats, old_shape.threat_width, shape.threat_width),
-        hidden: widen_all(&old.hidden, old_shape.width, shape.width),
-        ..old
-    };
-    if old_shape.head == Head::Direct {
-        let count = shape.hidden_rows() * shape.width;
-        weights.hidden = (0..count).map(|_| random.random_range(-FIRST_DRAW..=FIRST_DRAW)).collect();
-        let last_draw = if shape.head == Head::Paired { SECOND_DRAW } else { LAST_DRAW };
-        weights.tails = vec![new_tail(&mut random, last_draw); shape.tails()].into();
+    let mut weights = Weights { rows: rows.chain(relations.iter().copied()).collect(), ..old };
+    if parent.is_some() {
+        let hidden = weights.hidden.chunks(old_shape.width);
+        weights.hidden = hidden.flat_map(|row| widened(row, first_new, &vec![0; new_width])).collect();
+    } else {
+        let first: Vec<_> =
+            (0..FIRST * shape.width).map(|_| random.random_range(-FIRST_DRAW..=FIRST_DRAW)).collect();
+        weights.hidden = first.repeat(shape.tails()).into();
+        weights.tails = vec![new_tail(&mut random); shape.tails()].into();
     }
     Network::new(features.game, Some(features.hash(shape)), shape, &weights)
 }
@@ -78,13 +68,13 @@ fn widened<T: Copy>(old: &[T], at: usize, new: &[T]) -> Vec<T> {
 }
 
 /// The biases start each neuron where it is not clipped.
-fn new_tail(random: &mut Random, last_draw: i16) -> Tail<i16> {
+fn new_tail(random: &mut Random) -> Tail<i16> {
     let mut draw = |most: i16| random.random_range(-most..=most);
     Tail {
         first_biases: [TAIL_UNIT as i16 / 3; FIRST],
-        second: from_fn(|_| from_fn(|_| [draw(SECOND_DRAW), draw(SECOND_DRAW)])),
+        second: from_fn(|_| from_fn(|_| [draw(TAIL_DRAW), draw(TAIL_DRAW)])),
         second_biases: from_fn(|_| TAIL_UNIT as i16 / 4),
-        last: from_fn(|_| draw(last_draw)),
+        last: from_fn(|_| draw(TAIL_DRAW)),
     }
 }
 

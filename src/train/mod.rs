@@ -15,6 +15,7 @@ mod matrix;
 mod model;
 mod optimiser;
 pub mod people;
+mod playout;
 mod rotation;
 mod rows;
 mod sample;

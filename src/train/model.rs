@@ -76,7 +76,6 @@ impl Model {
                 .chain(whole(|slice| &slice.relations))
                 .collect(),
             output_biases: self.output_biases.0.iter().map(|bias| bias.round() as i16).collect(),
-            threats: whole(|slice| &slice.threats).map(|weight| weight as i8).collect(),
             hidden: whole(|slice| &slice.hidden).map(|weight| weight as i8).collect(),
             tails: self.tails.rounded().into(),
         };
@@ -213,16 +212,8 @@ pub fn untrained<G: crate::game::Trainable>(
     head: crate::nnue::Head,
     seed: u64,
 ) -> Model {
-    let Features { bucket_inputs, relations, threats, .. } = G::FEATURES;
-    let shape = Shape {
-        inputs: buckets * bucket_inputs,
-        threats,
-        threat_width: if threats > 0 { BLOCK } else { 0 },
-        relations,
-        width,
-        head,
-        outputs: 8,
-    };
+    let Features { bucket_inputs, relations, .. } = G::FEATURES;
+    let shape = Shape { inputs: buckets * bucket_inputs, relations, width, head, outputs: 8 };
     Model::new(G::FEATURES, &super::initial_network(G::FEATURES, shape, None, seed).unwrap())
 }
 
@@ -278,15 +269,15 @@ mod tests {
 
     #[test]
     fn the_engines_integer_evaluation_agrees_with_the_trainers() {
-        check_agreement::<ChessGame>(Variant::Chess960, Head::Mixed);
+        check_agreement::<ChessGame>(Variant::Chess960, Head::Direct);
         check_agreement::<ChessGame>(Variant::Chess960, Head::Paired);
-        check_agreement::<TurfWarsGame>(Variant::TurfWars, Head::Mixed);
+        check_agreement::<TurfWarsGame>(Variant::TurfWars, Head::Direct);
         check_agreement::<TriDGame>(Variant::TriD, Head::Paired);
     }
 
     #[test]
     fn a_network_that_grows_keeps_what_it_knew() {
-        check_growth(Head::Mixed);
+        check_growth(Head::Direct);
         check_growth(Head::Paired);
     }
 
@@ -295,8 +286,7 @@ mod tests {
         let (features, mut model) = (ChessGame::FEATURES, untrained::<ChessGame>(head));
         (0..30).for_each(|_| _ = model.learn(&batch, STRIDE));
         let parent = model.to_network().unwrap();
-        let shape =
-            Shape { inputs: 8 * features.bucket_inputs, width: 192, threat_width: 128, ..parent.shape() };
+        let shape = Shape { inputs: 8 * features.bucket_inputs, width: 192, ..parent.shape() };
         let child = crate::train::initial_network(features, shape, Some(&parent), 2).unwrap();
         let mut games = [parent, child].map(|network| ChessGame::new(Evaluator::Network(Arc::new(network))));
         let mut largest = 0;

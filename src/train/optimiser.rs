@@ -6,27 +6,25 @@ use super::rotation::Rotation;
 use super::rows::{Rows, Stride};
 use super::slice::{LAYERS, Slice};
 use crate::game::Features;
-use crate::nnue::{BLOCK, FIRST, Kernel, Shape};
+use crate::nnue::{BLOCK, Kernel, Shape};
 
 pub struct Optimiser {
     /// The steps taken, as a number that a checkpoint can hold.
     steps: f32,
     /// In the order of [`Slice::layers`].
-    rotations: [Vec<Rotation>; LAYERS],
+    rotations: [Option<Rotation>; LAYERS],
 }
 
 impl Optimiser {
     pub fn new(features: Features, shape: Shape) -> Self {
         let grouped = |rows: usize, groups: usize, width: usize| {
-            Vec::from_iter((rows > 0).then(|| Rotation::new(0, groups, rows / groups, width)))
+            (rows > 0).then(|| Rotation::new(groups, rows / groups, width))
         };
-        let hidden = (0..shape.hidden_rows()).step_by(FIRST);
         let rotations = [
             grouped(shape.inputs, shape.inputs / features.bucket_inputs, shape.width),
             grouped(shape.rows() - shape.inputs - 1, 1, shape.width),
             grouped(shape.relations, 1, BLOCK),
-            grouped(shape.threats, 1, shape.threat_width),
-            hidden.map(|first_row| Rotation::new(first_row, 1, FIRST, shape.width)).collect(),
+            grouped(shape.hidden_rows(), shape.outputs, shape.width),
         ];
         Self { steps: 0.0, rotations }
     }
@@ -48,7 +46,11 @@ impl Optimiser {
         slices.par_iter_mut().for_each(|slice| {
             kernel.run(
                 #[inline(always)]
-                || slice.aim(),
+                || {
+                    for layer in slice.layers() {
+                        layer.aim();
+                    }
+                },
             );
         });
         self.rotate(slices, |rotation, layer| rotation.leave(layer, kernel));
@@ -68,8 +70,8 @@ impl Optimiser {
                 layer.extend(Some(rows).filter(|rows| !rows.gradients.is_empty()));
             }
         }
-        layers.par_iter_mut().zip(&mut self.rotations).for_each(|(layer, rotations)| {
-            rotations.iter_mut().for_each(|rotation| work(rotation, layer));
+        layers.par_iter_mut().zip(&mut self.rotations).for_each(|(layer, rotation)| {
+            rotation.iter_mut().for_each(|rotation| work(rotation, layer));
         });
     }
 }

@@ -52,9 +52,8 @@ impl Basis {
     }
 }
 
-/// For some groups of a layer's rows, which follow one another and share their axes.
+/// For a layer whose rows come in groups, which share their axes.
 pub struct Rotation {
-    first_row: usize,
     groups: usize,
     group_rows: usize,
     /// Among the rows of a group, and among the neurons.
@@ -63,9 +62,9 @@ pub struct Rotation {
 }
 
 impl Rotation {
-    pub fn new(first_row: usize, groups: usize, group_rows: usize, width: usize) -> Self {
+    pub fn new(groups: usize, group_rows: usize, width: usize) -> Self {
         let basis = |size| (size <= LONGEST_SIDE).then(|| Basis::new(size));
-        Self { first_row, groups, group_rows, rows: basis(group_rows), columns: basis(width) }
+        Self { groups, group_rows, rows: basis(group_rows), columns: basis(width) }
     }
 
     /// Every number that training depends on.
@@ -121,14 +120,14 @@ impl Rotation {
                 matrix = matrix.times(right, kernel);
             }
             for (block, rows) in layer.iter_mut().enumerate() {
-                let places = rows.gradients[self.first_row + group * self.group_rows..].iter_mut();
+                let places = rows.gradients[group * self.group_rows..].iter_mut();
                 places.zip(matrix.block(block)).for_each(|(place, lanes)| *place = *lanes);
             }
         }
     }
 
     fn group(&self, layer: &[&mut Rows], group: usize) -> Matrix {
-        let first = self.first_row + group * self.group_rows;
+        let first = group * self.group_rows;
         let blocks: Vec<&[Lanes]> =
             layer.iter().map(|rows| &rows.gradients[first..][..self.group_rows]).collect();
         Matrix::joined(&blocks)
@@ -150,7 +149,7 @@ mod tests {
             rows
         });
         let (layer, kernel) = (&mut [&mut low, &mut high], Kernel::best());
-        let mut rotation = Rotation::new(0, 1, 20, 2 * BLOCK);
+        let mut rotation = Rotation::new(1, 20, 2 * BLOCK);
         (1..=32).for_each(|step| rotation.follow(layer, step, kernel));
         let length = gradient.times(&gradient.transposed(), kernel).trace().sqrt();
 

@@ -56,6 +56,10 @@ pub fn keep_lanes() {
 }
 
 pub const USUAL_WEIGHT_DECAY: f32 = 0.1;
+/// A row of a [group](Rows::in_groups) takes this share of its own step, besides the common one.
+const OWN_STEP: f32 = 0.35;
+/// What parts it from the mean of all groups decays this many times as fast again as a weight does.
+const PULL: f32 = 3.0;
 
 /// How far one step goes.
 #[derive(Clone, Copy)]
@@ -68,7 +72,12 @@ pub struct Stride {
 impl Stride {
     /// For the layers after the accumulators, which have few weights and so need little decay.
     pub fn for_head(self) -> Self {
-        Self { weight_decay: self.weight_decay / 4.0, ..self }
+        Self { rate: self.rate * 0.7, weight_decay: self.weight_decay / 8.0 }
+    }
+
+    /// Most relations are rare, so their gradients are noisy.
+    pub fn for_relations(self) -> Self {
+        Self { rate: self.rate * 0.6, weight_decay: self.weight_decay * 1.3 }
     }
 }
 
@@ -99,6 +108,8 @@ pub struct Rows {
     pub gradients: Vec<Lanes>,
     pub exact: Vec<Lanes>,
     moments: Vec<Moments>,
+    /// For the sum of the groups' gradients, if there are groups: one for each row of a group.
+    common: Vec<Moments>,
     /// The integer that stands for 1.0.
     unit: f32,
     bound: f32,
@@ -113,14 +124,23 @@ impl Rows {
             rounded,
             gradients: bytemuck::zeroed_vec(count),
             moments: bytemuck::zeroed_vec(count),
+            common: Vec::new(),
             unit,
             bound: f32::from(bound) / unit,
         }
     }
 
-    /// Every number that training depends on. After changing them, call [`Rows::round`].
-    pub fn state(&mut self) -> [&mut [f32]; 2] {
-        [bytemuck::cast_slice_mut(&mut self.exact), bytemuck::cast_slice_mut(&mut self.moments)]
+    /// Takes the rows as groups of that many, of which a sample uses one: a king's bucket, or an output. Each group
+    /// has few samples, so they mostly move together, and part only where their samples keep saying so. Rows that
+    /// are left over belong to no group.
+    pub fn in_groups(self, rows: usize) -> Self {
+        Self { common: bytemuck::zeroed_vec(rows.min(self.exact.len())), ..self }
+    }
+
+    /// Every number that training depends on, with the groups' last. After changing them, call [`Rows::round`].
+    pub fn state(&mut self) -> [&mut [f32]; 3] {
+        use bytemuck::cast_slice_mut as numbers;
+        [numbers(&mut self.exact), numbers(&mut self.moments), numbers(&mut self.common)]
     }
 
     pub fn round(&mut self) {
@@ -130,16 +150,39 @@ impl Rows {
     /// Replaces each gradient by the direction that Adam takes from it.
     #[inline(always)]
     pub fn aim(&mut self) {
-        for (gradient, moments) in self.gradients.iter_mut().zip(&mut self.moments) {
-            *gradient = moments.direction(gradient);
+        let mut common = sum_of_groups(&self.gradients, self.common.len());
+        for (gradients, moments) in
+            [(&mut self.gradients, &mut self.moments), (&mut common, &mut self.common)]
+        {
+            for (gradient, moments) in gradients.iter_mut().zip(moments) {
+                *gradient = moments.direction(gradient);
+                keep_lanes();
+            }
+        }
+        let grouped = self.groups() * common.len();
+        for (direction, common) in self.gradients[..grouped].iter_mut().zip(common.iter().cycle()) {
+            *direction = common.plus_times(direction, OWN_STEP);
             keep_lanes();
         }
+    }
+
+    /// Zero if there is but one.
+    #[inline(always)]
+    fn groups(&self) -> usize {
+        self.exact.len().checked_div(self.common.len()).filter(|&groups| groups > 1).unwrap_or(0)
     }
 
     /// Moves each row against what [`Rows::aim`] left in place of its gradient, and clears that.
     #[inline(always)]
     pub fn step(&mut self, Stride { rate, weight_decay }: Stride) {
-        let bound = self.bound;
+        let (sums, groups, bound) =
+            (sum_of_groups(&self.exact, self.common.len()), self.groups(), self.bound);
+        let grouped = self.gradients[..groups * sums.len()].iter_mut().zip(&self.exact);
+        for ((direction, exact), sum) in grouped.zip(sums.iter().cycle()) {
+            *direction =
+                direction.plus_times(&exact.plus_times(sum, -1.0 / groups as f32), PULL * weight_decay);
+            keep_lanes();
+        }
         for ((exact, rounded), gradient) in
             self.exact.iter_mut().zip(&mut self.rounded).zip(&mut self.gradients)
         {
@@ -150,4 +193,16 @@ impl Rows {
             keep_lanes();
         }
     }
+}
+
+#[inline(always)]
+fn sum_of_groups(rows: &[Lanes], group_rows: usize) -> Vec<Lanes> {
+    let mut sums = vec![Lanes::zeroed(); group_rows];
+    for group in rows.chunks_exact(group_rows.max(1)) {
+        for (sum, row) in sums.iter_mut().zip(group) {
+            *sum = sum.plus(row);
+            keep_lanes();
+        }
+    }
+    sums
 }

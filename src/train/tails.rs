@@ -8,22 +8,29 @@ use bytemuck::Zeroable;
 use super::rows::{Rows, keep_lanes};
 use crate::nnue::{BLOCK, Block, FIRST, MAX_TAIL_WEIGHT, SECOND, TAIL_UNIT, Tail};
 
-/// The numbers of all tails, one after another, as rows for the optimiser.
+/// The rows that a tail's numbers take.
+const ROWS: usize = Tail::<i16>::NUMBERS.div_ceil(BLOCK);
+
+/// The numbers of all tails, as a group of rows for each.
 pub struct Tails {
     pub rows: Rows,
-    count: usize,
 }
 
 impl Tails {
     pub fn new(tails: &[Tail<i16>]) -> Self {
-        let numbers: Vec<i16> = tails.iter().flat_map(Tail::numbers).collect();
-        let blocks = numbers.chunks(BLOCK).map(|part| Block(from_fn(|i| part.get(i).copied().unwrap_or(0))));
-        Self { rows: Rows::new(blocks.collect(), TAIL_UNIT as i16, MAX_TAIL_WEIGHT), count: tails.len() }
+        let blocks = tails.iter().flat_map(|tail| {
+            let mut numbers = tail.numbers();
+            [(); ROWS].map(|()| Block(from_fn(|_| numbers.next().unwrap_or(0))))
+        });
+        Self { rows: Rows::new(blocks.collect(), TAIL_UNIT as i16, MAX_TAIL_WEIGHT).in_groups(ROWS) }
     }
 
     pub fn rounded(&self) -> Vec<Tail<i16>> {
-        let mut numbers = self.rows.rounded.iter().flat_map(|block| block.0);
-        (0..self.count).map(|_| Tail::from_numbers(|| numbers.next().unwrap_or(0))).collect()
+        let tail = |blocks: &[Block]| {
+            let mut numbers = blocks.iter().flat_map(|block| block.0);
+            Tail::from_numbers(|| numbers.next().unwrap_or(0))
+        };
+        self.rows.rounded.chunks(ROWS).map(tail).collect()
     }
 
     /// As the samples see them.
@@ -32,9 +39,10 @@ impl Tails {
     }
 
     pub fn add_gradients(&mut self, gradients: &[Layers]) {
-        let tails: Vec<_> = gradients.iter().map(Layers::as_tail).collect();
-        let sums = self.rows.gradients.iter_mut().flat_map(|lanes| &mut lanes.0);
-        sums.zip(tails.iter().flat_map(Tail::numbers)).for_each(|(sum, gradient)| *sum += gradient);
+        for (rows, gradients) in self.rows.gradients.chunks_mut(ROWS).zip(gradients) {
+            let sums = rows.iter_mut().flat_map(|lanes| &mut lanes.0);
+            sums.zip(gradients.as_tail().numbers()).for_each(|(sum, gradient)| *sum += gradient);
+        }
     }
 }
 

@@ -184,7 +184,7 @@ mod tests {
                 checkpoint,
             };
             let mut trainer = Trainer::new(
-                untrained::<ChessGame>(1, width, crate::nnue::Head::Mixed, seed),
+                untrained::<ChessGame>(1, width, crate::nnue::Head::Paired, seed),
                 &dataset,
                 &schedule,
                 Fingerprint::default(),

@@ -15,7 +15,7 @@ const DECISIVE_LEADS: [i32; 8] = [300, 300, 400, 400, 400, 500, 700, 2000];
 const MOST_IDLE_PLIES: u32 = 24;
 const MOST_PLIES: usize = 400;
 /// Beyond this many centipawns an error seldom changes a move, so the greater the lead, the fewer are kept.
-const CLOSE: i32 = 200;
+const CLOSE: u32 = 200;
 
 /// Deep trees hold the odd positions that real searches meet, and many games hold varied ones. To have both,
 /// only one move in so many is searched in full, and the others with one part in so many of the nodes.
@@ -54,8 +54,7 @@ impl<G: Trainable> Trees<G> {
         let (Sampling { nodes, one_in }, state) = (self.sampling, RefCell::new((Vec::new(), random)));
         let watcher = |game: &G, eval: Score| {
             let (kept, random) = &mut *state.borrow_mut();
-            let lead = eval.get().abs().max(CLOSE);
-            if random.random_ratio(CLOSE as u32, one_in.saturating_mul(lead as u32))
+            if is_drawn(eval.get(), one_in, random)
                 && (is_quiet(game) || random.random_ratio(1, UNQUIET_ODDS))
             {
                 kept.push((game.position(), eval.get()));
@@ -84,6 +83,11 @@ impl<G: Trainable> Trees<G> {
         }
         state.into_inner().0
     }
+}
+
+/// Draws one in so many of the close positions, and fewer of the rest.
+pub fn is_drawn(eval: i32, one_in: u32, random: &mut Random) -> bool {
+    random.random_ratio(CLOSE, one_in.saturating_mul(eval.unsigned_abs().max(CLOSE)))
 }
 
 fn is_quiet(game: &impl Game) -> bool {

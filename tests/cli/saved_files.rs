@@ -12,11 +12,11 @@ fn a_version_1_network_evaluates_as_it_did() {
     assert!(lines[0].contains("material -100 network -1 "), "{lines:?}");
 }
 
-/// The later one has threats and hidden layers.
+/// The later one has hidden layers.
 #[test]
 fn networks_of_versions_2_and_3_evaluate_as_they_did() {
     let fen = "r1b1k2r/1P3ppp/2n5/4q3/1b2N3/5P2/P2BQ1PP/R3KB1R w";
-    for (version, term) in [(2, -36), (3, 93)] {
+    for (version, term) in [(2, -36), (3, 32)] {
         let path = format!("{}/tests/cli/saved/v{version}.nnue", env!("CARGO_MANIFEST_DIR"));
         let lines = Client::new()
             .ask(&format!("setoption name EvalFile value {path}\nposition fen {fen}\neval"), "info");

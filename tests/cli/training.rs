@@ -8,7 +8,7 @@ const TEACHER: &str = "datagen -o data --teacher TABIYA";
 fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
     let folder = Folder::new();
     folder.succeed(&format!("{TEACHER} --positions 3000 --threads 2"));
-    folder.succeed("train data -o first --width 64 --king-buckets 4 --threat-width 64 --hidden --epochs 20");
+    folder.succeed("train data -o first --width 64 --king-buckets 4 --epochs 20");
     folder.succeed("train data -o second --from first --epochs 1");
     assert!(
         folder.bytes("first").len() == folder.bytes("second").len()
@@ -38,6 +38,9 @@ fn positions_from_search_trees_train_a_paired_network_that_makes_more() {
     folder.succeed("train data -o net --width 64 --paired --epochs 2");
     assert!(folder.bytes("net").windows(4).any(|name| name == b"PAIR"));
     folder.succeed("datagen -o more --trees --net net --positions 100");
+    folder.succeed("datagen -o more --playouts --net net --positions 3000");
+    assert!(folder.samples("more") >= 3000);
+    folder.refuse("datagen -o more --playouts --nodes 9", "--nodes");
     folder.refuse("train data -o other --from net --paired", "--paired");
     folder.refuse("datagen -o more --one-in 2", "--trees");
 }
@@ -118,7 +121,6 @@ fn mistakes_are_named_and_no_file_is_harmed() {
         ("train notes -o net", "'notes'"),
         ("train data -o data", "not be overwritten"),
         ("train data -o net --width 100", "multiple of 64"),
-        ("train data -o net --width 64 --threat-width 128", "--threat-width"),
         ("train data -o net --validation notes", "'notes'"),
         ("train data -o net --king-buckets 3", "--king-buckets"),
         ("train data -o net --resume", "no checkpoint"),

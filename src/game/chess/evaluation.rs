@@ -8,11 +8,11 @@ use std::sync::Arc;
 use shakmaty::{ByColor, Color};
 
 use super::Board;
+use super::board::Placement;
 use super::features::View;
 use super::reach::Reach;
 use super::relations::relations;
-use super::threats::Contacts;
-use crate::game::{Inputs, Relations, Threats, output_bucket};
+use crate::game::{Inputs, Relations, output_bucket};
 use crate::nnue::{Accumulators, Block, Change, Network};
 
 /// A position on the line.
@@ -30,22 +30,15 @@ pub struct Evaluation {
     /// First a slot for each view, with the last position that entered it; then two for each ply.
     accumulators: Accumulators,
     /// What each view's slot was computed for. A king move that changes the view starts from there.
-    last_seen: Vec<Contacts>,
-    /// What each ply's slots were computed for.
-    contacts: Vec<Contacts>,
+    last_seen: Vec<Placement>,
 }
-
-/// The threats that one position has and another lacks, and the other way round.
-#[derive(Default)]
-struct Difference([Threats; 2]);
 
 impl Evaluation {
     pub fn new(network: Arc<Network>) -> Self {
         let views = View::count(network.shape());
         Self {
             accumulators: Accumulators::new(&network, views),
-            last_seen: vec![Contacts::default(); views],
-            contacts: Vec::new(),
+            last_seen: vec![Placement::default(); views],
             network,
         }
     }
@@ -54,10 +47,7 @@ impl Evaluation {
     #[inline]
     pub fn of(&mut self, line: &mut [Ply]) -> i32 {
         let last = line.len() - 1;
-        if self.contacts.len() <= last {
-            self.contacts.resize(line.len(), Contacts::default());
-            self.accumulators.reserve(&self.network, self.slot(line.len(), Color::Black));
-        }
+        self.accumulators.reserve(&self.network, self.slot(line.len(), Color::Black));
         // The parent is worth computing even if it was never evaluated, since its other children need it too.
         if last > 0 && !line[last - 1].computed && !line[last].computed {
             self.catch_up(&mut line[..last]);
@@ -84,7 +74,7 @@ impl Evaluation {
                         },
                     );
                 }
-                self.compute(line, reach);
+                self.compute(line);
                 let (network, slots) = (&*self.network, [self.slot(last, turn), self.slot(last, !turn)]);
                 let related = Block::ZERO.with_rows(network.relations(), &related);
                 self.accumulators.output(
@@ -119,36 +109,54 @@ impl Evaluation {
 
     #[inline(never)]
     fn catch_up(&mut self, line: &mut [Ply]) {
-        let Board { men, turn, threats, .. } = line[line.len() - 1].board;
         self.network.kernel().run(
             #[inline(always)]
-            || self.compute(line, both(turn, &Reach::of(&men, turn), &threats)),
+            || self.compute(line),
         );
     }
 
     /// Computes the accumulators of the last position, from the nearest one before it that has them.
     #[inline(always)]
-    fn compute(&mut self, line: &mut [Ply], reach: ByColor<&Reach>) {
+    fn compute(&mut self, line: &mut [Ply]) {
         let (last, shape) = (line.len() - 1, self.network.shape());
         let known = line.iter().rposition(|ply| ply.computed);
         if known == Some(last) {
             return;
         }
-        self.contacts[last] = Contacts::new(&line[last].board.men, reach);
-        let (now, then) = (&self.contacts[last], &self.contacts[known.unwrap_or(last)]);
-        let mut difference = Difference::default();
-        difference.find(now, then, &self.network);
+        let (now, then) = (&line[last].board.men, &line[known.unwrap_or(last)].board.men);
         for side in Color::ALL {
-            let (view, slot) = (View::new(side, now.men.king(side), shape), self.slot(last, side));
-            match known.filter(|_| View::new(side, then.men.king(side), shape) == view) {
-                Some(known) => {
-                    let slots = [self.slot(known, side), slot];
-                    difference.apply(&mut self.accumulators, &self.network, slots, view, [now, then]);
-                }
-                None => refresh(&mut self.accumulators, &self.network, &mut self.last_seen, view, now, slot),
+            let (view, slot) = (View::new(side, now.king(side), shape), self.slot(last, side));
+            match known.filter(|_| View::new(side, then.king(side), shape) == view) {
+                Some(known) => self.derive([self.slot(known, side), slot], view, now, then),
+                None => self.refresh(view, now, slot),
             }
         }
         line[last].computed = true;
+    }
+
+    /// Fills a slot from that of its view, which then follows it.
+    #[inline(never)]
+    fn refresh(&mut self, view: View, now: &Placement, slot: usize) {
+        let then = std::mem::replace(&mut self.last_seen[view.number()], *now);
+        self.network.kernel().run(
+            #[inline(always)]
+            || {
+                self.derive([view.number(), slot], view, now, &then);
+                self.accumulators.copy(slot, view.number());
+            },
+        );
+    }
+
+    /// Fills the second slot from the first.
+    #[inline(always)]
+    fn derive(&mut self, [from, to]: [usize; 2], view: View, now: &Placement, then: &Placement) {
+        let (changes, mut on, mut off) = (now.changes(then), Inputs::new(), Inputs::new());
+        for (inputs, men) in [(&mut on, now), (&mut off, then)] {
+            for square in changes & men.occupied() {
+                inputs.push(view.input_at(men, square));
+            }
+        }
+        self.accumulators.derive(&self.network, from, to, &Change { on: &on, off: &off });
     }
 }
 
@@ -156,58 +164,4 @@ impl Evaluation {
 fn both<'a>(turn: Color, movers: &'a Reach, others: &'a Reach) -> ByColor<&'a Reach> {
     let (white, black) = if turn.is_white() { (movers, others) } else { (others, movers) };
     ByColor { white, black }
-}
-
-/// Fills a slot from that of its view, which then follows it.
-#[inline(never)]
-fn refresh(
-    accumulators: &mut Accumulators,
-    network: &Network,
-    last_seen: &mut [Contacts],
-    view: View,
-    now: &Contacts,
-    slot: usize,
-) {
-    let (then, mut difference) =
-        (std::mem::replace(&mut last_seen[view.number()], *now), Difference::default());
-    network.kernel().run(
-        #[inline(always)]
-        || {
-            difference.find(now, &then, network);
-            difference.apply(accumulators, network, [view.number(), slot], view, [now, &then]);
-            accumulators.copy(slot, view.number());
-        },
-    );
-}
-
-impl Difference {
-    #[inline(always)]
-    fn find(&mut self, now: &Contacts, then: &Contacts, network: &Network) {
-        if network.shape().threats > 0 {
-            let unchanged = !now.men.changes(&then.men);
-            now.threats_beyond(then, unchanged, &mut self.0[0]);
-            then.threats_beyond(now, unchanged, &mut self.0[1]);
-        }
-    }
-
-    /// Fills the second slot from the first.
-    #[inline(always)]
-    fn apply(
-        &self,
-        accumulators: &mut Accumulators,
-        network: &Network,
-        [from, to]: [usize; 2],
-        view: View,
-        [now, then]: [&Contacts; 2],
-    ) {
-        let (changes, mut inputs) = (now.men.changes(&then.men), [Inputs::new(), Inputs::new()]);
-        for (inputs, men) in inputs.iter_mut().zip([&now.men, &then.men]) {
-            for square in changes & men.occupied() {
-                inputs.push(view.input_at(men, square));
-            }
-        }
-        let change =
-            Change { inputs: [&inputs[0], &inputs[1]], threats: [&self.0[0], &self.0[1]], flip: view.flip() };
-        accumulators.derive(network, from, to, &change);
-    }
 }

@@ -3,14 +3,13 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, ByColor, Color, File, Piece, Position, Role, Square};
+use shakmaty::{ByColor, Color, File, Piece, Position, Role, Square};
 
 use super::board::Placement;
 use super::reach::Reach;
 use super::relations::{RELATIONS, relations};
-use super::threats::{Contacts, THREATS};
 use super::{Chess, value};
-use crate::game::{Features, Reading, Relations, Rules, Snapshot, Threats};
+use crate::game::{Features, Reading, Relations, Rules, Snapshot};
 use crate::nnue::{Kernel, Shape};
 
 /// One input for each colour, role and square.
@@ -24,12 +23,11 @@ pub const FEATURES: Features = Features {
     read,
     coarser_bucket,
     relations: RELATIONS,
-    threats: THREATS,
-    survey: |snapshot, shape, related, threats| {
+    survey: |snapshot| {
         Kernel::best().run(
             #[inline(always)]
-            || survey(snapshot, shape, related, threats),
-        );
+            || survey(snapshot),
+        )
     },
     name,
     centipawns_per_logit: 135.0,
@@ -69,35 +67,23 @@ fn read(snapshot: &Snapshot, shape: Shape) -> Reading {
 }
 
 fn name(shape: Shape) -> String {
-    let parts = [(shape.relations, ", relations"), (shape.threats, ", threats")];
-    let parts: String = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
-    format!("men by {} king buckets{parts}", shape.inputs / PIECE_SQUARES)
+    let relations = if shape.relations > 0 { ", relations" } else { "" };
+    format!("men by {} king buckets{relations}", shape.inputs / PIECE_SQUARES)
 }
 
 #[inline(always)]
-fn survey(snapshot: &Snapshot, shape: Shape, related: &mut Relations, threats: &mut [Threats; 2]) {
-    let mut men = Placement::default();
+fn survey(snapshot: &Snapshot) -> Relations {
+    let (mut men, mut related) = (Placement::default(), Relations::new());
     snapshot.men().for_each(|(square, piece)| men.toggle(piece, square));
-    let turn = snapshot.turn();
     let reach = ByColor { white: Reach::of(&men, Color::White), black: Reach::of(&men, Color::Black) };
-    if shape.relations > 0 {
-        relations(
-            &men,
-            turn,
-            reach.as_ref(),
-            #[inline(always)]
-            |number| related.push(number as u16),
-        );
-    }
-    if shape.threats > 0 {
-        let mut all = Threats::new();
-        Contacts::new(&men, reach.as_ref()).threats_beyond(&Contacts::default(), Bitboard::EMPTY, &mut all);
-        for (side, seen) in [turn, !turn].into_iter().zip(threats) {
-            let flip = View::new(side, men.king(side), shape).flip();
-            seen.clone_from(&all);
-            seen.iter_mut().for_each(|threat| *threat ^= flip);
-        }
-    }
+    relations(
+        &men,
+        snapshot.turn(),
+        reach.as_ref(),
+        #[inline(always)]
+        |number| related.push(number as u16),
+    );
+    related
 }
 
 /// How one side sees the board: from its own first rank, mirrored so that its king is on files a to d,
@@ -129,12 +115,6 @@ impl View {
     pub fn input_at(self, men: &Placement, square: Square) -> u16 {
         let kind = usize::from(!men.side(self.side).contains(square)) * 6 + men.role_number(square);
         (usize::from(self.bucket) * PIECE_SQUARES + kind * 64 + usize::from(square as u8 ^ self.flip)) as u16
-    }
-
-    /// XORed with a threat's number, this gives it as the view sees it.
-    #[inline]
-    pub fn flip(self) -> u16 {
-        u16::from(self.flip) | self.side.fold_wb(0, 64)
     }
 
     /// How many different views there are.

@@ -24,7 +24,6 @@ mod syzygy;
 pub mod testing;
 #[cfg(test)]
 mod tests;
-mod threats;
 
 use board::Board;
 pub(super) use finishing::CERTAIN_WIN;

@@ -9,26 +9,16 @@ use shakmaty::Position;
 use super::features::{PIECE_SQUARES, View};
 use super::relations::RELATIONS;
 use super::testing::{position, random_game};
-use super::threats::THREATS;
 use super::{Board, Chess, ChessGame, Move};
-use crate::game::Relations;
 use crate::game::output_bucket;
 use crate::game::{Evaluator, Game, Outcome, PackedMove, Random, Rules, Trainable, Variant, Verdict, perft};
 use crate::nnue::{
     BLOCK, FIRST, HALF, Head, Kernel, MAX_INPUT_WEIGHT, Network, SECOND, Shape, Tail, Weights,
 };
-use shakmaty::{Role, attacks};
 
-/// Wide enough for the threats to end within a tile, and for blocks to be left over after the tiles.
-const SHAPE: Shape = Shape {
-    inputs: 8 * PIECE_SQUARES,
-    threats: THREATS,
-    threat_width: 320,
-    relations: RELATIONS,
-    width: 384,
-    head: Head::Paired,
-    outputs: 8,
-};
+/// Wide enough for blocks to be left over after the tiles.
+const SHAPE: Shape =
+    Shape { inputs: 8 * PIECE_SQUARES, relations: RELATIONS, width: 448, head: Head::Paired, outputs: 8 };
 const QUEENS: &str = "QQQQ1Q1k/QQQQQ1pp/QQQQQ3/8/8/8/8/K7 b";
 
 fn line_at(chess: &Chess, evaluator: Evaluator) -> ChessGame {
@@ -44,82 +34,52 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<u32> {
 }
 
 fn kernels_and_heads() -> impl Iterator<Item = (Kernel, Head)> {
-    Kernel::supported().flat_map(|kernel| [(kernel, Head::Mixed), (kernel, Head::Paired)])
+    Kernel::supported().flat_map(|kernel| [(kernel, Head::Direct), (kernel, Head::Paired)])
 }
 
-fn network(
-    (kernel, head): (Kernel, Head),
-    input_weight: impl Fn(&mut Random) -> i16,
-    most_for_threats: i8,
-) -> Arc<Network> {
+fn network((kernel, head): (Kernel, Head), input_weight: impl Fn(&mut Random) -> i16) -> Arc<Network> {
     let (shape, random) = (Shape { head, ..SHAPE }, &mut Random::seed_from_u64(1));
     let is_input = |place: usize| place / shape.width <= shape.inputs;
     let weight = |place| if is_input(place) { input_weight(random) } else { random.random_range(-127..=127) };
     let weights = Weights {
         rows: (0..shape.blocks() * BLOCK).map(weight).collect(),
         output_biases: (0..8).collect(),
-        threats: (0..THREATS * shape.threat_width)
-            .map(|_| random.random_range(-most_for_threats..=most_for_threats))
-            .collect(),
         hidden: (0..shape.hidden_rows() * shape.width).map(|_| random.random_range(-9..=9)).collect(),
         tails: (0..8).map(|_| Tail::from_numbers(|| random.random_range(-500..=500))).collect(),
     };
     Arc::new(Network::new("chess", None, shape, &weights).unwrap().with_kernel(kernel))
 }
 
-/// The threats that a view sees, by shakmaty's attacks. Sliders see through the other side's king.
-fn threats_by_the_rules(board: &shakmaty::Board, view: View) -> Vec<usize> {
-    let mut threats = Vec::new();
-    for (from, man) in board.iter() {
-        let blockers = board.occupied() & !board.by_piece(Role::King.of(!man.color));
-        for to in attacks::attacks(from, man, blockers) & board.occupied() & !board.kings() {
-            let target = board.piece_at(to).unwrap();
-            let kind = (usize::from(man.color != target.color) * 6 + man.role as usize - 1) * 5;
-            let threat = ((kind + target.role as usize - 1) * 2 + usize::from(target.color.is_black())) * 64
-                + to as usize;
-            threats.push(threat ^ usize::from(view.flip()));
-        }
-    }
-    threats.sort();
-    threats.dedup();
-    threats
-}
-
 /// The network's term from scratch, in wide integers.
 fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
     let (board, shape, weights) = (chess.as_shakmaty().board(), network.shape(), network.weights());
     let weight = |row: usize, neuron: usize| i64::from(weights.rows[row * shape.width + neuron]);
-    let (output, mut relations) = (output_bucket(board.occupied().count(), shape), Relations::new());
-    (ChessGame::FEATURES.survey)(&ChessGame::snapshot(chess), shape, &mut relations, &mut Default::default());
+    let output = output_bucket(board.occupied().count(), shape);
+    let relations = (ChessGame::FEATURES.survey)(&ChessGame::snapshot(chess));
     let (mut direct, mut first) = (0, [0; FIRST]);
     for (place, side) in [chess.turn(), !chess.turn()].into_iter().enumerate() {
         let view = View::new(side, board.king_of(side).unwrap(), shape);
-        let threats = threats_by_the_rules(board, view);
         let clipped = |neuron: usize| {
             let mut sum: i64 =
                 board.iter().map(|(square, piece)| weight(view.input(piece, square), neuron)).sum();
-            for threat in threats.iter().filter(|_| neuron < shape.threat_width) {
-                sum += i64::from(weights.threats[threat * shape.threat_width + neuron]);
-            }
             for &relation in relations.iter().filter(|_| place == 0 && neuron < BLOCK) {
                 sum += i64::from(network.relations()[usize::from(relation)].0[neuron]);
             }
             (sum + weight(shape.inputs, neuron)).clamp(0, 255)
         };
         for neuron in 0..shape.width {
-            let (product, set, column) = match shape.head {
-                Head::Paired if neuron % BLOCK >= HALF => continue,
-                Head::Paired => (clipped(neuron) * clipped(neuron + HALF), output, neuron + place * HALF),
-                _ => (clipped(neuron).pow(2), place, neuron),
-            };
-            if shape.head != Head::Paired {
-                direct += product * weight(shape.output_rows(output)[place], neuron);
-            }
-            for (to, first) in first.iter_mut().enumerate() {
-                *first +=
-                    product / 512 * i64::from(weights.hidden[(set * FIRST + to) * shape.width + column]);
+            if shape.head == Head::Direct {
+                direct += clipped(neuron).pow(2) * weight(shape.output_rows(output)[place], neuron);
+            } else if neuron % BLOCK < HALF {
+                let (level, column) = (clipped(neuron) * clipped(neuron + HALF) / 512, neuron + place * HALF);
+                for (to, first) in first.iter_mut().enumerate() {
+                    *first += level * i64::from(weights.hidden[(output * FIRST + to) * shape.width + column]);
+                }
             }
         }
+    }
+    if shape.head == Head::Direct {
+        return (direct * 200 / (255 * 255 * 64)) as i32 + output as i32;
     }
     let tail = &weights.tails[output];
     let second = (0..SECOND).map(|to| {
@@ -131,7 +91,7 @@ fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
         ((sum.sum::<i64>() >> 10) + i64::from(tail.second_biases[to])).clamp(0, 1024)
             * i64::from(tail.last[to])
     });
-    (direct * 200 / (255 * 255 * 64) + second.sum::<i64>() / 1024 * 200 / 1024) as i32 + output as i32
+    (second.sum::<i64>() / 1024 * 200 / 1024) as i32 + output as i32
 }
 
 #[test]
@@ -228,7 +188,7 @@ fn of_all_packed_moves_just_the_legal_ones_pass() {
 #[test]
 fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
     for kernel in kernels_and_heads() {
-        let network = network(kernel, |random| random.random_range(-40..=44), 30);
+        let network = network(kernel, |random| random.random_range(-40..=44));
         let mut game = ChessGame::new(Evaluator::Network(network.clone()));
         for seed in 0..6 {
             let (history, mut random) = (random_game(seed), Random::seed_from_u64(seed));
@@ -257,7 +217,7 @@ fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
 fn extreme_material_and_weights_do_not_overflow() {
     for kernel in kernels_and_heads() {
         for weight in [MAX_INPUT_WEIGHT, -MAX_INPUT_WEIGHT] {
-            let network = network(kernel, |_| weight, 0);
+            let network = network(kernel, |_| weight);
             for chess in [position(QUEENS), position("startpos")] {
                 assert_eq!(
                     line_at(&chess, Evaluator::Network(network.clone())).terms().network,

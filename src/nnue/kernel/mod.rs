@@ -225,9 +225,8 @@ mod tests {
     fn every_kernel_sums_the_hidden_layers_as_the_portable_one_does() {
         let random = &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(2);
         for (length, lowest) in [(1, -500), (3, 0), (16, -2000), (21, -500), (64, 255)] {
-            let levels: Vec<_> = (0..length)
-                .map(|_| Levels::squares(&Block(from_fn(|_| random.random_range(lowest..300)))))
-                .collect();
+            let mut block = || Block(from_fn(|_| random.random_range(lowest..300)));
+            let levels: Vec<_> = (0..length).map(|_| Levels::products(&block(), &block())).collect();
             let mut weight = || if lowest == 255 { i8::MIN } else { random.random() };
             let quads: Vec<_> = (0..16 * length).map(|_| Quad(from_fn(|_| from_fn(|_| weight())))).collect();
             let values = from_fn(|_| from_fn(|_| random.random_range(0..=1024)));

@@ -16,7 +16,7 @@ pub use format::NetworkError;
 pub use hidden::{
     FIRST, FIRST_SUM_UNIT, FIRST_UNIT, HALF, Levels, MAX_TAIL_WEIGHT, Quad, SECOND, TAIL_UNIT, Tail,
 };
-pub use kernel::Kernel;
+pub use kernel::{Kernel, keep_lanes};
 pub use network::{
     BLOCK, Block, FULL_ACTIVATION, MAX_FIRST_WEIGHT, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT,
     MAX_RELATION_WEIGHT, MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, OUTPUT_CENTIPAWNS, OUTPUT_UNIT,

@@ -1,13 +1,12 @@
 //! Dense matrices for the optimiser. Every sum is taken in a fixed order, so neither the CPU nor the number of
 //! threads changes a result.
 
-use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::rows::{Lanes, keep_lanes};
-use crate::nnue::{BLOCK, Kernel};
+use super::rows::Lanes;
+use crate::nnue::{BLOCK, Kernel, keep_lanes};
 
-/// The rows of a product that share one fetch of the right factor. With their sums, they fill the widest registers.
+/// The rows of a product that share one fetch of the right factor. With their sums, they fill the registers.
 const TILE: usize = 6;
 
 /// Each row is padded with zeros to whole blocks.
@@ -81,10 +80,8 @@ impl Matrix {
             kernel.run(
                 #[inline(always)]
                 || {
-                    if kernel.is_wide() {
-                        self.extend_product::<TILE>(&right, &mut product);
-                    }
-                    self.extend_product::<1>(&right, &mut product);
+                    self.extend_product::<TILE>(&right, &mut product, kernel);
+                    self.extend_product::<1>(&right, &mut product, kernel);
                 },
             );
             product
@@ -95,19 +92,13 @@ impl Matrix {
 
     /// Adds `N` rows at a time to a block of a product, while so many are left.
     #[inline(always)]
-    fn extend_product<const N: usize>(&self, right: &[Lanes], product: &mut Vec<Lanes>) {
+    fn extend_product<const N: usize>(&self, right: &[Lanes], product: &mut Vec<Lanes>, kernel: Kernel) {
         let (numbers, stride): (&[f32], _) = (bytemuck::cast_slice(&self.lanes), self.blocks() * BLOCK);
         for tile in numbers[product.len() * stride..].chunks_exact(N * stride) {
             let left: [&[f32]; N] = std::array::from_fn(|row| &tile[row * stride..][..right.len()]);
-            let mut sums = [Lanes::zeroed(); N];
-            for (i, lanes) in right.iter().enumerate() {
-                let lanes = *lanes;
-                for row in 0..N {
-                    sums[row] = sums[row].plus_times(&lanes, left[row][i]);
-                }
-                keep_lanes();
-            }
-            product.extend(sums);
+            let mut sums = [[0.0; BLOCK]; N];
+            kernel.add_product(&mut sums, bytemuck::cast_slice(right), |row, i| left[row][i]);
+            product.extend(sums.map(Lanes));
         }
     }
 

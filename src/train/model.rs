@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::batch::{Batch, Goal, expectation};
 use super::optimiser::Optimiser;
-use super::rows::{Lanes, Moments, Rows, Stride, keep_lanes};
+use super::rows::{Lanes, Moments, Rows, Stride};
 use super::slice::{Slice, Sums};
 use super::tails::{Layers, Tails};
 use crate::game::Features;
 use crate::nnue::{
     BLOCK, FIRST, FIRST_SUM_UNIT, Kernel, Network, NetworkError, OUTPUT_CENTIPAWNS, SUM_UNIT, Shape, Weights,
+    keep_lanes,
 };
 
 /// Makes the largest derivative of the loss, which is 4/27, nearly fill 16 bits.
@@ -115,7 +116,7 @@ impl Model {
         self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
             kernel.run(
                 #[inline(always)]
-                || slice.backward(batch, &errors),
+                || slice.backward(batch, &errors, kernel),
             );
         });
         self.optimiser.descend(&mut self.slices, stride, kernel);

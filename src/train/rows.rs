@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::nnue::{BLOCK, Block};
+use crate::nnue::{BLOCK, Block, keep_lanes};
 
 /// A number for each neuron of a block.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,13 +46,6 @@ impl Lanes {
         const SHIFT: f32 = (3 << 22) as f32;
         Block(from_fn(|i| (self.0[i] * unit + SHIFT).to_bits() as i16))
     }
-}
-
-/// Keeps the compiler from vectorising the loop that calls it. The lanes inside are the vectors, and to spread
-/// the loop's turns over them instead takes gathers, which are ten times as slow.
-#[inline(always)]
-pub fn keep_lanes() {
-    std::hint::black_box(());
 }
 
 pub const USUAL_WEIGHT_DECAY: f32 = 0.1;

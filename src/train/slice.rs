@@ -12,10 +12,10 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::batch::{Batch, Perspective};
-use super::rows::{Lanes, Rows, Stride, keep_lanes};
+use super::rows::{Lanes, Rows, Stride};
 use crate::nnue::{
     BLOCK, Block, FIRST, FIRST_UNIT, FULL_ACTIVATION, HALF, Head, Kernel, Levels, MAX_FIRST_WEIGHT,
-    MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad,
+    MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad, keep_lanes,
 };
 
 /// The errors that are summed in 16 bits are in this many parts of a gradient's unit.
@@ -128,14 +128,15 @@ impl Slice {
 
     /// `errors` has, for each perspective, the loss's derivatives by the sums that it feeds.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, errors: &[Sums<f32>]) {
+    pub fn backward(&mut self, batch: &Batch, errors: &[Sums<f32>], kernel: Kernel) {
         let mut blames = Vec::new();
         for (bucket, run) in &batch.runs {
             let (perspectives, errors) = (&batch.perspectives[run.clone()], &errors[run.clone()]);
             blames.clear();
+            let (leader, run) = (&perspectives[0], run.clone());
             match self.head {
-                Head::Direct => self.through_squares(&perspectives[0], run.clone(), errors, &mut blames),
-                Head::Paired => self.through_products(&perspectives[0], run.clone(), errors, &mut blames),
+                Head::Direct => self.through_squares(leader, run, errors, &mut blames),
+                Head::Paired => self.through_products(leader, run, errors, &mut blames, kernel),
             }
             self.through_inputs(batch, perspectives, &blames);
             let first = bucket * self.input_sums.len();
@@ -168,6 +169,7 @@ impl Slice {
         run: Range<usize>,
         errors: &[Sums<f32>],
         blames: &mut Vec<Block>,
+        kernel: Kernel,
     ) {
         let rows = leader.output() * FIRST..(leader.output() + 1) * FIRST;
         let half = |Lanes(row): &Lanes| -> Pairs { row.as_chunks().0[leader.side()] };
@@ -181,12 +183,13 @@ impl Slice {
                 keep_lanes();
             }
             for (tile, sums) in gradients.iter_mut().enumerate() {
-                *sums = plus_product(*sums, &products[..errors.len()], |neuron, i| {
+                kernel.add_product(sums, &products[..errors.len()], |neuron, i| {
                     firsts[i][tile * TILE + neuron]
                 });
             }
             for (activations, firsts) in activations.chunks(TILE).zip(firsts.as_chunks::<TILE>().0) {
-                let pulls = plus_product([[0.0; HALF]; TILE], &weights, |i, neuron| firsts[i][neuron]);
+                let mut pulls = [[0.0; HALF]; TILE];
+                kernel.add_product(&mut pulls, &weights, |i, neuron| firsts[i][neuron]);
                 for (values, &pulls) in activations.iter().zip(&pulls) {
                     let [low, high]: [[u8; HALF]; 2] = bytemuck::cast(*values);
                     blames.push(blamed(values, &bytemuck::cast([high, low]), &bytemuck::cast([pulls; 2])));
@@ -227,23 +230,6 @@ impl Slice {
         self.outputs.step(stride.for_head());
         self.hidden.step(stride.for_head());
     }
-}
-
-/// Adds to each of the sums every row, times the factor for that sum and that row.
-#[inline(always)]
-fn plus_product(
-    mut sums: [Pairs; TILE],
-    rows: &[Pairs],
-    factor: impl Fn(usize, usize) -> f32,
-) -> [Pairs; TILE] {
-    for (place, &row) in rows.iter().enumerate() {
-        for (i, sum) in sums.iter_mut().enumerate() {
-            let factor = factor(i, place);
-            *sum = from_fn(|n| row[n].mul_add(factor, sum[n]));
-        }
-        keep_lanes();
-    }
-    sums
 }
 
 /// The errors of clipped neurons, from the errors of their products with their partners.

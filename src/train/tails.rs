@@ -5,8 +5,8 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use super::rows::{Rows, keep_lanes};
-use crate::nnue::{BLOCK, Block, FIRST, MAX_TAIL_WEIGHT, SECOND, TAIL_UNIT, Tail};
+use super::rows::Rows;
+use crate::nnue::{BLOCK, Block, FIRST, MAX_TAIL_WEIGHT, SECOND, TAIL_UNIT, Tail, keep_lanes};
 
 /// The rows that a tail's numbers take.
 const ROWS: usize = Tail::<i16>::NUMBERS.div_ceil(BLOCK);

@@ -1,7 +1,7 @@
 //! The instruction sets that the network can run on, and the choice among them at run time.
 //!
-//! Plain loops get a kernel's instructions from [`Kernel::run`]. Only the layers after the accumulators are
-//! written by hand for each, since compilers do not find their multiply-and-add.
+//! Plain loops get a kernel's instructions from [`Kernel::run`]. Only the layers after the accumulators, and the
+//! trainer's products, are written by hand, since compilers do not find their multiply-and-add or spill their sums.
 
 #![allow(unsafe_code)]
 
@@ -142,6 +142,49 @@ impl Kernel {
             Set::Portable => second_layer_portably(values, weights),
         }
     }
+
+    /// Adds to each of the sums every row in turn, times the factor for that sum and that row. It is fused, and so
+    /// the same on every CPU.
+    #[inline(always)]
+    pub fn add_product<const N: usize, const W: usize>(
+        self,
+        sums: &mut [[f32; W]; N],
+        rows: &[[f32; W]],
+        factor: impl Fn(usize, usize) -> f32,
+    ) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Vnni | Set::Avx512 => unsafe { x86::add_product_avx512(sums, rows, factor) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `supported` found this set on the CPU.
+            Set::Avx2 => unsafe { x86::add_product_avx2(sums, rows, factor) },
+            _ => *sums = plus_product_portably(*sums, rows, factor),
+        }
+    }
+}
+
+/// Keeps the compiler from vectorising the loop that calls it. The lanes inside are the vectors, and to spread
+/// the loop's turns over them instead takes gathers, which are ten times as slow.
+#[inline(always)]
+pub fn keep_lanes() {
+    std::hint::black_box(());
+}
+
+#[inline(always)]
+fn plus_product_portably<const N: usize, const W: usize>(
+    mut sums: [[f32; W]; N],
+    rows: &[[f32; W]],
+    factor: impl Fn(usize, usize) -> f32,
+) -> [[f32; W]; N] {
+    for (place, &row) in rows.iter().enumerate() {
+        for (i, sum) in sums.iter_mut().enumerate() {
+            let factor = factor(i, place);
+            *sum = std::array::from_fn(|n| row[n].mul_add(factor, sum[n]));
+        }
+        keep_lanes();
+    }
+    sums
 }
 
 /// Multiplies by the weight before squaring, as all kernels do, so that both factors fit 16 bits.
@@ -243,6 +286,18 @@ mod tests {
                     "{kernel:?}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn every_kernel_rounds_a_product_as_the_portable_one_does() {
+        let rows: Vec<[f32; 32]> =
+            (1..50).map(|row| std::array::from_fn(|n| n as f32 / row as f32)).collect();
+        let factor = |sum: usize, row: usize| (sum as f32 - 2.3) / (row + 1) as f32;
+        for kernel in Kernel::supported() {
+            let mut sums = [[0.1; 32]; 6];
+            kernel.add_product(&mut sums, &rows, factor);
+            assert_eq!(sums, plus_product_portably([[0.1; 32]; 6], &rows, factor), "{kernel:?}");
         }
     }
 

@@ -151,3 +151,37 @@ pub fn second_layer_avx512(values: &[[i16; 2]; FIRST], weights: &SecondWeights) 
     }
     cast(sums)
 }
+
+/// Works in strips of two registers, so that the sums of six rows fit in the sixteen that AVX2 has.
+macro_rules! add_product {
+    ($name:ident, $features:literal, $vector:ty, $splat:ident, $multiply_add:ident) => {
+        #[inline]
+        #[target_feature(enable = $features)]
+        pub fn $name<const N: usize, const W: usize>(
+            sums: &mut [[f32; W]; N],
+            rows: &[[f32; W]],
+            factor: impl Fn(usize, usize) -> f32,
+        ) {
+            const STRIP: usize = 2 * size_of::<$vector>() / size_of::<f32>();
+            const { assert!(W.is_multiple_of(STRIP)) };
+            for strip in 0..W / STRIP {
+                let part = |row: &[f32; W]| cast::<[f32; STRIP], [$vector; 2]>(row.as_chunks().0[strip]);
+                let mut parts = sums.each_ref().map(part);
+                for (place, [low, high]) in rows.iter().map(part).enumerate() {
+                    for (i, sum) in parts.iter_mut().enumerate() {
+                        let factor = $splat(factor(i, place));
+                        *sum = [$multiply_add(low, factor, sum[0]), $multiply_add(high, factor, sum[1])];
+                    }
+                }
+                for (sum, part) in sums.iter_mut().zip(parts) {
+                    sum.as_chunks_mut::<STRIP>().0[strip] = cast(part);
+                }
+                // Or else the finished strip keeps its registers, and the next one spills.
+                std::hint::black_box(&mut *sums);
+            }
+        }
+    };
+}
+
+add_product!(add_product_avx2, "avx2,fma", __m256, _mm256_set1_ps, _mm256_fmadd_ps);
+add_product!(add_product_avx512, "avx512f", __m512, _mm512_set1_ps, _mm512_fmadd_ps);

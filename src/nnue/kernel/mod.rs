@@ -199,7 +199,7 @@ fn activate_portably(values: &[Block], weights: &[Block]) -> i64 {
     values.iter().zip(weights).map(block).map(i64::from).sum()
 }
 
-/// Most levels are zero, and are skipped.
+/// Levels that are zero are skipped, since a product is dear here.
 #[inline(never)]
 fn first_layer_portably(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
     let mut sums = [0; FIRST];

@@ -64,41 +64,15 @@ pub fn activate_avx512(values: &[Block], weights: &[Block]) -> i64 {
     total::<16>(cast(sums))
 }
 
-/// The quads whose places are listed in one go.
-const QUADS_AT_A_TIME: usize = 256;
-
-/// Lists the quads of levels that are not all zero, and works on those alone.
-#[target_feature(enable = "avx2,popcnt")]
+/// Only a quarter of the quads of levels are all zero, which is too few to pay for finding them.
+#[inline]
+#[target_feature(enable = "avx2")]
 pub fn first_layer_avx2(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
-    /// For each byte, the places of its ones.
-    static PLACES: [[u16; 8]; 256] = {
-        let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
-        while byte < 256 {
-            let (mut left, mut count) = (byte, 0);
-            while left != 0 {
-                table[byte][count] = left.trailing_zeros() as u16;
-                (left, count) = (left & (left - 1), count + 1);
-            }
-            byte += 1;
-        }
-        table
-    };
-    let (mut sums, ones, quads) =
-        ([_mm256_setzero_si256(); 2], _mm256_set1_epi16(1), bytemuck::cast_slice::<_, i32>(levels));
-    for (quads, weights) in quads.chunks(QUADS_AT_A_TIME).zip(weights.chunks(QUADS_AT_A_TIME)) {
-        let (mut places, mut count) = ([0_u16; QUADS_AT_A_TIME + 8], 0);
-        for (eighth, &eight) in quads.as_chunks::<8>().0.iter().enumerate() {
-            let active =
-                _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(cast(eight), _mm256_setzero_si256()))) as u8;
-            let found = _mm_add_epi16(cast(PLACES[usize::from(active)]), _mm_set1_epi16(8 * eighth as i16));
-            places[count..][..8].copy_from_slice(&cast::<_, [u16; 8]>(found));
-            count += active.count_ones() as usize;
-        }
-        for &place in &places[..count] {
-            let quad = _mm256_set1_epi32(quads[usize::from(place)]);
-            for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(weights[usize::from(place)])) {
-                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_maddubs_epi16(quad, weights), ones));
-            }
+    let (mut sums, ones) = ([_mm256_setzero_si256(); 2], _mm256_set1_epi16(1));
+    for (&levels, &weights) in bytemuck::cast_slice(levels).iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(weights)) {
+            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(levels), weights);
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, ones));
         }
     }
     cast(sums)

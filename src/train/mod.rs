@@ -2,7 +2,8 @@
 //!
 //! `datagen` writes [`Sample`]s to a `data_file`. The `trainer` streams them as a `dataset`, turns them into a
 //! `batch` at a time, and fits a `model` to their scores. That starts from an `initial` network, and is made of
-//! `slice`s of `rows`, and of `tails`. The `optimiser` moves their weights, in the frame of a `rotation`.
+//! `slice`s of `rows`, and of `tails`. The larger errors go back through them as `lessons`, and the `optimiser` moves
+//! their weights, in the frame of a `rotation`.
 
 mod batch;
 mod checkpoint;
@@ -11,6 +12,7 @@ pub mod datagen;
 mod dataset;
 mod initial;
 mod judge;
+mod lessons;
 mod matrix;
 mod model;
 mod optimiser;

@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::batch::{Batch, Goal, expectation};
+use super::lessons::lessons;
 use super::optimiser::Optimiser;
 use super::rows::{Lanes, Moments, Rows, Stride};
 use super::slice::{Slice, Sums};
@@ -111,12 +112,12 @@ impl Model {
     /// Takes one step of gradient descent, and returns the [loss](Model::loss) from before it.
     pub fn learn(&mut self, batch: &Batch, stride: Stride) -> f64 {
         let (marks, kernel) = (self.forward(batch), self.kernel);
-        let error_of = |sample: usize| marks[sample / CHUNK].errors[sample % CHUNK];
-        let errors: Vec<_> = batch.perspectives.iter().map(|it| error_of(it.sample as usize)).collect();
+        let errors = marks.iter().map(|marks| &marks.errors[..]).collect::<Vec<_>>().concat();
+        let lessons = lessons(batch, &errors);
         self.slices.par_iter_mut().with_max_len(1).for_each(|slice| {
             kernel.run(
                 #[inline(always)]
-                || slice.backward(batch, &errors, kernel),
+                || slice.backward(batch, &lessons, kernel),
             );
         });
         self.optimiser.descend(&mut self.slices, stride, kernel);
@@ -125,8 +126,8 @@ impl Model {
         self.tails.rows.aim();
         self.tails.rows.step(stride.for_head());
         let mut bias_gradient = Lanes::zeroed();
-        for (sample, goal) in batch.goals.iter().enumerate() {
-            bias_gradient.0[goal.output] += error_of(sample).direct / ERROR_UNIT;
+        for (error, goal) in errors.iter().zip(&batch.goals) {
+            bias_gradient.0[goal.output] += error.direct / ERROR_UNIT;
         }
         let Lanes(direction) = self.output_moments.direction(&bias_gradient);
         for (bias, step) in self.output_biases.0.iter_mut().zip(direction) {

@@ -7,11 +7,11 @@
 //! [`Kernel::run`](crate::nnue::Kernel::run).
 
 use std::array::from_fn;
-use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use super::batch::{Batch, Perspective};
+use super::lessons::Lesson;
 use super::rows::{Lanes, Rows, Stride};
 use crate::nnue::{
     BLOCK, Block, FIRST, FIRST_UNIT, FULL_ACTIVATION, HALF, Head, Kernel, Levels, MAX_FIRST_WEIGHT,
@@ -126,19 +126,18 @@ impl Slice {
         }
     }
 
-    /// `errors` has, for each perspective, the loss's derivatives by the sums that it feeds.
+    /// There is a list of lessons for each of the batch's runs.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, errors: &[Sums<f32>], kernel: Kernel) {
+    pub fn backward(&mut self, batch: &Batch, lessons: &[Vec<Lesson>], kernel: Kernel) {
         let mut blames = Vec::new();
-        for (bucket, run) in &batch.runs {
-            let (perspectives, errors) = (&batch.perspectives[run.clone()], &errors[run.clone()]);
+        for ((bucket, run), lessons) in batch.runs.iter().zip(lessons) {
             blames.clear();
-            let (leader, run) = (&perspectives[0], run.clone());
+            let leader = &batch.perspectives[run.start];
             match self.head {
-                Head::Direct => self.through_squares(leader, run, errors, &mut blames),
-                Head::Paired => self.through_products(leader, run, errors, &mut blames, kernel),
+                Head::Direct => self.through_squares(leader, lessons, &mut blames),
+                Head::Paired => self.through_products(leader, lessons, &mut blames, kernel),
             }
-            self.through_inputs(batch, perspectives, &blames);
+            self.through_inputs(batch, lessons, &blames);
             let first = bucket * self.input_sums.len();
             empty(&mut self.input_sums, &mut self.inputs.gradients[first..]);
         }
@@ -146,16 +145,11 @@ impl Slice {
 
     /// Takes the errors of a run back through the direct output: adds to its gradient, and pushes the accumulators' errors.
     #[inline(always)]
-    fn through_squares(
-        &mut self,
-        leader: &Perspective,
-        run: Range<usize>,
-        errors: &[Sums<f32>],
-        blames: &mut Vec<Block>,
-    ) {
+    fn through_squares(&mut self, leader: &Perspective, lessons: &[Lesson], blames: &mut Vec<Block>) {
         let row = usize::from(leader.output_row);
         let (gradient, weights) = (&mut self.outputs.gradients[row], &self.outputs.exact[row]);
-        for (values, error) in self.activations[run].iter().zip(errors) {
+        for Lesson { place, error } in lessons {
+            let values = &self.activations[*place];
             *gradient = gradient.plus_times(&Lanes(from_fn(|n| f32::from(values[n]).powi(2))), error.direct);
             blames.push(blamed(values, values, &weights.times(2.0 * error.direct)));
         }
@@ -166,8 +160,7 @@ impl Slice {
     fn through_products(
         &mut self,
         leader: &Perspective,
-        run: Range<usize>,
-        errors: &[Sums<f32>],
+        lessons: &[Lesson],
         blames: &mut Vec<Block>,
         kernel: Kernel,
     ) {
@@ -176,21 +169,23 @@ impl Slice {
         let weights: [Pairs; FIRST] = from_fn(|neuron| half(&self.hidden.exact[rows.start + neuron]));
         let mut gradients = [[[0.0; HALF]; TILE]; FIRST / TILE];
         let (mut products, mut firsts) = ([[0.0; HALF]; CHUNK], [[0.0; FIRST]; CHUNK]);
-        for (activations, errors) in self.activations[run].chunks(CHUNK).zip(errors.chunks(CHUNK)) {
-            for (i, (values, error)) in activations.iter().zip(errors).enumerate() {
+        for lessons in lessons.chunks(CHUNK) {
+            for (i, Lesson { place, error }) in lessons.iter().enumerate() {
+                let values = &self.activations[*place];
                 products[i] = from_fn(|n| f32::from(values[n]) * f32::from(values[n + HALF]));
                 firsts[i] = error.first;
                 keep_lanes();
             }
             for (tile, sums) in gradients.iter_mut().enumerate() {
-                kernel.add_product(sums, &products[..errors.len()], |neuron, i| {
+                kernel.add_product(sums, &products[..lessons.len()], |neuron, i| {
                     firsts[i][tile * TILE + neuron]
                 });
             }
-            for (activations, firsts) in activations.chunks(TILE).zip(firsts.as_chunks::<TILE>().0) {
+            for (lessons, firsts) in lessons.chunks(TILE).zip(firsts.as_chunks::<TILE>().0) {
                 let mut pulls = [[0.0; HALF]; TILE];
                 kernel.add_product(&mut pulls, &weights, |i, neuron| firsts[i][neuron]);
-                for (values, &pulls) in activations.iter().zip(&pulls) {
+                for (lesson, &pulls) in lessons.iter().zip(&pulls) {
+                    let values = &self.activations[lesson.place];
                     let [low, high]: [[u8; HALF]; 2] = bytemuck::cast(*values);
                     blames.push(blamed(values, &bytemuck::cast([high, low]), &bytemuck::cast([pulls; 2])));
                 }
@@ -203,11 +198,11 @@ impl Slice {
 
     /// Adds the error of each accumulator to the gradient of all that it is the sum of.
     #[inline(always)]
-    fn through_inputs(&mut self, batch: &Batch, perspectives: &[Perspective], blames: &[Block]) {
+    fn through_inputs(&mut self, batch: &Batch, lessons: &[Lesson], blames: &[Block]) {
         let inputs = &mut self.input_sums[..];
         let (relations, mut all) = (&mut self.relations.gradients[..], Block::ZERO);
-        for (perspective, &blame) in perspectives.iter().zip(blames) {
-            let active = batch.active(perspective);
+        for (lesson, &blame) in lessons.iter().zip(blames) {
+            let active = batch.active(&batch.perspectives[lesson.place]);
             all = all.saturating_add(&blame);
             for &input in active.inputs {
                 inputs[usize::from(input)] = blame.saturating_add(&inputs[usize::from(input)]);

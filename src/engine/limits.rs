@@ -41,10 +41,12 @@ pub struct Limits {
     pub search_moves: Vec<String>,
 }
 
-/// The share of its spare time that a side plans to spend on one move.
-const MOVES_TO_PLAN_FOR: u32 = 22;
+/// A side plans to spend one part in so many of its spare time on a move: the first at the start, and the second from
+/// move [`MIDDLEGAME_END`] on. Until then one move decides about as much as the next, and so gets about as much time.
+const MOVES_TO_PLAN_FOR: [u32; 2] = [60, 20];
+const MIDDLEGAME_END: u32 = 30;
 /// How many times its planned time a move may take.
-const MOST_OVERRUN: u32 = 5;
+const MOST_OVERRUN: u32 = 7;
 /// The move number that lag is set aside up to, and the fewest further moves that it is set aside for.
 const LONG_GAME: u32 = 200;
 const MOVES_ALWAYS_EXPECTED: u32 = 50;
@@ -88,8 +90,11 @@ fn allowance(clock: Clock, moves_to_go: Option<u32>, move_number: u32, overhead:
     let moves = moves_to_go.map_or(expected, |moves| moves.min(expected));
     let free = usable.saturating_sub(overhead.saturating_sub(increment) * moves);
     let spare = free - CUSHION.min(free * 2 / 3);
-    let income = increment.saturating_sub(overhead) * 4 / 5;
-    let planned = spare / (moves + 1).min(MOVES_TO_PLAN_FOR) + income;
+    // With its last iteration a search takes half as long again as planned, so this spends the whole increment.
+    let income = increment.saturating_sub(overhead) * 2 / 3;
+    let [early, late] = MOVES_TO_PLAN_FOR;
+    let parts = early - (early - late) * move_number.min(MIDDLEGAME_END) / MIDDLEGAME_END;
+    let planned = spare / (moves + 1).min(parts) + income;
 
     let least = (usable / LEAST_SHARE).max(SHORTEST_THOUGHT.min(usable / 100));
     let hard = (planned * MOST_OVERRUN).min(spare * 3 / 4).max(least);
@@ -171,6 +176,20 @@ mod tests {
     fn most_of_the_clock_is_used() {
         assert!(simulate(60_000, 0, None, 100, |allowance| allowance.soft) > ms(50_000));
         assert!(simulate(10_000, 0, Some(40), 10, |allowance| allowance.soft) > ms(35_000));
+    }
+
+    #[test]
+    fn the_opening_leaves_as_much_time_for_each_move_of_the_middlegame() {
+        let mut clock = Clock { remaining: ms(60_000), increment: ms(600) };
+        let spent: Vec<_> = (1..=60)
+            .map(|number| {
+                let cost = allowance(clock, None, number, ms(10)).soft * 3 / 2;
+                clock.remaining = clock.remaining - cost + clock.increment;
+                cost
+            })
+            .collect();
+        assert!(spent[..25].iter().all(|cost| (ms(1900)..ms(2200)).contains(cost)), "{spent:?}");
+        assert!(spent[59] < spent[24] / 2);
     }
 
     #[test]

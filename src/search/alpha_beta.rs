@@ -66,7 +66,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if let Some(score) = pruning::table_probcut(&node, self.params()) {
             return Ok(score);
         }
-        node.depth -= super::depth::internal_iterative_reduction(&node);
+        node.depth -= super::depth::internal_iterative_reduction(&node, self.params());
         let extension = match self.singularity(&node)? {
             Singularity::MultiCut(score) => return Ok(score),
             Singularity::Extend(plies) => plies,

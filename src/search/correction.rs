@@ -43,14 +43,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let loss = -Score::INFINITE;
             return Assessment { raw: Score::DRAW, eval: loss, estimate: loss, uncertainty: 0 };
         }
-        let side = self.game.turn() as usize;
-        let counters = self
-            .corrections
-            .0
-            .iter()
-            .zip(self.correction_slots())
-            .map(|(table, slot)| table[slot][side].load(Relaxed));
-        let correction = counters.map(i32::from).sum::<i32>() * self.params().correction_weight / LIMIT;
+        let correction = self.correction();
         let raw = probe.eval.unwrap_or_else(|| self.evaluate());
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
@@ -62,6 +55,21 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let table_knows_better = probe.decides(eval) && !probe.score.is_decisive();
         let estimate = if table_knows_better { probe.score } else { eval };
         Assessment { raw, eval, estimate, uncertainty: correction.abs() }
+    }
+
+    /// Centipawns to add to the evaluation of the current position.
+    #[inline]
+    fn correction(&self) -> i32 {
+        let (side, params, mut sum) = (self.game.turn() as usize, self.params(), 0);
+        for (table, slot) in self.correction_slots().into_iter().enumerate() {
+            let weight = if table < CORRECTION_KEYS {
+                params.correction_weight
+            } else {
+                params.correction_weight_moves
+            };
+            sum += i32::from(self.corrections.0[table][slot][side].load(Relaxed)) * weight;
+        }
+        sum / LIMIT
     }
 
     #[inline]

@@ -28,9 +28,9 @@ pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
 /// A node that should have a good move, but has none in the table, will be ordered badly. Searching it less
 /// deeply finds one cheaply for the next visit.
 #[inline]
-pub fn internal_iterative_reduction<M>(node: &Node<M>) -> i32 {
+pub fn internal_iterative_reduction<M>(node: &Node<M>, params: &Params) -> i32 {
     let expects_a_move = node.is_pv || node.expects_cut;
-    (node.depth >= 4 && expects_a_move && node.probe.best.is_none()).into()
+    (node.depth >= params.iterative_reduction_depth && expects_a_move && node.probe.best.is_none()).into()
 }
 
 /// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
@@ -79,7 +79,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let triple = double && !self.game.is_noisy(mv) && gap > params.triple_extension_margin;
             1 + i32::from(double) + i32::from(triple)
         } else if probe.score >= node.beta || node.expects_cut {
-            -2
+            -params.negative_extension
         } else {
             0
         }))
@@ -101,7 +101,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             + when(node.expects_cut && node.probe.best.is_none(), params.reduction_no_table_move)
             + when(!node.improving, params.reduction_not_improving)
             + when(noisy_best && !candidate.noisy, params.reduction_noisy_best)
-            + when(self.frames[self.ply].cutoffs > 2, params.reduction_refuted);
+            + when(self.frames[self.ply].cutoffs >= params.refuted_cutoffs, params.reduction_refuted);
         let less = when(candidate.noisy, params.reduction_noisy)
             + when(node.is_pv, params.reduction_pv)
             + when(self.ply == 1, params.reduction_root)
@@ -163,8 +163,11 @@ mod tests {
     #[test]
     fn only_a_node_that_expects_a_good_move_and_lacks_one_is_reduced() {
         let mut cut = Node { expects_cut: true, ..node(8, 0) };
-        assert_eq!([cut, node(8, 0)].map(|node| internal_iterative_reduction(&node)), [1, 0]);
+        assert_eq!(
+            [cut, node(8, 0)].map(|node| internal_iterative_reduction(&node, &Params::DEFAULT)),
+            [1, 0]
+        );
         cut.probe.best = Some(());
-        assert_eq!(internal_iterative_reduction(&cut), 0);
+        assert_eq!(internal_iterative_reduction(&cut, &Params::DEFAULT), 0);
     }
 }

@@ -139,6 +139,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     #[inline]
     fn teach_continuations(&mut self, ply: usize, arrival: usize, change: i32) {
+        let change = change * self.params().history_continuation / 16;
         for context in self.contexts(ply).into_iter().filter(|&context| context != Context::NONE) {
             self.histories.change(Histories::<G>::continuation(context, arrival), change);
         }

@@ -73,7 +73,7 @@ impl<G: Game> MovePicker<G> {
                     }
                 }
                 Stage::GenerateNoisy => {
-                    self.generate_noisy(game, histories);
+                    self.generate_noisy(game, histories, params);
                     self.stage = Stage::GoodNoisy;
                 }
                 Stage::GoodNoisy => match self.take_best() {
@@ -95,7 +95,7 @@ impl<G: Game> MovePicker<G> {
                 },
                 Stage::GenerateQuiet => {
                     if self.wants_quiet {
-                        self.generate_quiet(game, histories, contexts);
+                        self.generate_quiet(game, histories, contexts, params);
                     }
                     self.stage = Stage::Quiet;
                 }
@@ -116,19 +116,20 @@ impl<G: Game> MovePicker<G> {
     }
 
     #[inline(never)]
-    fn generate_noisy(&mut self, game: &G, histories: &Histories<G>) {
+    fn generate_noisy(&mut self, game: &G, histories: &Histories<G>, params: &Params) {
         game.noisy_moves(|mv| self.moves.add(mv, 0));
         for Ranked { mv, rank } in self.moves.iter_mut() {
-            *rank = 16 * game.gain(*mv) + histories.noisy(game.index(*mv)) / 2;
+            *rank = params.noisy_rank_per_gain * game.gain(*mv) + histories.noisy(game.index(*mv)) / 2;
         }
     }
 
     #[inline(never)]
-    fn generate_quiet(&mut self, game: &G, histories: &Histories<G>, contexts: &Contexts) {
+    fn generate_quiet(&mut self, game: &G, histories: &Histories<G>, contexts: &Contexts, params: &Params) {
         game.quiet_moves(
             #[inline(always)]
             |mv, promise| {
-                self.moves.add(mv, promise + histories.quiet(game.index(mv), contexts));
+                self.moves
+                    .add(mv, promise * params.quiet_promise / 16 + histories.quiet(game.index(mv), contexts));
             },
         );
     }

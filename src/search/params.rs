@@ -112,6 +112,10 @@ tunables! {
     quiet_exchange_per_ply_squared = 15, 5..=50;
     /// Centipawns that a noisy move may lose in an exchange, per remaining ply.
     noisy_exchange_per_ply = 85, 30..=160;
+    /// Rank that a noisy move gets for each centipawn that it takes.
+    noisy_rank_per_gain = 16, 6..=36;
+    /// Sixteenths of the game's promise for a quiet move that count toward its rank.
+    quiet_promise = 16, 4..=36;
     /// Rank that a noisy move needs for each centipawn that it may lose, and still be tried early.
     noisy_rank_per_centipawn = 64, 25..=150;
     /// Centipawns that a capture in quiescence is assumed to gain at most beyond its victim.
@@ -133,10 +137,14 @@ tunables! {
     triple_extension_margin = 50, 15..=150;
     /// Centipawns added to both on the principal variation.
     extension_margin_pv = 100, 30..=250;
+    /// Plies taken from the table's move when another does as well, and a cutoff is expected.
+    negative_extension = 2, 0..=4;
 
     /// Centipawns below alpha at which a shallow node's refutation in the table earns a ply.
     shallow_singular_margin = 20, 0..=150;
 
+    /// The least depth at which a node is reduced for lack of a table move.
+    iterative_reduction_depth = 4, 2..=8;
     /// 1024ths of a ply that every late move is reduced by.
     reduction_base = 900, 0..=2000;
     /// 1024ths of a ply per unit of log2(depth) times log2(moves tried).
@@ -161,6 +169,8 @@ tunables! {
     reduction_noisy_best = 900, 0..=2000;
     /// 1024ths of a ply added once several replies at the next ply have caused cutoffs.
     reduction_refuted = 800, 0..=2000;
+    /// The number of cutoffs that it takes.
+    refuted_cutoffs = 3, 1..=6;
     /// 1024ths of a ply added where a principal variation once ran, but the table's score is now below alpha.
     reduction_fallen = 700, 0..=2000;
     /// 1024ths of a ply given back per centipawn that the evaluation had to be corrected by.
@@ -186,6 +196,8 @@ tunables! {
     history_malus_kept = 120, 90..=128;
     /// Percent of that loss for a node's first move, if it is quiet and is refuted.
     history_refuted = 50, 0..=150;
+    /// Sixteenths of a change that the history of continuations takes.
+    history_continuation = 16, 6..=32;
     /// The most history that one node gives or takes.
     history_max_change = 2400, 1000..=4000;
     /// Percent of the usual bonus for a move that cuts from the table.
@@ -206,8 +218,10 @@ tunables! {
     history_tempo = 15, 0..=40;
     /// The most centipawns that count for that.
     history_most_centipawns = 60, 20..=150;
-    /// Centipawns that one correction table can shift an evaluation by.
+    /// Centipawns that a correction table for a part of the position can shift an evaluation by.
     correction_weight = 33, 10..=90;
+    /// The same for a table for two moves.
+    correction_weight_moves = 33, 10..=90;
     /// 48ths of a node's error per ply of depth that the tables learn.
     correction_rate = 16, 6..=36;
 

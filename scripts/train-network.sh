@@ -5,7 +5,7 @@
 #   train-network.sh FOLDER STAGES [NETWORK]
 #
 # Without a network to start from, it starts from nothing. POSITIONS sets the new positions of each stage,
-# EPOCHS its passes over those, RATE its learning rate, and THREADS the cores to use.
+# EPOCHS its passes over those and the last stage's, RATE its learning rate, and THREADS the cores to use.
 
 folder="$(realpath -m "${1:?name a folder}")"
 stages="${2:?give the number of stages}"
@@ -14,7 +14,7 @@ first="${3:+$(realpath "$3")}"
 source "$(dirname "$0")/prepare.sh"
 threads=(--threads "${THREADS:-$(nproc)}")
 books=(--openings "$TABIYA_TEST_DATA/openings/popular.epd" --openings "$TABIYA_TEST_DATA/openings/endgames.epd")
-positions="${POSITIONS:-350000000}"
+positions="${POSITIONS:-260000000}"
 
 # The run keeps its own programs, so that work on the project does not disturb it.
 mkdir -p "$folder"
@@ -28,14 +28,16 @@ export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.mallo
 for stage in $(seq "$stages"); do
     [ ! -f "$stage.nnue" ] || continue
     last=$((stage - 1))
-    player=(--material) start=(--paired --learning-rate 0.004) resume=()
-    [ ! -f "$last.nnue" ] || { player=(--net "$last.nnue") start=(--from "$last.nnue" --learning-rate "${RATE:-0.002}"); }
+    player=(--material) start=(--paired --learning-rate 0.004 --batch 163840) resume=()
+    if [ -f "$last.nnue" ]; then
+        player=(--net "$last.nnue") start=(--from "$last.nnue" --learning-rate "${RATE:-0.003}" --batch 327680)
+    fi
     [ ! -f "$stage.nnue.checkpoint" ] || resume=(--resume)
 
     datagen=(./tabiya datagen --judge ./judge "${player[@]}" "${books[@]}" "${threads[@]}")
-    "${datagen[@]}" -o "$stage.playouts" --seed $((2 * stage)) --positions $((positions * 6 / 7)) --playouts
-    "${datagen[@]}" -o "$stage.trees" --seed $((2 * stage + 1)) --positions $((positions / 7)) --one-in 6
-    ./tabiya train "$stage.playouts" "$stage.trees" -o "$stage.nnue" --seed "$stage" --epochs "${EPOCHS:-4}" \
-        --width 768 --king-buckets 8 --batch 163840 --decay 0.6 "${start[@]}" "${resume[@]}" "${threads[@]}"
-    rm "$stage.playouts" "$stage.trees"
+    "${datagen[@]}" -o "$stage.playouts" --seed $((2 * stage)) --positions $((positions / 2)) --playouts
+    "${datagen[@]}" -o "$stage.trees" --seed $((2 * stage + 1)) --positions $((positions / 2)) --one-in 6
+    ./tabiya train ./*.playouts ./*.trees -o "$stage.nnue" --seed "$stage" --epochs "${EPOCHS:-3.3}" \
+        --width 768 --king-buckets 8 --decay 0.8 "${start[@]}" "${resume[@]}" "${threads[@]}"
+    rm -f "$last.playouts" "$last.trees"
 done

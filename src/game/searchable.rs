@@ -140,6 +140,10 @@ pub trait Game: Sized + Send + 'static {
     fn verdict(&self) -> Option<Verdict>;
     /// A threat to end the game is open, such as a check or a shot at a goal, so no evaluation holds.
     fn in_danger(&self) -> bool;
+    /// One of the mover's men is attacked by a cheaper one. A game need not find out.
+    fn is_harassed(&self) -> bool {
+        false
+    }
     /// Some move is very likely to be better than a pass.
     fn passing_is_safe(&self) -> bool;
 
@@ -166,6 +170,10 @@ pub trait Game: Sized + Send + 'static {
     fn retreats(&self, mv: Self::Move) -> bool;
     /// A cheap guess at whether the move puts the opponent in danger.
     fn threatens(&self, mv: Self::Move) -> bool;
+    /// Whether a move takes the man that has just moved. A game need not find out.
+    fn takes_last_mover(&self, _mv: Self::Move) -> bool {
+        false
+    }
     /// The centipawns that a move wins before any reply.
     fn gain(&self, mv: Self::Move) -> i32;
     /// Whether a move still wins `threshold` centipawns after the exchange that it starts.

@@ -141,6 +141,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             was_pv,
             expects_cut,
             in_danger,
+            harassed: self.game.is_harassed(),
             improving,
             excluded: None,
             probe,

@@ -97,8 +97,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         {
             return;
         }
-        let change = ((score - node.worth.eval) * node.depth * self.params().correction_rate / 48)
-            .clamp(-LIMIT / 4, LIMIT / 4);
+        let params = self.params();
+        let rate = if best.is_some() { params.correction_rate } else { params.correction_rate_fail_low };
+        let change = ((score - node.worth.eval) * node.depth * rate / 48).clamp(-LIMIT / 4, LIMIT / 4);
         let (side, slots) = (self.game.turn() as usize, self.correction_slots());
         for (table, slot) in self.corrections.0.iter().zip(slots) {
             let counter = &table[slot][side];

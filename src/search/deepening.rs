@@ -144,6 +144,7 @@ impl<G: Game> Searcher<G> {
 
 impl<G: Game, S: Sight> Search<'_, G, S> {
     fn deepen(mut self, &Request { history, resumed, blur, .. }: &Request<'_, G>) -> Variation<G::Move> {
+        self.histories.age(self.params().history_kept);
         // A level may miss a mate, and a search that is asked for one has the prover beside it already.
         let on_duty = self.member.is_leader() && blur.is_none() && self.budget.mate.is_none();
         let mut lookout = Lookout::new(history, on_duty);

@@ -25,19 +25,29 @@ pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
     params.reduction_base + params.reduction_growth * log(depth) * log(number) / (64 * 64)
 }
 
-/// A node that should have a good move, but has none in the table, will be ordered badly. Searching it less
-/// deeply finds one cheaply for the next visit.
+/// A node that should have a good move, but has none in the table or only one from a far shallower search, will
+/// be ordered badly. Searching it less deeply finds one cheaply for the next visit.
 #[inline]
 pub fn internal_iterative_reduction<M>(node: &Node<M>, params: &Params) -> i32 {
-    let expects_a_move = node.is_pv || node.expects_cut;
-    (node.depth >= params.iterative_reduction_depth && expects_a_move && node.probe.best.is_none()).into()
+    let unguided =
+        node.probe.best.is_none() || node.probe.depth < node.depth - params.iterative_reduction_table_plies;
+    (node.depth >= params.iterative_reduction_depth && !node.expects_all() && unguided).into()
+}
+
+/// Whether a search without the table's move is worth its cost.
+#[inline]
+fn is_deep_enough_for_rivals<M>(node: &Node<M>, params: &Params) -> bool {
+    node.depth >= params.singular_depth + i32::from(node.was_pv)
 }
 
 /// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
 #[inline]
 fn shallow_singularity<M>(node: &Node<M>, params: &Params) -> bool {
     let looks_bad = !node.in_danger && node.worth.eval + params.shallow_singular_margin < node.alpha;
-    node.depth < params.singular_depth && node.expects_cut && looks_bad && node.probe.bound == Bound::Lower
+    !is_deep_enough_for_rivals(node, params)
+        && node.expects_cut
+        && looks_bad
+        && node.probe.bound == Bound::Lower
 }
 
 /// What came of searching a node without the table's move.
@@ -59,7 +69,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             && !probe.score.is_decisive();
         // The bound on the ply keeps extensions from feeding on each other.
         let worthwhile =
-            node.depth >= params.singular_depth && (1..2 * self.root.depth as usize).contains(&self.ply);
+            is_deep_enough_for_rivals(node, params) && (1..2 * self.root.depth as usize).contains(&self.ply);
         let Some(mv) = probe.best.filter(|&mv| worthwhile && trusted && self.game.is_legal(mv)) else {
             return Ok(Singularity::Extend(shallow_singularity(node, self.params()).into()));
         };
@@ -74,7 +84,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Ok(Singularity::MultiCut(rival));
         }
         Ok(Singularity::Extend(if rival < bar {
-            let gap = bar - rival - i32::from(node.is_pv) * params.extension_margin_pv;
+            let gap = bar - rival - i32::from(node.is_pv) * params.extension_margin_pv
+                + node.worth.uncertainty * params.extension_uncertainty / 16;
             let double = gap > params.double_extension_margin;
             let triple = double && !self.game.is_noisy(mv) && gap > params.triple_extension_margin;
             1 + i32::from(double) + i32::from(triple)
@@ -107,10 +118,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             + when(self.ply == 1, params.reduction_root)
             + when(node.was_pv, params.reduction_was_pv)
             + when(self.game.in_danger(), params.reduction_threat)
+            + when(self.game.is_harassed(), params.reduction_harassing)
+            + when(node.expects_all(), params.reduction_expected_all)
             + node.worth.uncertainty * params.reduction_uncertainty
             + candidate.history * 1024 / params.history_per_reduction_ply;
+        let reduction = candidate.lateness + more - less;
+        // Where all moves should fail, a shallow search is reduced by a further share.
+        let share = when(node.expects_all(), reduction / (node.depth + 1));
         let jitter = self.member.jitter(self.nodes.own(), params.reduction_jitter);
-        (candidate.lateness + more - less + jitter) / 1024
+        (reduction + share + jitter) / 1024
     }
 
     /// Plies to add when a reduced move that beat the best score by `surplus` is searched again.
@@ -168,6 +184,9 @@ mod tests {
             [1, 0]
         );
         cut.probe.best = Some(());
-        assert_eq!(internal_iterative_reduction(&cut, &Params::DEFAULT), 0);
+        for (depth, plies) in [(7, 0), (0, 1)] {
+            cut.probe.depth = depth;
+            assert_eq!(internal_iterative_reduction(&cut, &Params::DEFAULT), plies);
+        }
     }
 }

@@ -58,6 +58,13 @@ impl<G: Game> Histories<G> {
         self.counters.fill(0);
     }
 
+    /// Keeps so many 128ths of the main history, which knows nothing of the position and so goes stale first.
+    pub fn age(&mut self, kept: i32) {
+        for counter in &mut self.counters[..G::PATHS] {
+            *counter = (i32::from(*counter) * kept / 128) as i16;
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
         let after = |context: Context| i32::from(self.counters[Self::continuation(context, index.arrival)]);
@@ -159,8 +166,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             );
         }
         for &mv in failures {
-            if best_is_quiet || self.game.is_noisy(mv) {
-                self.teach(mv, -malus);
+            let noisy = self.game.is_noisy(mv);
+            if best_is_quiet || noisy {
+                self.teach(mv, -if noisy { malus * self.params().history_noisy_malus / 100 } else { malus });
                 malus = malus * self.params().history_malus_kept / 128;
             }
         }
@@ -170,7 +178,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     pub(super) fn learn_from_failure(&mut self, node: &Node<G::Move>, score: Score) {
         let parent = self.frames.above(self.ply, 1);
         let Some(Played { index, noisy, .. }) = parent.played else { return };
-        let surprises = i32::from(node.expects_cut || node.is_pv)
+        let was_doubted = !noisy
+            && self.histories.quiet(index, &self.contexts(self.ply - 1)) < -self.params().surprise_history;
+        let surprises = i32::from(!node.expects_all())
+            + i32::from(was_doubted)
             + i32::from(parent.moves_tried > self.params().surprise_moves)
             + i32::from(!node.in_danger && score < node.worth.eval - self.params().surprise_margin);
         let percent =
@@ -205,6 +216,16 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::chess::ChessGame;
+
+    #[test]
+    fn ageing_shrinks_the_main_history_alone() {
+        let mut histories = Histories::<ChessGame>::new().unwrap();
+        histories.counters.fill(-1000);
+        histories.age(96);
+        let index = MoveIndex { path: ChessGame::PATHS - 1, arrival: 0, victim: 0 };
+        assert_eq!([histories.quiet(index, &[Context::NONE; 3]), histories.noisy(index)], [-3250, -1000]);
+    }
 
     #[test]
     fn a_counter_saturates_at_the_limit_and_recovers() {

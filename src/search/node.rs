@@ -77,6 +77,8 @@ pub struct Node<M> {
     pub was_pv: bool,
     pub expects_cut: bool,
     pub in_danger: bool,
+    /// One of the mover's men is attacked by a cheaper one.
+    pub harassed: bool,
     /// The mover's evaluation is higher than at its last turn.
     pub improving: bool,
     /// A move left out, to see how the others fare.
@@ -86,6 +88,12 @@ pub struct Node<M> {
 }
 
 impl<M> Node<M> {
+    /// Whether every move is expected to fail low.
+    #[inline]
+    pub fn expects_all(&self) -> bool {
+        !self.is_pv && !self.expects_cut
+    }
+
     /// Whether a guess may stand in for the search of this whole node.
     #[inline]
     pub fn may_prune(&self) -> bool {

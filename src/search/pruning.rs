@@ -44,10 +44,11 @@ pub fn mate_distance(window: &mut Window, ply: usize) -> Option<Score> {
 fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
     let margin = params.reverse_futility_per_ply * node.depth
         - params.reverse_futility_improving * i32::from(node.improving)
+        + params.reverse_futility_harassed * i32::from(node.harassed)
         + node.worth.uncertainty * params.reverse_futility_uncertainty / 16;
     let holds = !node.was_pv
         && node.depth <= params.reverse_futility_depth
-        && node.worth.estimate - margin >= node.beta;
+        && node.worth.estimate - margin.max(params.reverse_futility_least) >= node.beta;
     (holds && !node.beta.is_decisive()).then(|| node.worth.estimate.softened(node.beta))
 }
 
@@ -75,6 +76,15 @@ fn is_razor_thin<M>(node: &Node<M>, params: &Params) -> bool {
 fn is_too_late<M>(node: &Node<M>, number: i32, params: &Params) -> bool {
     let sixteenths = params.late_moves_base + params.late_moves_per_ply_squared * node.depth * node.depth;
     number > sixteenths / if node.improving { 16 } else { 32 }
+}
+
+/// The most centipawns that a quiet move is assumed to gain in a search this deep.
+#[inline]
+fn quiet_hope<M>(node: &Node<M>, depth: i32, params: &Params) -> i32 {
+    params.futility_base
+        + params.futility_per_ply * depth
+        + params.futility_improving * i32::from(node.improving)
+        + params.futility_no_table_move * i32::from(node.probe.best.is_none())
 }
 
 /// Even after winning `gain`, and as much again as a search this deep usually finds, alpha is out of reach.
@@ -105,12 +115,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// If the mover stays above beta even after passing, a real move will too. Wrong in zugzwang, so the
     /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes. Where no
-    /// cutoff is expected, it fails too often to pay.
+    /// cutoff is expected, it pays only with a clear lead.
     #[inline]
     pub(super) fn null_move(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
         let (params, lead) = (self.params(), node.worth.estimate - node.beta);
-        let promising = lead >= 0
-            && node.expects_cut
+        let promising = lead >= params.null_move_unexpected_lead * i32::from(!node.expects_cut)
             && node.depth >= params.null_move_depth
             && node.worth.eval - node.beta
                 >= params.null_move_margin - params.null_move_margin_per_ply * node.depth;
@@ -118,8 +127,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if !(promising && allowed && self.game.passing_is_safe()) || node.beta.is_decisive() {
             return Ok(None);
         }
+        let sixteenths = params.null_move_reduction
+            + params.null_move_reduction_per_ply * node.depth
+            + params.null_move_reduction_improving * i32::from(node.improving);
         let depth = node.depth
-            - (params.null_move_reduction + params.null_move_reduction_per_ply * node.depth) / 16
+            - sixteenths / 16
             - (lead / params.null_move_lead_per_ply).min(params.null_move_most_for_lead);
         self.pass();
         let score = -self.search::<false>(Window::test(node.beta).flipped(), depth, false)?;
@@ -208,7 +220,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Some(Skip::AllQuiet);
         }
         let depth = (depth + history / params.history_per_pruning_ply).max(0);
-        let hope = params.futility_base + params.futility_per_ply * depth;
+        let hope = quiet_hope(node, depth, params);
         let futile = is_futile(node, hope, depth, params);
         let disgraced = history < -params.history_pruning_per_ply * node.depth;
         if (futile || disgraced) && !self.game.threatens(mv) {
@@ -232,6 +244,14 @@ mod tests {
         assert!(reverse_futility(&node(2, 200), PARAMS).is_some_and(|score| score > Score::DRAW));
         assert_eq!(reverse_futility(&node(8, 200), PARAMS), None);
         assert_eq!(reverse_futility(&Node { beta: -Score::win_in(6), ..node(2, 200) }, PARAMS), None);
+    }
+
+    #[test]
+    fn reverse_futility_needs_some_lead_however_well_things_go_and_more_under_attack() {
+        let cuts = |node| reverse_futility(&node, PARAMS).is_some();
+        assert!(!cuts(Node { improving: true, ..node(1, 5) }));
+        let lead = 2 * PARAMS.reverse_futility_per_ply;
+        assert!(cuts(node(2, lead)) && !cuts(Node { harassed: true, ..node(2, lead) }));
     }
 
     #[test]

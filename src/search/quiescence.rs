@@ -72,13 +72,18 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         Ok(best_score)
     }
 
-    /// A move that threatens nothing, and either comes late or cannot win enough to reach alpha.
+    /// A move that neither threatens nor answers the last one, and either comes late or cannot win enough to
+    /// reach alpha.
     #[inline]
     fn is_idle(&self, mv: G::Move, number: i32, eval: Score, alpha: Score) -> bool {
         if self.game.in_danger() {
             return !self.game.exchange_reaches(mv, 0);
         }
-        let shortfall = alpha - (eval + self.params().quiescence_futility);
+        if self.game.takes_last_mover(mv) {
+            return false;
+        }
+        let record = self.histories.noisy(self.game.index(mv)) / self.params().noisy_history_per_centipawn;
+        let shortfall = alpha - (eval + self.params().quiescence_futility + record);
         (number > self.params().quiescence_moves
             || shortfall >= 0 && !self.game.exchange_reaches(mv, shortfall + 1))
             && !self.game.threatens(mv)

@@ -24,6 +24,7 @@ fn node_of<M>(depth: i32, eval: i32) -> Node<M> {
         was_pv: false,
         expects_cut: false,
         in_danger: false,
+        harassed: false,
         improving: false,
         excluded: None,
         probe: Probe::NOTHING,

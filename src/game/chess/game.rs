@@ -176,6 +176,15 @@ impl Game for ChessGame {
         self.board().checkers.any()
     }
 
+    #[inline]
+    fn is_harassed(&self) -> bool {
+        let Board { men, threats, turn, .. } = self.board();
+        let attacked = (men.role(Role::Knight) | men.role(Role::Bishop)) & threats.pawns
+            | men.role(Role::Rook) & threats.below_rook()
+            | men.role(Role::Queen) & threats.below_queen();
+        (attacked & men.side(*turn)).any()
+    }
+
     /// Zugzwang is common only when a side has nothing but king and pawns.
     #[inline]
     fn passing_is_safe(&self) -> bool {
@@ -259,6 +268,12 @@ impl Game for ChessGame {
     }
 
     #[inline]
+    fn takes_last_mover(&self, mv: Move) -> bool {
+        let theirs = |ply: usize| self.line[ply].board.men.side(!self.turn());
+        (theirs(self.ply) & !theirs(self.ply.saturating_sub(1))).contains(mv.to())
+    }
+
+    #[inline]
     fn gain(&self, mv: Move) -> i32 {
         self.board().gain(mv)
     }
@@ -279,5 +294,32 @@ impl Game for ChessGame {
             arrival: (side * 6 + board.mover(mv) as usize - 1) * 64 + to,
             victim: board.victim(mv).map_or(0, |role| role as usize) * 2 + dares,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::chess::testing::position;
+
+    fn game(fen: &str) -> ChessGame {
+        let mut game = ChessGame::new(Evaluator::Material);
+        game.set_root(&position(fen));
+        game
+    }
+
+    #[test]
+    fn only_a_cheaper_attacker_harasses() {
+        let harassed = |fen| game(fen).is_harassed();
+        assert!(harassed("4k3/8/8/2p5/3N4/8/8/4K3 w") && harassed("3rk3/8/8/8/3Q4/8/8/4K3 w"));
+        assert!(!harassed("3rk3/8/8/8/3R4/8/8/4K3 w") && !harassed("4k3/8/8/2p5/3N4/8/8/4K3 b"));
+    }
+
+    #[test]
+    fn the_last_mover_is_told_from_other_victims() {
+        let mut game = game("4k3/3p4/8/5p2/4P3/8/8/4K3 b");
+        let play = |game: &ChessGame, text| game.position().parse_move(text).unwrap();
+        game.make(play(&game, "d7d5"));
+        assert_eq!(["e4d5", "e4f5"].map(|text| game.takes_last_mover(play(&game, text))), [true, false]);
     }
 }

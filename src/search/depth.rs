@@ -40,6 +40,13 @@ fn is_deep_enough_for_rivals<M>(node: &Node<M>, params: &Params) -> bool {
     node.depth >= params.singular_depth + i32::from(node.was_pv)
 }
 
+/// Centipawns by which all other moves must fall short of the table's score. An exact score needs less room.
+#[inline]
+fn singular_margin<M>(node: &Node<M>, params: &Params) -> i32 {
+    let margin = params.singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv)) / 16;
+    if node.probe.bound == Bound::Exact { margin / 2 } else { margin }
+}
+
 /// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
 #[inline]
 fn shallow_singularity<M>(node: &Node<M>, params: &Params) -> bool {
@@ -74,9 +81,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             return Ok(Singularity::Extend(shallow_singularity(node, self.params()).into()));
         };
 
-        let margin =
-            self.params().singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv)) / 16;
-        let bar = probe.score - margin;
+        let bar = probe.score - singular_margin(node, params);
         let depth = (node.depth - 1) / 2;
         let mut rivals = Node { alpha: bar - 1, beta: bar, depth, is_pv: false, excluded: Some(mv), ..*node };
         let (rival, _) = self.search_moves::<false>(&mut rivals, 0)?;
@@ -112,6 +117,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             + when(node.expects_cut && node.probe.best.is_none(), params.reduction_no_table_move)
             + when(!node.improving, params.reduction_not_improving)
             + when(noisy_best && !candidate.noisy, params.reduction_noisy_best)
+            + when(node.excluded.is_some(), params.reduction_rival)
             + when(self.frames[self.ply].cutoffs >= params.refuted_cutoffs, params.reduction_refuted);
         let less = when(candidate.noisy, params.reduction_noisy)
             + when(node.is_pv, params.reduction_pv)
@@ -137,14 +143,17 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// The parent reduced this node before it could see its evaluation. Gives a ply back if the move turns
-    /// out to have helped its maker, and takes another if it plainly did not.
+    /// out to have helped its maker, and takes one for each sign that it did not.
     #[inline]
     pub(super) fn hindsight(&self, node: &Node<G::Move>) -> i32 {
         let parent = self.frames.above(self.ply, 1);
         let Some(before) = parent.eval.filter(|_| node.may_prune()) else { return 0 };
-        let gift = node.worth.eval - -before;
-        i32::from(parent.reduction >= self.params().hindsight_reduction && gift < 0)
-            - i32::from(parent.reduction >= 1 && node.depth >= 2 && gift > self.params().hindsight_margin)
+        let (params, gift) = (self.params(), node.worth.eval - -before);
+        let signs = i32::from(node.depth >= 2 && gift > params.hindsight_margin)
+            + i32::from(node.depth >= 3 && node.worth.estimate - node.beta > params.hindsight_shortfall)
+            + i32::from(node.depth >= 4 && gift > params.hindsight_blunder_margin);
+        i32::from(parent.reduction >= params.hindsight_reduction && gift < 0)
+            - signs * i32::from(parent.reduction >= 1)
     }
 }
 
@@ -164,6 +173,19 @@ mod tests {
     fn later_moves_and_deeper_searches_are_reduced_more() {
         let reduction = |depth, number| lateness(depth, number, &Params::DEFAULT);
         assert!(reduction(4, 3) < reduction(4, 20) && reduction(4, 20) < reduction(200, 20));
+    }
+
+    #[test]
+    fn an_exact_score_halves_the_singular_margin() {
+        let margin = |bound| {
+            let mut node = node(32, 0);
+            node.probe.bound = bound;
+            singular_margin(&node, &Params::DEFAULT)
+        };
+        assert_eq!(
+            [Bound::Exact, Bound::Lower].map(margin),
+            [1, 2].map(|n| n * Params::DEFAULT.singular_margin)
+        );
     }
 
     #[test]

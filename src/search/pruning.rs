@@ -62,20 +62,25 @@ pub fn table_probcut<M>(node: &Node<M>, params: &Params) -> Option<Score> {
     (holds && !node.is_pv && !probe.score.is_decisive() && !node.beta.is_decisive()).then_some(raised)
 }
 
-/// So far below alpha that only winning material could help. Wrong when a quiet move mates.
+/// So far below alpha that only winning material could help. Wrong when a quiet move mates, and a poor
+/// bet where a cutoff is expected.
 #[inline]
 fn is_razor_thin<M>(node: &Node<M>, params: &Params) -> bool {
     let margin = params.razoring_base + params.razoring_per_ply_squared * node.depth * node.depth;
-    node.depth <= params.razoring_depth
+    node.expects_all()
+        && node.depth <= params.razoring_depth
         && node.worth.estimate + margin < node.alpha
         && !node.alpha.is_decisive()
 }
 
-/// With good ordering, a quiet move this far down the list almost never turns out best.
+/// With good ordering, a quiet move this far down the list almost never turns out best, least of all in a node
+/// that looks bad.
 #[inline]
 fn is_too_late<M>(node: &Node<M>, number: i32, params: &Params) -> bool {
     let sixteenths = params.late_moves_base + params.late_moves_per_ply_squared * node.depth * node.depth;
-    number > sixteenths / if node.improving { 16 } else { 32 }
+    let shortfall = if node.in_danger { 0 } else { node.alpha - node.worth.eval };
+    let share = 16 - (shortfall / params.late_moves_shortfall).clamp(-4, 6);
+    number > sixteenths * share / if node.improving { 256 } else { 512 }
 }
 
 /// The most centipawns that a quiet move is assumed to gain in a search this deep.
@@ -268,6 +273,7 @@ mod tests {
     fn razoring_gives_up_only_when_far_behind_and_not_in_a_hunt_for_mate() {
         assert!(is_razor_thin(&node(1, -600), PARAMS));
         assert!(!is_razor_thin(&node(3, -600), PARAMS));
+        assert!(!is_razor_thin(&Node { expects_cut: true, ..node(1, -600) }, PARAMS));
         assert!(!is_razor_thin(&Node { alpha: Score::win_in(5), ..node(1, -600) }, PARAMS));
     }
 
@@ -275,6 +281,11 @@ mod tests {
     fn an_improving_node_tries_more_quiet_moves() {
         assert!(is_too_late(&node(3, 0), 10, PARAMS));
         assert!(!is_too_late(&Node { improving: true, ..node(3, 0) }, 10, PARAMS));
+    }
+
+    #[test]
+    fn a_node_that_looks_bad_tries_fewer_quiet_moves() {
+        assert_eq!([-200, 0].map(|eval| is_too_late(&node(4, eval), 8, PARAMS)), [true, false]);
     }
 
     #[test]

@@ -108,7 +108,7 @@ fn a_futile_move_bounds_the_score_but_a_check_is_never_futile_or_too_late() {
                 search.candidate(&node, chess.parse_move(text).unwrap(), number, &search.contexts(1));
             search.prune_move(&node, &candidate)
         };
-        let Some(Skip::AllQuietBelow(ceiling)) = skip("h2h3", 2) else { panic!("{:?}", skip("h2h3", 2)) };
+        let Some(Skip::AllQuietBelow(ceiling)) = skip("h2h3", 1) else { panic!("{:?}", skip("h2h3", 1)) };
         assert!(node.worth.eval < ceiling && ceiling <= node.alpha);
         assert_eq!([skip("h2h3", 30), skip("d1d8", 30)], [Some(Skip::AllQuiet), None]);
     });

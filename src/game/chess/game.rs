@@ -19,8 +19,8 @@ use crate::game::{
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
 static ESCAPE_PROMISE: [i32; 7] = [0, 0, 8_000, 8_000, 12_000, 18_000, 0];
-/// The promise of a check from a square that the opponent does not attack.
-const CHECK_PROMISE: i32 = 9_000;
+/// The promise of a check from a square that the opponent does not attack, and from one that it does.
+const CHECK_PROMISE: [i32; 2] = [8_000, 5_000];
 
 /// A line of play in chess.
 pub struct ChessGame {
@@ -228,8 +228,9 @@ impl Game for ChessGame {
             |mv, role| {
                 let peril = perils[role as usize];
                 let escape = i32::from(peril.contains(mv.from())) - i32::from(peril.contains(mv.to()));
-                let check = i32::from((checks[role as usize] & !threats.all).contains(mv.to()));
-                found(mv, escape * ESCAPE_PROMISE[role as usize] + check * CHECK_PROMISE);
+                let check = i32::from(checks[role as usize].contains(mv.to()));
+                let check_promise = CHECK_PROMISE[usize::from(threats.all.contains(mv.to()))];
+                found(mv, escape * ESCAPE_PROMISE[role as usize] + check * check_promise);
             },
         );
     }

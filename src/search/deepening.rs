@@ -158,14 +158,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let (mut stable_iterations, mut average) = (0, finished[0].score);
         while let Some(depth) = next {
             self.root.depth = depth;
-            if self.iterate(average).is_err() {
-                if !lookout.beats(self.root.lines[0].score) {
-                    self.salvage(&mut finished);
-                }
+            let outcome = self.iterate(average);
+            self.look_for_mate(&mut lookout);
+            if outcome.is_err() {
+                self.salvage(&mut finished);
                 self.report_lines(&finished);
                 break;
             }
-            self.look_for_mate(&mut lookout);
             let best = &self.root.lines[0];
             stable_iterations = if best.moves[0] == finished[0].moves[0] { stable_iterations + 1 } else { 0 };
             let node_share = self.root.best_share(self.nodes.own());

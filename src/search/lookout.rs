@@ -1,5 +1,5 @@
-//! Short mates that pruning hides, such as those by zugzwang. The prover looks for them between iterations,
-//! and leaves the tree as it is unless it finds one.
+//! Short mates that pruning hides, such as those by zugzwang. The prover looks for them after each iteration,
+//! even one that ran out of nodes, and leaves the tree as it is unless it finds one.
 
 use super::{Bound, Score, Search, Sight, Variation};
 use crate::game::{Game, History};
@@ -28,7 +28,7 @@ impl<'a, G: Game> Lookout<'a, G> {
     }
 
     /// Whether it has found a mate that is better than `score`.
-    pub fn beats(&self, score: Score) -> bool {
+    fn beats(&self, score: Score) -> bool {
         self.mate.as_ref().is_some_and(|line| Score::win_in(line.len()) > score)
     }
 }

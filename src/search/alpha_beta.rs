@@ -143,7 +143,6 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             in_danger,
             harassed: self.game.is_harassed(),
             improving,
-            improvement: last_turn.filter(|_| !in_danger).map_or(0, |earlier| worth.eval - earlier),
             excluded: None,
             probe,
             worth,

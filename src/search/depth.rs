@@ -31,9 +31,7 @@ pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
 pub fn internal_iterative_reduction<M>(node: &Node<M>, params: &Params) -> i32 {
     let unguided =
         node.probe.best.is_none() || node.probe.depth < node.depth - params.iterative_reduction_table_plies;
-    let blind = node.expects_cut && node.probe.best.is_none();
-    i32::from(node.depth >= params.iterative_reduction_depth && !node.expects_all() && unguided)
-        + i32::from(node.depth >= params.iterative_reduction_double_depth && blind)
+    (node.depth >= params.iterative_reduction_depth && !node.expects_all() && unguided).into()
 }
 
 /// Whether a search without the table's move is worth its cost.
@@ -129,7 +127,6 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             + when(self.game.is_harassed(), params.reduction_harassing)
             + when(node.expects_all(), params.reduction_expected_all)
             + node.worth.uncertainty * params.reduction_uncertainty
-            + node.improvement.clamp(-100, 100) * params.reduction_improvement
             + candidate.history * 1024 / params.history_per_reduction_ply;
         let reduction = candidate.lateness + more - less;
         // Where all moves should fail, a shallow search is reduced by a further share.
@@ -205,9 +202,8 @@ mod tests {
     fn only_a_node_that_expects_a_good_move_and_lacks_one_is_reduced() {
         let mut cut = Node { expects_cut: true, ..node(8, 0) };
         assert_eq!(
-            [cut, Node { depth: 5, ..cut }, node(8, 0)]
-                .map(|node| internal_iterative_reduction(&node, &Params::DEFAULT)),
-            [2, 1, 0]
+            [cut, node(8, 0)].map(|node| internal_iterative_reduction(&node, &Params::DEFAULT)),
+            [1, 0]
         );
         cut.probe.best = Some(());
         for (depth, plies) in [(7, 0), (0, 1)] {

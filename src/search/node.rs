@@ -81,8 +81,6 @@ pub struct Node<M> {
     pub harassed: bool,
     /// The mover's evaluation is higher than at its last turn.
     pub improving: bool,
-    /// By how many centipawns. Zero if either evaluation is missing.
-    pub improvement: i32,
     /// A move left out, to see how the others fare.
     pub excluded: Option<M>,
     pub probe: Probe<M>,

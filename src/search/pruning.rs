@@ -231,8 +231,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if (futile || disgraced) && !self.game.threatens(mv) {
             return Some(if futile { Skip::AllQuietBelow(node.worth.eval + hope) } else { Skip::ThisMove });
         }
-        let stake = params.quiet_exchange_per_ply_squared * depth * depth
-            + params.threat_exchange_per_ply * node.depth * i32::from(self.game.threatens(mv));
+        let stake = params.quiet_exchange_per_ply_squared * depth * depth;
         (!self.game.exchange_reaches(mv, -stake)).then_some(Skip::ThisMove)
     }
 }

@@ -26,7 +26,6 @@ fn node_of<M>(depth: i32, eval: i32) -> Node<M> {
         in_danger: false,
         harassed: false,
         improving: false,
-        improvement: 0,
         excluded: None,
         probe: Probe::NOTHING,
         worth: Assessment { raw: eval, eval, estimate: eval, uncertainty: 0 },

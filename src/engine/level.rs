@@ -20,9 +20,9 @@ const ANCHORS: [Anchor; 9] = [
     (1468, [380.0, 158.0, 30.0]),
     (1742, [600.0, 117.0, 20.0]),
     (2204, [1283.0, 58.0, 8.0]),
-    (2596, [4800.0, 19.0, 2.0]),
-    (2923, [12_500.0, 8.0, 1.0]),
-    (3000, [18_000.0, 6.0, 1.0]),
+    (2596, [3315.0, 26.0, 3.0]),
+    (2923, [8298.0, 12.0, 1.0]),
+    (3000, [12_000.0, 9.0, 1.0]),
 ];
 /// From this rating up, a player knows how to mate a bare king, and looks at the replies to every move. With less, two
 /// misjudgements can outweigh a hanging queen.

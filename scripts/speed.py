@@ -4,7 +4,7 @@
 Usage: speed.py [--movetime MS] [--rounds N] [ENGINE ...]
 
 An ENGINE is a program, optionally followed by `@THREADS`. With none, the release build is
-measured beside Debian's ethereal-chess and stockfish. Run nothing else meanwhile.
+measured beside the peer that build-stockfish.sh makes. Run nothing else meanwhile.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DEFAULT_ENGINES = [str(ROOT / "target/release/tabiya"), "ethereal-chess", "stockfish"]
+DEFAULT_ENGINES = [str(ROOT / "target/release/tabiya"), str(ROOT / "target/peer")]
 SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
 # The bench positions that come before those of Chess960.
 POSITIONS = (ROOT / "src/game/chess/bench.epd").read_text().splitlines()[:43]

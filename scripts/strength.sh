@@ -3,11 +3,10 @@
 #
 #   rival     Stockfish 17.1 at 5+0.05                   slow      the same at 20+0.2
 #   pair      the same with two threads each             glance    the same at 1+0.01, in a few minutes
-#   speed     nodes per second beside the peers          threads   two threads against one
-#   ladder    the three older peers at 5+0.05            quick     Ethereal at 2+0.02
-#   tactics   two test suites, beside Ethereal           chess960  against Stockfish 15.1 without its network
+#   chess960  the same at Chess960                       tactics   two test suites, beside it
+#   speed     nodes per second, beside it                footprint the time to `readyok`, and memory
+#   threads   two threads against one                    mates     proved mates, and the analysis file
 #   endings   the basic mates                            syzygy    won endings, with tablebases
-#   mates     proved mates, and the analysis file
 #   levels    each level against its Stockfish skill     steps     the low levels against each other
 #   review    reasons, and whether blunders are real    variants  Turf Wars and Tri-D chess
 #
@@ -15,37 +14,29 @@
 
 # shellcheck source=scripts/prepare.sh
 source "$(dirname "$0")/prepare.sh"
-need ethereal-chess make stockfish
+need make stockfish
 need_python
 [ -n "${TABIYA:-}" ] || make EXE=target/engine FEATURES=
 [ -x target/peer ] || scripts/build-stockfish.sh peer
 engine="${TABIYA:-target/engine}"
 data="$TABIYA_TEST_DATA"
 balanced=(--openings "$data/openings/balanced.epd")
-ethereal=(--engine cmd=ethereal-chess option.MoveOverhead=10)
-classical=(--engine cmd=stockfish name=Classical "option.Use NNUE=false")
+peer=(--engine cmd=target/peer)
 
 play() {
     echo "== tabiya match $*"
     "$engine" match "$@"
 }
 
-quick() { play --engine "${ethereal[@]}" --tc 2+0.02 --games 200 --concurrency 2 "${balanced[@]}"; }
-
-against_peer() { play --engine --engine cmd=target/peer --openings "$data/openings/unbalanced.epd" "$@"; }
+against_peer() { play --engine "${peer[@]}" --openings "$data/openings/unbalanced.epd" "$@"; }
 rival() { against_peer --tc 5+0.05 --games 600 --concurrency 2; }
 slow() { against_peer --tc 20+0.2 --games 200 --concurrency 2; }
 pair() { against_peer --tc 2+0.02 --games 200 --each option.Threads=2; }
 glance() { against_peer --tc 1+0.01 --games 200 --concurrency 2; }
 
-ladder() {
-    local rung=(--tc 5+0.05 --games 300 --concurrency 2 "${balanced[@]}")
-    play --engine "${ethereal[@]}" "${rung[@]}"
-    play --engine "${classical[@]}" "${rung[@]}"
-    play --engine --engine cmd=stockfish "${rung[@]}"
-}
+speed() { python scripts/speed.py "$engine" target/peer "$engine@2"; }
 
-speed() { python scripts/speed.py "$engine" target/peer ethereal-chess stockfish "$engine@2"; }
+footprint() { python scripts/footprint.py "$engine"; }
 
 threads() {
     play --engine option.Threads=2 --engine --tc 2+0.02 --games 300 "${balanced[@]}" \
@@ -54,12 +45,12 @@ threads() {
 
 tactics() {
     for suite in wac ecmgcp; do
-        "$engine" suite "$data/suites/$suite.epd" --movetime 200 --engine "${ethereal[@]}" | tail -n 3
+        "$engine" suite "$data/suites/$suite.epd" --movetime 200 --engine "${peer[@]}" | tail -n 3
     done
 }
 
 chess960() {
-    play --engine "${classical[@]}" --variant chess960 --tc 2+0.02 --games 200 --concurrency 2 \
+    play --engine "${peer[@]}" --variant chess960 --tc 2+0.02 --games 200 --concurrency 2 \
         --openings "$data/openings/chess960.epd"
 }
 
@@ -93,7 +84,7 @@ variants() {
     done
 }
 
-parts=(glance rival slow pair quick ladder speed threads tactics chess960 endings syzygy mates levels steps review variants)
+parts=(glance rival slow pair speed footprint threads tactics chess960 endings syzygy mates levels steps review variants)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || { echo "unknown part '$part'" >&2 && exit 2; }

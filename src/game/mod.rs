@@ -30,7 +30,7 @@ pub use random::{Random, scramble, unseeded};
 pub use rules::{Parsed, PositionError, Rules};
 pub use scene::{AttackBoard, Cell, ColorName, Layout, Scenic, Step};
 pub use searchable::{
-    CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
+    CERTAIN_WIN, CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
 };
 pub use shakmaty::{ByColor, Color};
 pub use tablebase::{Grade, MateTable, ProbeRules, Tablebase};

@@ -13,6 +13,10 @@ use crate::nnue::Network;
 /// How many aspects of a position the search keeps evaluation corrections for.
 pub const CORRECTION_KEYS: usize = 4;
 
+/// The base of [`Terms::finishing`]. It puts those endings above any that the network judges, so that the search
+/// heads for them.
+pub const CERTAIN_WIN: i32 = 2_000;
+
 /// What judges a position.
 #[derive(Clone)]
 pub enum Evaluator {

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::history::nudged;
 use super::node::{Assessment, Node, Probe};
 use super::{Bound, Score, Search, Sight};
-use crate::game::{CORRECTION_KEYS, Game};
+use crate::game::{CERTAIN_WIN, CORRECTION_KEYS, Game};
 use crate::memory::{Pages, prefetch};
 
 /// One table for each of the game's keys, and two for the last move with an earlier one.
@@ -17,6 +17,12 @@ const SLOTS: usize = 1 << 16;
 const LIMIT: i32 = 1024;
 /// Only so many centipawns of a lead fade. Else a ply would cost more than a step toward the mate gains.
 const MOST_FADED: i32 = 500;
+
+/// Whether the evaluation only shows the way to the mate. A correction would drown its small steps.
+#[inline]
+fn is_foregone(raw: Score) -> bool {
+    raw.get().abs() > CERTAIN_WIN
+}
 
 /// By table, slot and side to move. All threads share them, and a lesson lost to a race does no harm.
 pub struct Corrections(Pages<[[AtomicI16; 2]; SLOTS]>);
@@ -45,6 +51,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
         let correction = self.correction();
         let raw = probe.eval.unwrap_or_else(|| self.evaluate());
+        let correction = if is_foregone(raw) { 0 } else { correction };
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
             - raw.get().clamp(-MOST_FADED, MOST_FADED)
@@ -92,6 +99,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         bound: Bound,
     ) {
         if node.in_danger
+            || is_foregone(node.worth.raw)
             || best.is_some_and(|mv| self.game.is_noisy(mv))
             || !bound.decides(score, node.worth.eval)
         {

@@ -101,6 +101,21 @@ fn a_pass_cuts_a_lead_that_is_safe_but_not_one_under_threat_or_open_to_zugzwang(
 }
 
 #[test]
+fn a_lead_is_corrected_but_a_certain_win_is_not() {
+    let corrected = |fen| {
+        at_node(fen, "h8g8", (8, 0), |search, node, _| {
+            // The lesson is that of a level position, which shares its slots.
+            let lesson = Node { worth: node_of::<Move>(8, 0).worth, ..node };
+            let before = search.assess(&Probe::NOTHING).eval;
+            search.learn_correction(&lesson, None, Score::from_centipawns(-300), Bound::Upper);
+            search.assess(&Probe::NOTHING).eval != before
+        })
+    };
+    assert!(corrected("7k/8/8/8/8/8/8/KQ6 b"));
+    assert!(!corrected("7k/8/8/8/8/8/8/KQQQ4 b"));
+}
+
+#[test]
 fn a_futile_move_bounds_the_score_but_a_check_is_never_futile_or_too_late() {
     at_node("7k/1r3ppp/8/8/8/8/5PPP/3Q2K1 b", "h8g8", (1, 900), |search, node, chess| {
         let skip = |text, number| {

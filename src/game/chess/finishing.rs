@@ -4,9 +4,7 @@
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::Board;
-
-/// Puts these endings above any that the network judges, so that the search heads for them.
-pub const CERTAIN_WIN: i32 = 2_000;
+use crate::game::CERTAIN_WIN;
 
 impl Board {
     /// Centipawns for the side to move, if one side has a bare king and the other can force mate.

@@ -26,7 +26,6 @@ pub mod testing;
 mod tests;
 
 use board::Board;
-pub(super) use finishing::CERTAIN_WIN;
 pub use game::ChessGame;
 pub use moves::Move;
 pub use rules::{Chess, FIFTY_MOVES};

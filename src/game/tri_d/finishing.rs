@@ -4,7 +4,7 @@
 use shakmaty::{Color, Role};
 
 use super::{GEOMETRY, Spots, TriD};
-use crate::game::chess::CERTAIN_WIN;
+use crate::game::CERTAIN_WIN;
 
 /// The cost of each square that the bare king can reach within one step, two, three and four.
 const ROOM_COSTS: [i32; 4] = [20, 8, 0, 3];

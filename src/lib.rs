@@ -50,6 +50,7 @@ mod text;
 mod train;
 mod uci;
 mod unpack;
+mod version;
 #[cfg(feature = "board")]
 mod web;
 

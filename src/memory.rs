@@ -48,6 +48,40 @@ impl<T> DerefMut for Pages<T> {
     }
 }
 
+/// A file inside the program, which [`embed`] makes.
+pub struct Embedded(&'static [u8]);
+
+macro_rules! embed {
+    ($path:expr) => {{
+        #[allow(unsafe_code)]
+        // SAFETY: these bytes are in the program's file.
+        let embedded = unsafe { $crate::memory::Embedded::new(include_bytes!($path)) };
+        embedded
+    }};
+}
+pub(crate) use embed;
+
+impl Embedded {
+    /// # Safety
+    ///
+    /// The bytes must be a read-only part of the program's file.
+    pub const unsafe fn new(bytes: &'static [u8]) -> Self {
+        Self(bytes)
+    }
+
+    /// Lends the bytes, and then gives their pages back to the system, so that a copy does not count twice.
+    pub fn read<T>(&self, reader: impl FnOnce(&[u8]) -> T) -> T {
+        let result = reader(self.0);
+        #[cfg(target_os = "linux")]
+        if let Some(aligned) = self.0.get(self.0.as_ptr().align_offset(HUGE_PAGE)..) {
+            let (start, length) = (aligned.as_ptr().cast_mut(), aligned.len() / HUGE_PAGE * HUGE_PAGE);
+            // SAFETY: these are whole pages of a mapped file, which the next read brings back unchanged.
+            unsafe { libc::madvise(start.cast(), length, libc::MADV_DONTNEED) };
+        }
+        result
+    }
+}
+
 /// Starts loading `item` into the cache.
 #[inline]
 pub fn prefetch<T>(item: &T) {

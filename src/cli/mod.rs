@@ -37,7 +37,7 @@ use clap::{Parser, Subcommand};
 
 /// A chess engine. With no arguments it speaks UCI, for a GUI or a match runner.
 #[derive(Parser)]
-#[command(name = "tabiya", version)]
+#[command(name = "tabiya", version = crate::version::described())]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,

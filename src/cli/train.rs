@@ -140,12 +140,13 @@ fn first_model<G: Trainable>(arguments: &Arguments) -> anyhow::Result<Model> {
     let Features { buckets, bucket_inputs, relations, .. } = G::FEATURES;
     let usual = Shape::plain(bucket_inputs, 256, arguments.outputs.into());
     let old = parent.as_ref().map_or(usual, |parent| parent.shape());
+    ensure!(old.links == 0, "the network of --from has links, which only the GPU trainer learns");
     let king_buckets = arguments.king_buckets.unwrap_or(old.inputs / bucket_inputs);
     ensure!(buckets.contains(&king_buckets), "--king-buckets must be one of {buckets:?}");
     let width = arguments.width.map_or(old.width, usize::from);
     let inputs = king_buckets * bucket_inputs;
     let head = if arguments.paired { Head::Paired } else { old.head };
-    let shape = Shape { inputs, relations, width, head, outputs: old.outputs };
+    let shape = Shape { inputs, links: 0, relations, width, head, outputs: old.outputs };
     shape.check().context("--width must be a multiple of 64, up to 2048")?;
     ensure!(
         parent.is_none() || inputs >= old.inputs && width >= old.width,

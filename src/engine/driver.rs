@@ -29,18 +29,14 @@ const PERFT_GRACE: Duration = Duration::from_secs(3);
 
 /// Loads a network for `G` from a file, or the one that is built in.
 pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
-    let network = path.map_or_else(|| Network::from_bytes(G::NETWORK), Network::load)?;
+    let network = path.map_or_else(|| G::built_in().network(), |path| Network::load(path).map(Arc::new))?;
     if network.game() != G::Rules::NAME {
         return Err(NetworkError::Game(network.game().into()));
     }
     if network.feature_set().is_some_and(|hash| hash != G::FEATURES.hash(network.shape())) {
         return Err(NetworkError::FeatureSet);
     }
-    if G::FEATURES.fits(network.shape()) {
-        Ok(Arc::new(network))
-    } else {
-        Err(NetworkError::Shape(network.shape()))
-    }
+    if G::FEATURES.fits(network.shape()) { Ok(network) } else { Err(NetworkError::Shape(network.shape())) }
 }
 
 /// A [`Driver`] of any game. Positions and moves cross this boundary as text.

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
 use super::{Color, Evaluator, Game, Terms};
-use crate::nnue::{MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, Shape};
+use crate::nnue::{BuiltIn, MOST_ACTIVE_INPUTS, MOST_ACTIVE_RELATIONS, Network, Shape};
 
 /// By the low three bits of a man's code, of which 1 to 6 are written.
 static ROLES: [Role; 8] =
@@ -16,10 +16,10 @@ const WHITE: u8 = 8;
 
 /// A game that networks can be trained for and loaded into. The search needs none of this.
 pub trait Trainable: Game {
-    /// The file of the network that ships with the game.
-    const NETWORK: &'static [u8];
     const FEATURES: Features;
 
+    /// The network that ships with the game.
+    fn built_in() -> &'static BuiltIn;
     /// The position at the end of the line. Its move number may be wrong.
     fn position(&self) -> Self::Rules;
     /// A position as training data holds it.
@@ -99,6 +99,8 @@ pub struct Features {
     pub read: fn(&Snapshot, Shape) -> Reading,
     /// Given a bucket of the first shape, the one that covers it in the second, which has no more of them.
     pub coarser_bucket: fn(usize, Shape, Shape) -> usize,
+    /// How many links the game knows. A network has all of them, or none.
+    pub links: usize,
     /// How many relations the game knows. A network has all of them, or none.
     pub relations: usize,
     /// Those that hold in a position.
@@ -110,7 +112,7 @@ pub struct Features {
 }
 
 impl Features {
-    /// With one bucket and no relations.
+    /// With one bucket and no links or relations.
     pub const fn plain(game: &'static str, inputs: usize, read: fn(&Snapshot, Shape) -> Reading) -> Self {
         Self {
             game,
@@ -118,6 +120,7 @@ impl Features {
             buckets: &[1],
             read,
             coarser_bucket: |_, _, _| 0,
+            links: 0,
             relations: 0,
             survey: |_| Relations::new(),
             name: |_| "men".into(),
@@ -128,6 +131,7 @@ impl Features {
     /// Whether the game can feed a network of that shape.
     pub fn fits(&self, shape: Shape) -> bool {
         self.buckets.iter().any(|buckets| buckets * self.bucket_inputs == shape.inputs)
+            && [0, self.links].contains(&shape.links)
             && [0, self.relations].contains(&shape.relations)
     }
 

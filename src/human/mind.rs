@@ -7,7 +7,6 @@ use super::Model;
 use super::features::{Calculation, MATE, MoveInputs, Mover, Situation};
 use crate::game::chess::{Chess, ChessGame, Move};
 use crate::game::{Evaluator, Game, History, Trainable};
-use crate::nnue::Network;
 use crate::search::{Budget, Control, Event, Request, Searcher, Table, Variation};
 
 /// At most so many moves are searched or shown, if they are this likely.
@@ -31,7 +30,7 @@ pub fn foremost<M>(likely: &[Likely<M>]) -> &[Likely<M>] {
 
 /// The built-in network, whatever the engine plays with: the model is fitted to its scores.
 pub fn evaluator() -> io::Result<Evaluator> {
-    Ok(Evaluator::Network(Network::from_bytes(ChessGame::NETWORK).map_err(io::Error::other)?.into()))
+    Ok(Evaluator::Network(ChessGame::built_in().network().map_err(io::Error::other)?))
 }
 
 /// The model, and the little engine that informs it. Its answers depend on nothing that it was asked before.

@@ -12,7 +12,7 @@ const VERSION: u32 = 3;
 /// The checksum covers all that follows the magic, the version and itself.
 const CHECKED_FROM: usize = 16;
 /// Above the largest shape that is supported.
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 288 << 20;
 
 /// Why a network cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -43,11 +43,12 @@ pub enum NetworkError {
 type Layer = ([u8; 4], [usize; 3]);
 
 fn layers(shape: Shape) -> Vec<Layer> {
-    let Shape { inputs, relations, width, head, outputs } = shape;
+    let Shape { inputs, links, relations, width, head, outputs } = shape;
     let all = [
         (*b"INPT", [inputs, width, 1]),
         (*b"DRCT", [2 * width, 1, if head == Head::Direct { outputs } else { 0 }]),
         (*b"RLTN", [relations, BLOCK, 1]),
+        (*b"LINK", [links, width, 1]),
         (*b"PAIR", [width, FIRST, shape.tails()]),
         (*b"HID2", [2 * FIRST, SECOND, shape.tails()]),
         (*b"LAST", [SECOND, 1, shape.tails()]),
@@ -57,12 +58,12 @@ fn layers(shape: Shape) -> Vec<Layer> {
 
 fn shape_of(listed: &[Layer]) -> Result<Shape, NetworkError> {
     let sizes = |name: &[u8; 4]| listed.iter().find(|layer| layer.0 == *name).map_or([0; 3], |layer| layer.1);
-    let ([inputs, width, _], [relations, ..]) = (sizes(b"INPT"), sizes(b"RLTN"));
+    let ([inputs, width, _], [relations, ..], [links, ..]) = (sizes(b"INPT"), sizes(b"RLTN"), sizes(b"LINK"));
     let (head, outputs) = match [b"DRCT", b"PAIR"].map(|name| sizes(name)[2]) {
         [outputs, 0] => (Head::Direct, outputs),
         [_, outputs] => (Head::Paired, outputs),
     };
-    let shape = Shape { inputs, relations, width, head, outputs }.check()?;
+    let shape = Shape { inputs, links, relations, width, head, outputs }.check()?;
     if layers(shape) == listed { Ok(shape) } else { Err(NetworkError::Layers) }
 }
 
@@ -126,8 +127,8 @@ impl Network {
         }
         let (feature_set, shape) = reader.description(version)?;
         let (rows, tails) = (shape.blocks() * BLOCK, shape.tails() * Tail::<i16>::NUMBERS);
-        let hidden = shape.hidden_rows() * shape.width;
-        let expected = bytes.len() - reader.0.len() + 2 * (rows + shape.outputs + tails) + hidden;
+        let (links, hidden) = (shape.links * shape.width, shape.hidden_rows() * shape.width);
+        let expected = bytes.len() - reader.0.len() + 2 * (rows + shape.outputs + tails) + links + hidden;
         if bytes.len() != expected {
             return Err(NetworkError::Length { found: bytes.len(), expected });
         }
@@ -135,16 +136,17 @@ impl Network {
             return Err(NetworkError::Checksum);
         }
         let (rows, output_biases) = (reader.shorts(rows), reader.shorts(shape.outputs));
-        let hidden = reader.bytes(hidden);
+        let (links, hidden) = (reader.bytes(links), reader.bytes(hidden));
         let mut numbers = reader.shorts(tails).into_owned().into_iter();
         let tails = (0..shape.tails()).map(|_| Tail::from_numbers(|| numbers.next().unwrap_or(0))).collect();
-        let weights = Weights { rows, output_biases, hidden, tails };
+        let weights = Weights { rows, output_biases, links, hidden, tails };
         Self::new(&crate::text::from_padded(&game), feature_set, shape, &weights)
     }
 
     /// The network must name its feature set, as every one that is trained does.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (layers, Weights { rows, output_biases, hidden, tails }) = (layers(self.shape()), self.weights());
+        let (layers, Weights { rows, output_biases, links, hidden, tails }) =
+            (layers(self.shape()), self.weights());
         let mut checked = crate::text::padded::<16>(self.game()).to_vec();
         checked.extend(
             [self.feature_set().unwrap_or(0), layers.len() as u32].map(u32::to_le_bytes).as_flattened(),
@@ -155,7 +157,7 @@ impl Network {
             );
         }
         checked.extend(rows.iter().chain(&*output_biases).flat_map(|number| number.to_le_bytes()));
-        checked.extend(hidden.iter().map(|&number| number as u8));
+        checked.extend(links.iter().chain(&*hidden).map(|&number| number as u8));
         checked.extend(tails.iter().flat_map(Tail::numbers).flat_map(i16::to_le_bytes));
         [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&checked).to_le_bytes(), &checked].concat()
     }
@@ -165,7 +167,8 @@ impl Network {
 mod tests {
     use super::*;
 
-    const SHAPE: Shape = Shape { inputs: 3, relations: 2, width: 64, head: Head::Paired, outputs: 2 };
+    const SHAPE: Shape =
+        Shape { inputs: 3, links: 4, relations: 2, width: 64, head: Head::Paired, outputs: 2 };
 
     fn network(weight: i16, tail_weight: i16) -> Result<Network, NetworkError> {
         let mut count = 0;
@@ -176,6 +179,7 @@ mod tests {
         let weights = Weights {
             rows: (0..1000).map(|_| weight - next()).collect(),
             output_biases: vec![5, -300].into(),
+            links: (0..256).map(|_| next() as i8 - 3).collect(),
             hidden: (0..2048).map(|_| next() as i8 - 5).collect(),
             tails: (0..2).map(|_| Tail::from_numbers(|| tail_weight - next())).collect(),
         };
@@ -214,7 +218,7 @@ mod tests {
     #[test]
     fn a_layer_of_another_kind_or_size_is_refused() {
         let mut listed = layers(SHAPE);
-        listed[3].1[1] = 64;
+        listed[4].1[1] = 64;
         assert!(matches!(shape_of(&listed), Err(NetworkError::Layers)));
         listed = [layers(SHAPE), vec![(*b"ATTN", [1; 3])]].concat();
         assert!(matches!(shape_of(&listed), Err(NetworkError::Layers)));

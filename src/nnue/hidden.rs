@@ -18,6 +18,7 @@ pub const SECOND: usize = 32;
 pub const FIRST_UNIT: i16 = 128;
 /// A product of clipped neurons is divided by this, to fit seven bits.
 const LEVEL_DIVISOR: u16 = 512;
+const MOST_LEVEL: i32 = (FULL_ACTIVATION as i32).pow(2) / LEVEL_DIVISOR as i32;
 /// A sum of the first layer that stands for 1.0.
 pub const FIRST_SUM_UNIT: i32 = 1 << 14;
 /// A weight, bias or activation of the tail that stands for 1.0.
@@ -55,6 +56,30 @@ impl Quad {
     pub fn arrange(weight: impl Fn(usize, usize) -> i8) -> [Self; BLOCK / 4] {
         let neuron = |level: usize| level / 2 + level % 2 * HALF;
         from_fn(|quad| Self(from_fn(|to| from_fn(|i| weight(neuron(4 * quad + i), to)))))
+    }
+}
+
+/// One output's weights into the first hidden layer, as the kernels take them.
+pub struct FirstLayer {
+    /// One for every four levels.
+    pub quads: Vec<Quad>,
+    /// The products of so many quads in a row can be summed in 16 bits, whatever the levels: 1, 2 or 4.
+    pub run: usize,
+}
+
+impl FirstLayer {
+    pub fn new(quads: Vec<Quad>) -> Self {
+        // Of a quad's four products, the first two share a sum and so do the last two.
+        let fits = |run: &[Quad]| {
+            (0..2 * FIRST).all(|sum| {
+                let weights =
+                    run.iter().flat_map(|quad| quad.0[sum / 2].as_chunks::<2>().0[sum % 2]).map(i32::from);
+                let (gains, losses) = weights.fold((0, 0), |(up, down), n| (up + n.max(0), down - n.min(0)));
+                gains.max(losses) * MOST_LEVEL <= i16::MAX.into()
+            })
+        };
+        let run = [4, 2].into_iter().find(|&run| quads.chunks(run).all(fits)).unwrap_or(1);
+        Self { quads, run }
     }
 }
 

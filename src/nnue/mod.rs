@@ -5,6 +5,7 @@
 //! outputs. What the inputs mean, and which output is used, is the game's business.
 
 mod accumulators;
+mod built_in;
 mod format;
 mod hidden;
 mod kernel;
@@ -12,9 +13,11 @@ mod network;
 mod shape;
 
 pub use accumulators::{Accumulators, Change};
+pub use built_in::BuiltIn;
 pub use format::NetworkError;
 pub use hidden::{
-    FIRST, FIRST_SUM_UNIT, FIRST_UNIT, HALF, Levels, MAX_TAIL_WEIGHT, Quad, SECOND, TAIL_UNIT, Tail,
+    FIRST, FIRST_SUM_UNIT, FIRST_UNIT, FirstLayer, HALF, Levels, MAX_TAIL_WEIGHT, Quad, SECOND, TAIL_UNIT,
+    Tail,
 };
 pub use kernel::{Kernel, keep_lanes};
 pub use network::{

@@ -1,12 +1,16 @@
 //! A network's weights, and the bounds that keep its arithmetic from overflowing.
 
+use std::array::from_fn;
 use std::borrow::Cow;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::shape::MAX_WIDTH;
-use super::{FIRST, Head, Kernel, Levels, MAX_TAIL_WEIGHT, NetworkError, Quad, Shape, TAIL_UNIT, Tail};
+use super::{
+    FIRST, FirstLayer, HALF, Head, Kernel, Levels, MAX_TAIL_WEIGHT, NetworkError, Quad, Shape, TAIL_UNIT,
+    Tail,
+};
 use crate::memory::{Pages, prefetch};
 
 /// An accumulator value that stands for 1.0, where the activation is clipped.
@@ -67,13 +71,36 @@ impl Block {
     }
 
     #[inline(always)]
-    fn wrapping_add(self, other: &Self) -> Self {
+    pub(super) fn wrapping_add(self, other: &Self) -> Self {
         self.map(|value, i| value.wrapping_add(other.0[i]))
+    }
+
+    #[inline(always)]
+    pub(super) fn wrapping_sub(self, other: &Self) -> Self {
+        self.map(|value, i| value.wrapping_sub(other.0[i]))
     }
 
     #[inline(always)]
     pub fn saturating_add(self, other: &Self) -> Self {
         self.map(|value, i| value.saturating_add(other.0[i]))
+    }
+}
+
+/// The weights from a link to a block, two to a number, so that they are added with no widening. The high byte is
+/// for a neuron of the block's second half. The low byte is for its match in the first, plus [`LinkBlock::OFFSET`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct LinkBlock(pub [i16; HALF]);
+
+impl LinkBlock {
+    pub const OFFSET: i16 = 128;
+
+    fn pack(weights: &[i8; BLOCK]) -> Self {
+        Self(from_fn(|i| (i16::from(weights[HALF + i]) << 8) | (i16::from(weights[i]) + Self::OFFSET)))
+    }
+
+    fn unpack(&self) -> [i8; BLOCK] {
+        from_fn(|i| if i < HALF { (self.0[i] ^ Self::OFFSET) as i8 } else { (self.0[i - HALF] >> 8) as i8 })
     }
 }
 
@@ -84,6 +111,8 @@ pub struct Weights<'a> {
     pub rows: Cow<'a, [i16]>,
     /// In centipawns.
     pub output_biases: Cow<'a, [i16]>,
+    /// A row for each link.
+    pub links: Cow<'a, [i8]>,
     /// The [rows](Shape::hidden_rows) into the first hidden layer.
     pub hidden: Cow<'a, [i8]>,
     pub tails: Cow<'a, [Tail<i16>]>,
@@ -96,10 +125,11 @@ pub struct Network {
     feature_set: Option<u32>,
     shape: Shape,
     blocks: Pages<Block>,
+    links: Pages<LinkBlock>,
     output_biases: Vec<i16>,
     hidden: Vec<i8>,
     /// The same weights, as the kernels take them.
-    quads: Vec<Quad>,
+    first_layers: Vec<FirstLayer>,
     tails: Vec<Tail<i16>>,
     kernel: Kernel,
 }
@@ -112,10 +142,13 @@ impl Network {
         weights: &Weights<'_>,
     ) -> Result<Self, NetworkError> {
         let (length, width) = (shape.check()?.width / BLOCK, shape.width);
-        let mut blocks = Pages::zeroed(shape.blocks())?;
+        let (mut blocks, mut links) = (Pages::zeroed(shape.blocks())?, Pages::zeroed(shape.links * length)?);
         let (mut output_biases, mut hidden) = (vec![0; shape.outputs], vec![0; shape.hidden_rows() * width]);
         let mut tails = vec![Tail::zeroed(); shape.tails()];
         fill(bytemuck::cast_slice_mut::<Block, _>(&mut blocks), &weights.rows);
+        for (block, weights) in links.iter_mut().zip(weights.links.as_chunks().0) {
+            *block = LinkBlock::pack(weights);
+        }
         fill(&mut output_biases, &weights.output_biases);
         fill(&mut hidden, &weights.hidden);
         fill(&mut tails, &weights.tails);
@@ -131,18 +164,30 @@ impl Network {
         {
             return Err(NetworkError::Overflow);
         }
-        let quads = hidden.chunks(FIRST * width).flat_map(|set| {
-            (0..length)
-                .flat_map(move |block| Quad::arrange(|from, to| set[to * width + block * BLOCK + from]))
+        let first_layers = hidden.chunks(FIRST * width).map(|set| {
+            let quads = |block| Quad::arrange(|from, to| set[to * width + block * BLOCK + from]);
+            FirstLayer::new((0..length).flat_map(quads).collect())
         });
-        let (game, quads, kernel) = (game.into(), quads.collect(), Kernel::best());
-        Ok(Self { game, feature_set, shape, blocks, output_biases, hidden, quads, tails, kernel })
+        let (game, first_layers, kernel) = (game.into(), first_layers.collect(), Kernel::best());
+        Ok(Self {
+            game,
+            feature_set,
+            shape,
+            blocks,
+            links,
+            output_biases,
+            hidden,
+            first_layers,
+            tails,
+            kernel,
+        })
     }
 
     pub fn weights(&self) -> Weights<'_> {
         Weights {
             rows: bytemuck::cast_slice(&self.blocks).into(),
             output_biases: self.output_biases[..].into(),
+            links: self.links.iter().flat_map(LinkBlock::unpack).collect(),
             hidden: self.hidden[..].into(),
             tails: self.tails[..].into(),
         }
@@ -185,6 +230,11 @@ impl Network {
     }
 
     #[inline]
+    pub(super) fn links(&self) -> &[LinkBlock] {
+        &self.links
+    }
+
+    #[inline]
     pub fn relations(&self) -> &[Block] {
         &self.blocks[self.blocks.len() - self.shape.relations..]
     }
@@ -222,11 +272,12 @@ impl Network {
         for (ours, theirs) in ours.iter().zip(&theirs[1..]) {
             levels.push(Levels::products(ours, theirs));
         }
-        let sums = self.kernel.first_layer(&levels, &self.quads[output * self.shape.width / 4..]);
+        let FirstLayer { quads, run } = &self.first_layers[output];
+        let sums = self.kernel.first_layer(&levels, quads, *run);
         self.tails[output].output(&sums, self.kernel) / TAIL_UNIT * OUTPUT_CENTIPAWNS / TAIL_UNIT
     }
 
-    /// The same from the inputs that each view switches on, with no accumulator kept, and no relations.
+    /// The same from the inputs that each view switches on, with no accumulator kept, and no links or relations.
     pub fn evaluate(&self, views: [&[u16]; 2], output: usize) -> i32 {
         self.kernel.run(
             #[inline(always)]

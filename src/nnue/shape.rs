@@ -5,6 +5,7 @@ use super::{BLOCK, FIRST, NetworkError, SECOND};
 /// Eight 32-bit sums hold one accumulator of this width, whatever its output weights.
 pub const MAX_WIDTH: usize = 2048;
 const MAX_INPUTS: usize = 1 << 15;
+const MAX_LINKS: usize = 1 << 16;
 const MAX_OUTPUTS: usize = 32;
 
 /// What turns the accumulators into a score.
@@ -19,6 +20,8 @@ pub enum Head {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub inputs: usize,
+    /// Further inputs of each view, whose weights have eight bits.
+    pub links: usize,
     /// Further inputs, which feed only the first block of the mover's accumulator.
     pub relations: usize,
     /// Neurons in one side's accumulator.
@@ -29,14 +32,15 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// With no relations or hidden layers.
+    /// With no links, relations or hidden layers.
     pub const fn plain(inputs: usize, width: usize, outputs: usize) -> Self {
-        Self { inputs, relations: 0, width, head: Head::Direct, outputs }
+        Self { inputs, links: 0, relations: 0, width, head: Head::Direct, outputs }
     }
 
     pub fn check(self) -> Result<Self, NetworkError> {
         let supported = self.inputs > 0
             && [self.inputs, self.relations].iter().all(|&inputs| inputs <= MAX_INPUTS)
+            && self.links <= MAX_LINKS
             && (1..=MAX_WIDTH).contains(&self.width)
             && self.width.is_multiple_of(BLOCK)
             && (1..=MAX_OUTPUTS).contains(&self.outputs);
@@ -71,8 +75,8 @@ impl Shape {
 
 impl std::fmt::Display for Shape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { inputs, relations, width, head, outputs } = self;
-        write!(f, "{inputs} inputs, {relations} relations, width {width}, ")?;
+        let Self { inputs, links, relations, width, head, outputs } = self;
+        write!(f, "{inputs} inputs, {links} links, {relations} relations, width {width}, ")?;
         if *head == Head::Paired {
             write!(f, "products of pairs, hidden layers of {FIRST} and {SECOND}, ")?;
         }

@@ -171,7 +171,6 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 continue;
             }
             number += 1;
-            self.anticipate(mv);
             let candidate = self.candidate(node, mv, number, &contexts);
             // Until one move is known not to lose, skipping another could fake a mate.
             if !is_root
@@ -187,6 +186,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 continue;
             }
 
+            self.anticipate(mv);
             let extension = if Some(mv) == node.probe.best { table_move_extension } else { 0 };
             if is_root {
                 self.root.begin(mv, number, self.nodes.own());
@@ -338,7 +338,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         self.table.store(self.game.key(), Entry { best, score, eval, depth, bound, was_pv });
     }
 
-    /// Starts loading the table's entry for where a move leads. That takes longer than to judge and make the move.
+    /// Starts loading the table's entry for where a move leads. That takes longer than to make the move.
     #[inline]
     pub(super) fn anticipate(&self, mv: G::Move) {
         self.table.prefetch(self.game.key_after(mv));

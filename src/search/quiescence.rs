@@ -37,7 +37,6 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 continue;
             }
             tried += 1;
-            self.anticipate(mv);
             if !best_score.is_loss() && self.is_idle(mv, tried, worth.eval, window.alpha) {
                 // The bound must leave room for what the move might have won.
                 if !in_danger {
@@ -46,6 +45,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 }
                 continue;
             }
+            self.anticipate(mv);
             self.make(mv);
             let score = -self.quiesce::<PV>(window.flipped())?;
             self.unmake();

@@ -73,6 +73,7 @@ impl Model {
             .flat_map(|block| block.0)
         };
         let weights = Weights {
+            links: Default::default(),
             rows: whole(|slice| &slice.inputs)
                 .chain(whole(|slice| &slice.outputs))
                 .chain(whole(|slice| &slice.relations))
@@ -215,7 +216,7 @@ pub fn untrained<G: crate::game::Trainable>(
     seed: u64,
 ) -> Model {
     let Features { bucket_inputs, relations, .. } = G::FEATURES;
-    let shape = Shape { inputs: buckets * bucket_inputs, relations, width, head, outputs: 8 };
+    let shape = Shape { inputs: buckets * bucket_inputs, links: 0, relations, width, head, outputs: 8 };
     Model::new(G::FEATURES, &super::initial_network(G::FEATURES, shape, None, seed).unwrap())
 }
 

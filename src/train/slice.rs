@@ -119,7 +119,7 @@ impl Slice {
                             0 => Levels::products(&sum, &Block::ZERO),
                             _ => Levels::products(&Block::ZERO, &sum),
                         };
-                        part.first = kernel.first_layer(&[levels], &quads[perspective.output()]);
+                        part.first = kernel.first_layer(&[levels], &quads[perspective.output()], 1);
                     }
                 }
             }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use crate::engine::{Error, Report, options};
 use crate::game::Terms;
 use crate::protocol::Reply;
+use crate::version;
 
 const HELP: [&str; 8] = [
     "position startpos moves e2e4 e7e5 - set the position; 'fen FEN' may stand for 'startpos'",
@@ -54,8 +55,9 @@ impl<W: Write> Answers<W> {
     }
 
     pub fn introduce(&mut self) -> io::Result<()> {
-        self.line(Reply::Name(concat!("tabiya ", env!("CARGO_PKG_VERSION")).into()))?;
+        self.line(Reply::Name(format!("tabiya {}", version::NUMBER)))?;
         self.line(Reply::Author("the tabiya developers".into()))?;
+        version::SMALL_NETWORK.into_iter().try_for_each(|notice| self.text(notice))?;
         options::declarations().try_for_each(|option| self.line(Reply::from(option)))?;
         self.line(Reply::UciOk)
     }

@@ -3,95 +3,13 @@
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{
     Bitboard, ByColor, ByRole, CastlingMode, CastlingSide, Color, Piece, Position, PositionErrorKinds, Rank,
-    Role, Setup, Square, attacks,
+    Role, Setup, Square,
 };
 
+use super::placement::Placement;
 use super::reach::Reach;
-use super::{Chess, Move, fen, value};
+use super::{Chess, Move, attacks, fen, value};
 use crate::game::Rules;
-
-/// Where the men stand.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Placement {
-    by_role: [Bitboard; 6],
-    by_color: [Bitboard; 2],
-}
-
-impl Placement {
-    #[inline]
-    pub fn toggle(&mut self, piece: Piece, square: Square) {
-        self.by_role[piece.role as usize - 1].toggle(square);
-        self.by_color[piece.color as usize].toggle(square);
-    }
-
-    #[inline]
-    pub fn role(&self, role: Role) -> Bitboard {
-        self.by_role[role as usize - 1]
-    }
-
-    #[inline]
-    pub fn side(&self, color: Color) -> Bitboard {
-        self.by_color[color as usize]
-    }
-
-    #[inline]
-    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
-        self.side(color) & self.role(role)
-    }
-
-    #[inline]
-    pub fn occupied(&self) -> Bitboard {
-        self.by_color[0] | self.by_color[1]
-    }
-
-    #[inline]
-    pub fn king(&self, color: Color) -> Square {
-        Square::new(self.pieces(color, Role::King).0.trailing_zeros() & 63)
-    }
-
-    /// The role of the man on an occupied square, from 0 for a pawn to 5 for a king.
-    #[inline(always)]
-    pub fn role_number(&self, square: Square) -> usize {
-        let [_, knights, bishops, rooks, queens, kings] = self.by_role;
-        let bit = |men: Bitboard| usize::from(men.contains(square));
-        bit(knights | rooks | kings) + 2 * bit(bishops | rooks) + 4 * bit(queens | kings)
-    }
-
-    /// The squares on which the two differ.
-    #[inline(always)]
-    pub fn changes(&self, other: &Self) -> Bitboard {
-        let roles = self.by_role.iter().zip(other.by_role);
-        roles.fold(self.by_color[0] ^ other.by_color[0], |changes, (&here, there)| changes | (here ^ there))
-    }
-
-    #[inline]
-    pub fn diagonal_sliders(&self) -> Bitboard {
-        self.role(Role::Bishop) | self.role(Role::Queen)
-    }
-
-    #[inline]
-    pub fn straight_sliders(&self) -> Bitboard {
-        self.role(Role::Rook) | self.role(Role::Queen)
-    }
-
-    /// The sliders of both sides that would attack `square` on an empty board.
-    #[inline]
-    pub fn sliders_aimed_at(&self, square: Square) -> Bitboard {
-        attacks::bishop_attacks(square, Bitboard::EMPTY) & self.diagonal_sliders()
-            | attacks::rook_attacks(square, Bitboard::EMPTY) & self.straight_sliders()
-    }
-
-    /// The men of both sides that attack `square` if only `occupied` blocks them.
-    #[inline]
-    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        attacks::pawn_attacks(Color::White, square) & self.pieces(Color::Black, Role::Pawn)
-            | attacks::pawn_attacks(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
-            | attacks::knight_attacks(square) & self.role(Role::Knight)
-            | attacks::king_attacks(square) & self.role(Role::King)
-            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
-            | attacks::rook_attacks(square, occupied) & self.straight_sliders()
-    }
-}
 
 /// Zobrist keys of the whole position and of parts of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +26,6 @@ pub struct Keys {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     pub men: Placement,
-    roles: [Option<Role>; 64],
     pub turn: Color,
     /// The rooks that may still castle.
     pub castling: Bitboard,
@@ -136,20 +53,6 @@ fn turn_key() -> u64 {
     Zobrist64::zobrist_for_white_turn().0
 }
 
-/// `squares`, moved one rank toward the far side of `color`.
-#[inline]
-pub fn advance(squares: Bitboard, color: Color) -> Bitboard {
-    Bitboard(if color.is_white() { squares.0 << 8 } else { squares.0 >> 8 })
-}
-
-/// The squares that pawns of `color` on `squares` attack.
-#[inline]
-pub fn pawn_attacks(squares: Bitboard, color: Color) -> Bitboard {
-    const NOT_FILE_A: u64 = !0x0101_0101_0101_0101;
-    let ahead = advance(squares, color).0;
-    Bitboard((ahead & NOT_FILE_A) >> 1 | (ahead << 1) & NOT_FILE_A)
-}
-
 /// Where king and rook stand after castling.
 #[inline]
 pub fn castled(king: Square, rook: Square, color: Color) -> (Square, Square) {
@@ -161,8 +64,7 @@ impl From<&Chess> for Board {
     fn from(chess: &Chess) -> Self {
         let position = chess.as_shakmaty();
         let mut board = Self {
-            men: Placement::default(),
-            roles: [None; 64],
+            men: Placement::EMPTY,
             turn: position.turn(),
             castling: position.castles().castling_rights(),
             en_passant: position.legal_ep_square(),
@@ -176,7 +78,6 @@ impl From<&Chess> for Board {
         };
         for (square, piece) in position.board().iter() {
             board.toggle(piece, square);
-            board.roles[square as usize] = Some(piece.role);
             board.head_count += 1;
             board.balance += piece.color.fold_wb(1, -1) * value(piece.role);
         }
@@ -205,7 +106,7 @@ impl Board {
 
     #[inline]
     pub fn role_at(&self, square: Square) -> Option<Role> {
-        self.roles[square as usize]
+        self.men.role_at(square)
     }
 
     /// The role that a legal move starts with.
@@ -240,17 +141,17 @@ impl Board {
         self.drop_castling_rights(mv, role);
         self.balance += us.fold_wb(1, -1) * self.gain(mv);
         if let Some(victim) = self.victim(mv) {
-            self.remove(victim.of(!us), mv.victim_square());
+            self.toggle(victim.of(!us), mv.victim_square());
             self.head_count -= 1;
         }
-        self.remove(role.of(us), from);
+        self.toggle(role.of(us), from);
         if mv.is_castling() {
             let (king_to, rook_to) = castled(from, to, us);
-            self.remove(us.rook(), to);
-            self.put(us.king(), king_to);
-            self.put(us.rook(), rook_to);
+            self.toggle(us.rook(), to);
+            self.toggle(us.king(), king_to);
+            self.toggle(us.rook(), rook_to);
         } else {
-            self.put(mv.promotion().unwrap_or(role).of(us), to);
+            self.toggle(mv.promotion().unwrap_or(role).of(us), to);
         }
         self.pass();
         if role == Role::Pawn || mv.is_capture() {
@@ -281,18 +182,6 @@ impl Board {
             (bishops & Bitboard::DARK_SQUARES).is_empty() || (bishops & Bitboard::LIGHT_SQUARES).is_empty();
         (self.men.role(Role::Pawn) | self.men.straight_sliders()).is_empty()
             && (self.head_count <= 3 || knights.is_empty() && one_shade)
-    }
-
-    #[inline]
-    fn put(&mut self, piece: Piece, square: Square) {
-        self.toggle(piece, square);
-        self.roles[square as usize] = Some(piece.role);
-    }
-
-    #[inline]
-    fn remove(&mut self, piece: Piece, square: Square) {
-        self.toggle(piece, square);
-        self.roles[square as usize] = None;
     }
 
     #[inline]

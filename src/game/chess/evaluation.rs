@@ -3,13 +3,15 @@
 //! An accumulator comes from another by the inputs in which their positions differ. Bitboards tell those for
 //! any two positions, so it takes no knowledge of moves.
 
+use std::iter::empty;
 use std::sync::Arc;
 
-use shakmaty::{ByColor, Color};
+use shakmaty::{Bitboard, ByColor, Color};
 
 use super::Board;
-use super::board::Placement;
 use super::features::View;
+use super::links::{Links, NUMBERING, Numbering};
+use super::placement::Placement;
 use super::reach::Reach;
 use super::relations::relations;
 use crate::game::{Inputs, Relations, output_bucket};
@@ -27,10 +29,14 @@ pub struct Ply {
 
 pub struct Evaluation {
     network: Arc<Network>,
-    /// First a slot for each view, with the last position that entered it; then two for each ply.
+    /// First the cache, which has a slot without links for each view; then two slots for each ply.
     accumulators: Accumulators,
-    /// What each view's slot was computed for. A king move that changes the view starts from there.
+    /// The position that each slot of the cache stands for.
     last_seen: Vec<Placement>,
+    /// `None` for a network without links.
+    numbering: Option<&'static Numbering>,
+    /// Room for the links that come and those that go.
+    links: Box<[Links; 2]>,
 }
 
 impl Evaluation {
@@ -38,7 +44,9 @@ impl Evaluation {
         let views = View::count(network.shape());
         Self {
             accumulators: Accumulators::new(&network, views),
-            last_seen: vec![Placement::default(); views],
+            last_seen: vec![Placement::EMPTY; views],
+            numbering: (network.shape().links > 0).then(|| &*NUMBERING),
+            links: Box::new([Links::NONE; 2]),
             network,
         }
     }
@@ -50,39 +58,24 @@ impl Evaluation {
         self.accumulators.reserve(&self.network, self.slot(line.len(), Color::Black));
         // The parent is worth computing even if it was never evaluated, since its other children need it too.
         if last > 0 && !line[last - 1].computed && !line[last].computed {
-            self.catch_up(&mut line[..last]);
+            self.compute(&mut line[..last]);
         }
-        self.network.kernel().run(
+        if !line[last].computed {
+            self.compute(line);
+        }
+        self.output(line)
+    }
+
+    #[inline(never)]
+    fn output(&self, line: &[Ply]) -> i32 {
+        let (network, last) = (&*self.network, line.len() - 1);
+        let board = &line[last].board;
+        let slots = [self.slot(last, board.turn), self.slot(last, !board.turn)];
+        network.kernel().run(
             #[inline(always)]
             || {
-                let Board { men, turn, threats, head_count, .. } = line[last].board;
-                let movers = Reach::of(&men, turn);
-                let reach = both(turn, &movers, &threats);
-                // A move changes too many relations to keep their sum up to date. Most rows are not in the
-                // cache, so they are asked for as soon as they are known, and added up last.
-                let (mut related, weights) = (Relations::new(), self.network.relations());
-                self.prefetch_arrivals(line);
-                if !weights.is_empty() {
-                    relations(
-                        &men,
-                        turn,
-                        reach,
-                        #[inline(always)]
-                        |number| {
-                            weights[number].prefetch();
-                            related.push(number as u16);
-                        },
-                    );
-                }
-                self.compute(line);
-                let (network, slots) = (&*self.network, [self.slot(last, turn), self.slot(last, !turn)]);
-                let related = Block::ZERO.with_rows(network.relations(), &related);
-                self.accumulators.output(
-                    network,
-                    slots,
-                    related,
-                    output_bucket(head_count.into(), network.shape()),
-                )
+                let bucket = output_bucket(board.head_count.into(), network.shape());
+                self.accumulators.output(network, slots, related(network, board), bucket)
             },
         )
     }
@@ -92,76 +85,140 @@ impl Evaluation {
         self.last_seen.len() + 2 * ply + side as usize
     }
 
-    /// Starts loading the rows of the man who has just moved, in both views.
-    #[inline(always)]
-    fn prefetch_arrivals(&self, line: &[Ply]) {
-        let [.., before, now] = line else { return };
-        let men = &now.board.men;
-        let Some(square) = (men.side(before.board.turn) & !before.board.men.side(before.board.turn)).first()
-        else {
-            return;
-        };
-        for side in Color::ALL {
-            let input = View::new(side, men.king(side), self.network.shape()).input_at(men, square);
-            self.network.row(input.into()).iter().for_each(Block::prefetch);
-        }
-    }
-
-    #[inline(never)]
-    fn catch_up(&mut self, line: &mut [Ply]) {
-        self.network.kernel().run(
-            #[inline(always)]
-            || self.compute(line),
-        );
-    }
-
     /// Computes the accumulators of the last position, from the nearest one before it that has them.
-    #[inline(always)]
+    #[inline(never)]
     fn compute(&mut self, line: &mut [Ply]) {
         let (last, shape) = (line.len() - 1, self.network.shape());
-        let known = line.iter().rposition(|ply| ply.computed);
-        if known == Some(last) {
-            return;
-        }
-        let (now, then) = (&line[last].board.men, &line[known.unwrap_or(last)].board.men);
-        for side in Color::ALL {
-            let (view, slot) = (View::new(side, now.king(side), shape), self.slot(last, side));
-            match known.filter(|_| View::new(side, then.king(side), shape) == view) {
-                Some(known) => self.derive([self.slot(known, side), slot], view, now, then),
-                None => self.refresh(view, now, slot),
-            }
-        }
-        line[last].computed = true;
-    }
-
-    /// Fills a slot from that of its view, which then follows it.
-    #[inline(never)]
-    fn refresh(&mut self, view: View, now: &Placement, slot: usize) {
-        let then = std::mem::replace(&mut self.last_seen[view.number()], *now);
+        let now = &line[last].board.men;
+        let view = |side: Color, men: &Placement| View::new(side, men.king(side), shape);
         self.network.kernel().run(
             #[inline(always)]
             || {
-                self.derive([view.number(), slot], view, now, &then);
-                self.accumulators.copy(slot, view.number());
+                let mut unlinked = [true; 2];
+                if let Some(known) = line.iter().rposition(|ply| ply.computed) {
+                    let then = &line[known].board.men;
+                    let changes = now.changes(then);
+                    self.list_links(now, then, changes);
+                    for side in Color::ALL {
+                        let (old, new) = (view(side, then), view(side, now));
+                        let (from, to) = (self.slot(known, side), self.slot(last, side));
+                        if old == new {
+                            let (on, off) = (&mut Inputs::new(), &mut Inputs::new());
+                            self.derive(
+                                from,
+                                to,
+                                new,
+                                inputs(on, new, now, changes),
+                                inputs(off, new, then, changes),
+                            );
+                        } else if old.flip == new.flip {
+                            self.change_bucket([from, to], [old, new], [then, now]);
+                        }
+                        unlinked[side as usize] = old.flip != new.flip;
+                    }
+                }
+                if unlinked != [false; 2] {
+                    self.refresh(last, now, unlinked);
+                }
+            },
+        );
+        line[last].computed = true;
+    }
+
+    #[inline(always)]
+    fn list_links(&mut self, now: &Placement, then: &Placement, changes: Bitboard) {
+        if let Some(numbering) = self.numbering {
+            self.links[0].list(numbering, now, changes);
+            self.links[1].list(numbering, then, changes);
+        }
+    }
+
+    /// Fills one slot from another, by those inputs and by the links that were listed last.
+    #[inline(always)]
+    fn derive(&mut self, from: usize, to: usize, view: View, on: &[u16], off: &[u16]) {
+        let (links_on, links_off) = (self.links[0].rows(view.flip), self.links[1].rows(view.flip));
+        self.accumulators.derive(&self.network, from, to, &Change { on, off, links_on, links_off });
+    }
+
+    /// The links' rows are the same in every bucket, so their sum is kept, and only that of the men is exchanged.
+    #[inline(never)]
+    fn change_bucket(&mut self, [from, to]: [usize; 2], [old, new]: [View; 2], [then, now]: [&Placement; 2]) {
+        let (old_men, new_men) = (self.cached(old, then), self.cached(new, now));
+        self.network.kernel().run(
+            #[inline(always)]
+            || {
+                self.accumulators.exchange(from, to, old_men, new_men);
+                self.derive(to, to, new, &[], &[]);
             },
         );
     }
 
-    /// Fills the second slot from the first.
-    #[inline(always)]
-    fn derive(&mut self, [from, to]: [usize; 2], view: View, now: &Placement, then: &Placement) {
-        let (changes, mut on, mut off) = (now.changes(then), Inputs::new(), Inputs::new());
-        for (inputs, men) in [(&mut on, now), (&mut off, then)] {
-            for square in changes & men.occupied() {
-                inputs.push(view.input_at(men, square));
-            }
+    /// Computes the accumulators of a ply, for the sides that are `wanted`, from the cache and all links.
+    #[inline(never)]
+    fn refresh(&mut self, ply: usize, men: &Placement, wanted: [bool; 2]) {
+        self.network.kernel().run(
+            #[inline(always)]
+            || {
+                if let Some(numbering) = self.numbering {
+                    self.links[0].list(numbering, men, men.occupied());
+                    self.links[1].list(numbering, men, Bitboard::EMPTY);
+                }
+                for side in Color::ALL.into_iter().filter(|&side| wanted[side as usize]) {
+                    let view = View::new(side, men.king(side), self.network.shape());
+                    let cached = self.cached(view, men);
+                    self.derive(cached, self.slot(ply, side), view, &[], &[]);
+                }
+            },
+        );
+    }
+
+    /// Brings a view's slot of the cache to a position, and returns it.
+    #[inline(never)]
+    fn cached(&mut self, view: View, now: &Placement) -> usize {
+        let (slot, then) = (view.number(), &self.last_seen[view.number()]);
+        let changes = now.changes(then);
+        if changes.any() {
+            self.network.kernel().run(
+                #[inline(always)]
+                || {
+                    let (on, off) = (&mut Inputs::new(), &mut Inputs::new());
+                    let (on, off) = (inputs(on, view, now, changes), inputs(off, view, then, changes));
+                    let change = Change { on, off, links_on: empty(), links_off: empty() };
+                    self.accumulators.derive(&self.network, slot, slot, &change);
+                },
+            );
+            self.last_seen[slot] = *now;
         }
-        self.accumulators.derive(&self.network, from, to, &Change { on: &on, off: &off });
+        slot
     }
 }
 
+/// Adds the inputs of the men on some squares to a list. To return a new one would stall on copying it.
 #[inline(always)]
-fn both<'a>(turn: Color, movers: &'a Reach, others: &'a Reach) -> ByColor<&'a Reach> {
-    let (white, black) = if turn.is_white() { (movers, others) } else { (others, movers) };
-    ByColor { white, black }
+fn inputs<'a>(inputs: &'a mut Inputs, view: View, men: &Placement, squares: Bitboard) -> &'a [u16] {
+    for square in squares & men.occupied() {
+        inputs.push(view.input(men.man(square)));
+    }
+    inputs
+}
+
+/// The sum of the rows of the relations that hold. A move changes too many of them to keep it up to date.
+#[inline(always)]
+fn related(network: &Network, board: &Board) -> Block {
+    let (mut related, weights) = (Relations::new(), network.relations());
+    if !weights.is_empty() {
+        let (movers, others) = (&Reach::of(&board.men, board.turn), &board.threats);
+        let (white, black) = if board.turn.is_white() { (movers, others) } else { (others, movers) };
+        relations(
+            &board.men,
+            board.turn,
+            ByColor { white, black },
+            #[inline(always)]
+            |number| {
+                weights[number].prefetch();
+                related.push(number as u16);
+            },
+        );
+    }
+    Block::ZERO.with_rows(weights, &related)
 }

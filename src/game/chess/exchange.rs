@@ -1,8 +1,8 @@
 //! Static exchange evaluation: what a move wins once both sides have finished capturing on its square.
 
-use shakmaty::{Role, attacks};
+use shakmaty::Role;
 
-use super::{Board, Move, value};
+use super::{Board, Move, attacks, value};
 
 impl Board {
     /// Each side captures with its cheapest man, and stops when that suits it. Pins are ignored.

@@ -3,9 +3,10 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use shakmaty::{ByColor, Color, File, Piece, Position, Role, Square};
+use shakmaty::{ByColor, Color, File, Position, Role, Square};
 
-use super::board::Placement;
+use super::links::LINKS;
+use super::placement::{Flip, Man, Placement};
 use super::reach::Reach;
 use super::relations::{RELATIONS, relations};
 use super::{Chess, value};
@@ -22,6 +23,7 @@ pub const FEATURES: Features = Features {
     buckets: &[1, 4, 8],
     read,
     coarser_bucket,
+    links: LINKS,
     relations: RELATIONS,
     survey: |snapshot| {
         Kernel::best().run(
@@ -62,18 +64,19 @@ fn read(snapshot: &Snapshot, shape: Shape) -> Reading {
     }
     let views = [mover, !mover].map(|side| View::new(side, kings[side], shape));
     let views =
-        views.map(|view| men.iter().map(|&(square, piece)| view.input(piece, square) as u16).collect());
+        views.map(|view| men.iter().map(|&(square, piece)| view.input(Man::new(piece, square))).collect());
     Reading { views, material, head_count: men.len() }
 }
 
 fn name(shape: Shape) -> String {
     let relations = if shape.relations > 0 { ", relations" } else { "" };
-    format!("men by {} king buckets{relations}", shape.inputs / PIECE_SQUARES)
+    let links = if shape.links > 0 { ", threats, pawn pairs" } else { "" };
+    format!("men by {} king buckets{relations}{links}", shape.inputs / PIECE_SQUARES)
 }
 
 #[inline(always)]
 fn survey(snapshot: &Snapshot) -> Relations {
-    let (mut men, mut related) = (Placement::default(), Relations::new());
+    let (mut men, mut related) = (Placement::EMPTY, Relations::new());
     snapshot.men().for_each(|(square, piece)| men.toggle(piece, square));
     let reach = ByColor { white: Reach::of(&men, Color::White), black: Reach::of(&men, Color::Black) };
     relations(
@@ -90,41 +93,32 @@ fn survey(snapshot: &Snapshot) -> Relations {
 /// through the set of inputs for the region that the king is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
-    side: Color,
-    /// XORed with a square's number.
-    flip: u8,
+    pub flip: Flip,
     bucket: u8,
 }
 
 impl View {
     #[inline]
     pub fn new(side: Color, king: Square, shape: Shape) -> Self {
-        let flip = side.fold_wb(0, 56) | if king.file() >= File::E { 7 } else { 0 };
-        let king = usize::from(king as u8 ^ flip);
-        Self { side, flip, bucket: layout(shape.inputs / PIECE_SQUARES)[(king / 8).min(3)][king % 4] }
+        let flip = Flip::new(side.is_black(), king.file() >= File::E);
+        let king = Man::new(side.king(), king).flipped(flip).square() as usize;
+        Self { flip, bucket: layout(shape.inputs / PIECE_SQUARES)[(king / 8).min(3)][king % 4] }
     }
 
-    #[inline]
-    pub fn input(self, piece: Piece, square: Square) -> usize {
-        let kind = usize::from(piece.color != self.side) * 6 + piece.role as usize - 1;
-        usize::from(self.bucket) * PIECE_SQUARES + kind * 64 + usize::from(square as u8 ^ self.flip)
-    }
-
-    /// The input of the man who stands on a square.
     #[inline(always)]
-    pub fn input_at(self, men: &Placement, square: Square) -> u16 {
-        let kind = usize::from(!men.side(self.side).contains(square)) * 6 + men.role_number(square);
-        (usize::from(self.bucket) * PIECE_SQUARES + kind * 64 + usize::from(square as u8 ^ self.flip)) as u16
+    pub fn input(self, man: Man) -> u16 {
+        let seen = man.flipped(self.flip);
+        (usize::from(self.bucket) * PIECE_SQUARES + seen.kind() * 64 + seen.square() as usize) as u16
     }
 
     /// How many different views there are.
     pub fn count(shape: Shape) -> usize {
-        shape.inputs / PIECE_SQUARES * 4
+        shape.inputs / PIECE_SQUARES * Flip::COUNT
     }
 
     /// This view's own number below [`View::count`].
     #[inline]
     pub fn number(self) -> usize {
-        usize::from(self.bucket) * 4 + self.side as usize * 2 + usize::from(self.flip & 1)
+        usize::from(self.bucket) * Flip::COUNT + self.flip.number()
     }
 }

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Color, Role, attacks};
+use shakmaty::{Bitboard, Color, Role};
 
 use super::evaluation::{Evaluation, Ply};
 use super::movegen::MAX_MOVES;
 use super::retrograde::Retrograde;
 use super::rules::FIFTY_MOVES;
 use super::syzygy::Syzygy;
-use super::{Board, Chess, Move, features};
+use super::{Board, Chess, Move, attacks, features};
 use crate::files::FileError;
 use crate::game::{
     CORRECTION_KEYS, Evaluator, Features, Game, MateTable, MoveIndex, Ranked, Rules, Snapshot, Tablebase,
     Terms, Trainable, Variant, Verdict,
 };
+use crate::memory::embed;
+use crate::nnue::BuiltIn;
 
 /// By role: the promise of moving it out of a cheaper man's reach, and the cost of moving it in.
 static ESCAPE_PROMISE: [i32; 7] = [0, 0, 8_000, 8_000, 12_000, 18_000, 0];
@@ -54,8 +56,12 @@ fn root(position: &Chess) -> Ply {
 }
 
 impl Trainable for ChessGame {
-    const NETWORK: &'static [u8] = include_bytes!(env!("TABIYA_CHESS_NETWORK"));
     const FEATURES: Features = features::FEATURES;
+
+    fn built_in() -> &'static BuiltIn {
+        static NETWORK: BuiltIn = BuiltIn::new(embed!(env!("TABIYA_CHESS_NETWORK")));
+        &NETWORK
+    }
 
     fn position(&self) -> Chess {
         self.board().to_chess()

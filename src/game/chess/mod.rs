@@ -4,6 +4,7 @@
 //! The search plays on a [`Board`] of our own, which generates moves in stages and keeps its keys and
 //! attack maps up to date. Property tests hold the two to the same answers.
 
+mod attacks;
 mod board;
 mod evaluation;
 mod exchange;
@@ -11,9 +12,11 @@ mod features;
 mod fen;
 mod finishing;
 mod game;
+mod links;
 mod mating;
 mod movegen;
 mod moves;
+mod placement;
 mod reach;
 mod relations;
 mod retrograde;

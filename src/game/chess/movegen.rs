@@ -1,9 +1,10 @@
 //! Legal moves, noisy and quiet apart.
 
-use shakmaty::{Bitboard, Rank, Role, Square, attacks};
+use shakmaty::{Bitboard, Rank, Role, Square};
 
-use super::board::{advance, castled, pawn_attacks};
-use super::{Board, Move};
+use super::board::castled;
+use super::placement::{advance, pawn_attacks};
+use super::{Board, Move, attacks};
 
 /// More than any position with sixteen men a side offers.
 pub const MAX_MOVES: usize = 288;

@@ -1,8 +1,9 @@
 //! The squares that one side attacks.
 
-use shakmaty::{Bitboard, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::board::{Placement, pawn_attacks};
+use super::attacks;
+use super::placement::{Placement, pawn_attacks};
 
 /// Sliders see through the other king, so that it cannot step back along their line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,9 +4,10 @@
 //! open. Bitboards tell it at once. Each relation is a few small counts about one side, and has its own
 //! weights. Changing any of them changes what every saved network means.
 
-use shakmaty::{Bitboard, ByColor, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, ByColor, Color, Role, Square};
 
-use super::board::{Placement, advance, pawn_attacks};
+use super::attacks;
+use super::placement::{Placement, advance, pawn_attacks};
 use super::reach::Reach;
 
 /// Relations of one kind: one for each side and each combination of `N` counts.
@@ -283,7 +284,7 @@ mod tests {
         fn relations_are_the_same_with_the_colours_or_the_wings_swapped(seed: u64) {
             for (chess, _) in random_game(seed).steps() {
                 let Board { men, turn, .. } = Board::from(&chess);
-                let (mut turned, mut mirrored) = (Placement::default(), Placement::default());
+                let (mut turned, mut mirrored) = (Placement::EMPTY, Placement::EMPTY);
                 for (square, piece) in shakmaty::Position::board(chess.as_shakmaty()).iter() {
                     turned.toggle(Piece { color: !piece.color, ..piece }, square.flip_vertical());
                     mirrored.toggle(piece, square.flip_horizontal());

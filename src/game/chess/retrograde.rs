@@ -6,7 +6,7 @@
 
 use shakmaty::{Bitboard, Color, Piece, Rank, Role, Square, attacks};
 
-use super::board::advance;
+use super::placement::advance;
 use super::{Board, ChessGame};
 use crate::game::MateTable;
 

@@ -7,6 +7,8 @@ use rand::{RngExt, SeedableRng};
 use shakmaty::Position;
 
 use super::features::{PIECE_SQUARES, View};
+use super::links::{LINKS, rows_by_definition};
+use super::placement::Man;
 use super::relations::RELATIONS;
 use super::testing::{position, random_game};
 use super::{Board, Chess, ChessGame, Move};
@@ -16,9 +18,14 @@ use crate::nnue::{
     BLOCK, FIRST, HALF, Head, Kernel, MAX_INPUT_WEIGHT, Network, SECOND, Shape, Tail, Weights,
 };
 
-/// Wide enough for blocks to be left over after the tiles.
-const SHAPE: Shape =
-    Shape { inputs: 8 * PIECE_SQUARES, relations: RELATIONS, width: 448, head: Head::Paired, outputs: 8 };
+const SHAPE: Shape = Shape {
+    inputs: 8 * PIECE_SQUARES,
+    links: LINKS,
+    relations: RELATIONS,
+    width: 128,
+    head: Head::Paired,
+    outputs: 8,
+};
 const QUEENS: &str = "QQQQ1Q1k/QQQQQ1pp/QQQQQ3/8/8/8/8/K7 b";
 
 fn line_at(chess: &Chess, evaluator: Evaluator) -> ChessGame {
@@ -33,17 +40,25 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<u32> {
     packed
 }
 
-fn kernels_and_heads() -> impl Iterator<Item = (Kernel, Head)> {
-    Kernel::supported().flat_map(|kernel| [(kernel, Head::Direct), (kernel, Head::Paired)])
+/// Each width is summed in tiles of another size.
+fn kernels_and_shapes() -> impl Iterator<Item = (Kernel, Shape)> {
+    let shapes = [
+        SHAPE,
+        Shape { width: 192, head: Head::Direct, ..SHAPE },
+        Shape { width: 256, links: 0, ..SHAPE },
+        Shape { width: 512, relations: 0, ..SHAPE },
+    ];
+    Kernel::supported().flat_map(move |kernel| shapes.map(|shape| (kernel, shape)))
 }
 
-fn network((kernel, head): (Kernel, Head), input_weight: impl Fn(&mut Random) -> i16) -> Arc<Network> {
-    let (shape, random) = (Shape { head, ..SHAPE }, &mut Random::seed_from_u64(1));
+fn network((kernel, shape): (Kernel, Shape), input_weight: impl Fn(&mut Random) -> i16) -> Arc<Network> {
+    let random = &mut Random::seed_from_u64(1);
     let is_input = |place: usize| place / shape.width <= shape.inputs;
     let weight = |place| if is_input(place) { input_weight(random) } else { random.random_range(-127..=127) };
     let weights = Weights {
         rows: (0..shape.blocks() * BLOCK).map(weight).collect(),
         output_biases: (0..8).collect(),
+        links: (0..shape.links * shape.width).map(|_| random.random::<i8>()).collect(),
         hidden: (0..shape.hidden_rows() * shape.width).map(|_| random.random_range(-9..=9)).collect(),
         tails: (0..8).map(|_| Tail::from_numbers(|| random.random_range(-500..=500))).collect(),
     };
@@ -51,18 +66,25 @@ fn network((kernel, head): (Kernel, Head), input_weight: impl Fn(&mut Random) ->
 }
 
 /// The network's term from scratch, in wide integers.
-fn scalar_twin(network: &Network, chess: &Chess) -> i32 {
-    let (board, shape, weights) = (chess.as_shakmaty().board(), network.shape(), network.weights());
+fn scalar_twin(network: &Network, weights: &Weights, chess: &Chess) -> i32 {
+    let (board, shape) = (chess.as_shakmaty().board(), network.shape());
     let weight = |row: usize, neuron: usize| i64::from(weights.rows[row * shape.width + neuron]);
     let output = output_bucket(board.occupied().count(), shape);
     let relations = (ChessGame::FEATURES.survey)(&ChessGame::snapshot(chess));
     let (mut direct, mut first) = (0, [0; FIRST]);
     for (place, side) in [chess.turn(), !chess.turn()].into_iter().enumerate() {
         let view = View::new(side, board.king_of(side).unwrap(), shape);
+        let links = rows_by_definition(&Board::from(chess).men, view.flip);
         let clipped = |neuron: usize| {
-            let mut sum: i64 =
-                board.iter().map(|(square, piece)| weight(view.input(piece, square), neuron)).sum();
-            for &relation in relations.iter().filter(|_| place == 0 && neuron < BLOCK) {
+            let mut sum: i64 = board
+                .iter()
+                .map(|(square, piece)| weight(view.input(Man::new(piece, square)).into(), neuron))
+                .sum();
+            for &link in links.iter().filter(|_| shape.links > 0) {
+                sum += i64::from(weights.links[usize::from(link) * shape.width + neuron]);
+            }
+            for &relation in relations.iter().filter(|_| shape.relations > 0 && place == 0 && neuron < BLOCK)
+            {
                 sum += i64::from(network.relations()[usize::from(relation)].0[neuron]);
             }
             (sum + weight(shape.inputs, neuron)).clamp(0, 255)
@@ -187,22 +209,23 @@ fn of_all_packed_moves_just_the_legal_ones_pass() {
 
 #[test]
 fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
-    for kernel in kernels_and_heads() {
+    for kernel in kernels_and_shapes() {
         let network = network(kernel, |random| random.random_range(-40..=44));
+        let weights = network.weights();
         let mut game = ChessGame::new(Evaluator::Network(network.clone()));
-        for seed in 0..6 {
+        for seed in 0..4 {
             let (history, mut random) = (random_game(seed), Random::seed_from_u64(seed));
             game.set_root(history.start());
             for (chess, mv) in history.steps() {
                 if let Some(passed) = chess.passed().filter(|_| random.random_bool(0.1)) {
                     game.pass();
-                    assert_eq!(game.terms().network, scalar_twin(&network, &passed), "{kernel:?}");
+                    assert_eq!(game.terms().network, scalar_twin(&network, &weights, &passed), "{kernel:?}");
                     game.unmake();
                 }
                 if random.random_bool(0.4) {
                     assert_eq!(
                         game.terms().network,
-                        scalar_twin(&network, &chess),
+                        scalar_twin(&network, &weights, &chess),
                         "{kernel:?} {}",
                         chess.fen()
                     );
@@ -215,13 +238,14 @@ fn every_kernel_updates_to_the_scalar_twins_value_however_seldom_it_is_asked() {
 
 #[test]
 fn extreme_material_and_weights_do_not_overflow() {
-    for kernel in kernels_and_heads() {
+    for kernel in kernels_and_shapes() {
         for weight in [MAX_INPUT_WEIGHT, -MAX_INPUT_WEIGHT] {
             let network = network(kernel, |_| weight);
+            let weights = network.weights();
             for chess in [position(QUEENS), position("startpos")] {
                 assert_eq!(
                     line_at(&chess, Evaluator::Network(network.clone())).terms().network,
-                    scalar_twin(&network, &chess)
+                    scalar_twin(&network, &weights, &chess)
                 );
             }
         }

@@ -10,6 +10,8 @@ use crate::game::{
     CORRECTION_KEYS, Evaluator, Features, FreshEvaluation, Game, MoveIndex, Ranked, Rules, Snapshot, Terms,
     Trainable, Variant, Verdict, exchange,
 };
+use crate::memory::embed;
+use crate::nnue::BuiltIn;
 
 /// Attack boards have dozens of moves, and few of them matter.
 const BOARD_PROMISE: i32 = -4_000;
@@ -62,8 +64,12 @@ fn worth(role: Role) -> i32 {
 }
 
 impl Trainable for TriDGame {
-    const NETWORK: &'static [u8] = include_bytes!("../../../nets/trid.nnue");
     const FEATURES: Features = features::FEATURES;
+
+    fn built_in() -> &'static BuiltIn {
+        static NETWORK: BuiltIn = BuiltIn::new(embed!("../../../nets/trid.nnue"));
+        &NETWORK
+    }
 
     fn position(&self) -> TriD {
         self.now().clone()

@@ -9,6 +9,8 @@ use crate::game::{
     CORRECTION_KEYS, Evaluator, Features, FreshEvaluation, Game, MoveIndex, Ranked, Rules, Snapshot, Terms,
     Trainable, Variant, Verdict, exchange, scramble,
 };
+use crate::memory::embed;
+use crate::nnue::BuiltIn;
 
 /// The centipawns that a goal is ordered by: more than any capture.
 const GOAL_GAIN: i32 = 5_000;
@@ -40,8 +42,12 @@ impl TurfWarsGame {
 }
 
 impl Trainable for TurfWarsGame {
-    const NETWORK: &'static [u8] = include_bytes!("../../../nets/turfwars.nnue");
     const FEATURES: Features = features::FEATURES;
+
+    fn built_in() -> &'static BuiltIn {
+        static NETWORK: BuiltIn = BuiltIn::new(embed!("../../../nets/turfwars.nnue"));
+        &NETWORK
+    }
 
     fn position(&self) -> TurfWars {
         self.now.clone()

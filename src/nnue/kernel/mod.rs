@@ -106,9 +106,12 @@ impl Kernel {
         }
     }
 
-    /// The sums of the first hidden layer. There is a quad for every four levels.
+    /// The sums of the first hidden layer. There is a quad for every four levels. `run` is 1, or the weights'
+    /// [own](super::FirstLayer::run).
     #[inline(always)]
-    pub fn first_layer(self, levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    pub fn first_layer(self, levels: &[Levels], weights: &[Quad], run: usize) -> [i32; FIRST] {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = run;
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
@@ -118,7 +121,13 @@ impl Kernel {
             Set::Avx512 => unsafe { x86::first_layer_avx512(levels, weights) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
-            Set::Avx2 => unsafe { x86::first_layer_avx2(levels, weights) },
+            Set::Avx2 => unsafe {
+                match run {
+                    4 => x86::first_layer_avx2::<4>(levels, weights),
+                    2 => x86::first_layer_avx2::<2>(levels, weights),
+                    _ => x86::first_layer_avx2::<1>(levels, weights),
+                }
+            },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Neon => unsafe { neon::first_layer(levels, weights) },
@@ -238,7 +247,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::nnue::{BLOCK, MAX_OUTPUT_WEIGHT};
+    use crate::nnue::{BLOCK, FirstLayer, MAX_OUTPUT_WEIGHT};
 
     fn scalar_twin(values: &[Block], weights: &[Block]) -> i64 {
         let numbers =
@@ -267,16 +276,25 @@ mod tests {
     #[test]
     fn every_kernel_sums_the_hidden_layers_as_the_portable_one_does() {
         let random = &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(2);
-        for (length, lowest) in [(1, -500), (3, 0), (16, -2000), (21, -500), (64, 255)] {
+        // The lowest value of a neuron, the weights, and the run that they allow. The last two only just do.
+        for (length, lowest, range, run) in [
+            (1, -500, -128..=127, 1),
+            (3, 0, -60..=60, 2),
+            (21, -500, -30..=30, 4),
+            (64, 255, -128..=-128, 1),
+            (2, 255, 64..=64, 2),
+            (2, 255, -32..=-32, 4),
+        ] {
             let mut block = || Block(from_fn(|_| random.random_range(lowest..300)));
             let levels: Vec<_> = (0..length).map(|_| Levels::products(&block(), &block())).collect();
-            let mut weight = || if lowest == 255 { i8::MIN } else { random.random() };
+            let mut weight = || random.random_range(range.clone());
             let quads: Vec<_> = (0..16 * length).map(|_| Quad(from_fn(|_| from_fn(|_| weight())))).collect();
+            assert_eq!(FirstLayer::new(quads.clone()).run, run);
             let values = from_fn(|_| from_fn(|_| random.random_range(0..=1024)));
             let weights = from_fn(|_| from_fn(|_| from_fn(|_| random.random_range(-8192..=8192))));
             for kernel in Kernel::supported() {
                 assert_eq!(
-                    kernel.first_layer(&levels, &quads),
+                    kernel.first_layer(&levels, &quads, run),
                     first_layer_portably(&levels, &quads),
                     "{kernel:?}"
                 );

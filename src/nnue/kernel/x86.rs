@@ -64,14 +64,20 @@ pub fn activate_avx512(values: &[Block], weights: &[Block]) -> i64 {
     total::<16>(cast(sums))
 }
 
-/// Only a quarter of the quads of levels are all zero, which is too few to pay for finding them.
+/// Even with the neurons in the best order, only a fifth of the quads of levels are all zero. That is too few to pay
+/// for finding them.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn first_layer_avx2(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
-    let (mut sums, ones) = ([_mm256_setzero_si256(); 2], _mm256_set1_epi16(1));
-    for (&levels, &weights) in bytemuck::cast_slice(levels).iter().zip(weights) {
-        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(weights)) {
-            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(levels), weights);
+pub fn first_layer_avx2<const RUN: usize>(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
+    let (mut sums, runs) = ([zero; 2], bytemuck::cast_slice::<_, i32>(levels).as_chunks::<RUN>().0);
+    for (levels, weights) in runs.iter().zip(weights.as_chunks::<RUN>().0) {
+        for (half, sum) in sums.iter_mut().enumerate() {
+            let mut pairs = zero;
+            for i in 0..RUN {
+                let weights = cast::<_, [__m256i; 2]>(weights[i])[half];
+                pairs = _mm256_add_epi16(pairs, _mm256_maddubs_epi16(_mm256_set1_epi32(levels[i]), weights));
+            }
             *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, ones));
         }
     }

@@ -60,7 +60,7 @@ impl AdjudicationFlags {
 
     fn tablebase(&self, folders: &str, variant: Variant) -> anyhow::Result<TablebaseRule> {
         let most_men = self.tbpieces.filter(|&men| men > 0).map_or(MOST_MEN, |men| men.min(MOST_MEN));
-        let rules = ProbeRules { most_men, counts_moves: !self.tbignore50 };
+        let rules = ProbeRules { most_men, least_depth: 0, counts_moves: !self.tbignore50 };
         let (rule, mut flaws) =
             TablebaseRule::open(variant, folders, rules, self.tbadjudicate.unwrap_or(Adjudged::Both));
         // A result needs no table of distances.

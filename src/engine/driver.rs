@@ -16,7 +16,9 @@ use super::pool::Pool;
 use super::task::Task;
 use super::{Error, Limits, Report, Search};
 use crate::files::FileError;
-use crate::game::{Evaluator, History, Parsed, Rules, Tablebase, Terms, Trainable, Variant, perft_by_move};
+use crate::game::{
+    Census, Evaluator, History, Parsed, Rules, Tablebase, Terms, Trainable, Variant, perft_by_move,
+};
 use crate::human::{self, Imitable};
 use crate::nnue::{Network, NetworkError};
 use crate::search::{Budget, Control, Table, Team};
@@ -41,6 +43,7 @@ pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, N
 
 /// A [`Driver`] of any game. Positions and moves cross this boundary as text.
 pub trait AnyDriver: Send {
+    /// If the system refuses a thread, the old ones stay.
     fn set_threads(&mut self, threads: usize) -> io::Result<()>;
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError>;
     fn use_network(&mut self, used: bool);
@@ -49,6 +52,7 @@ pub trait AnyDriver: Send {
     fn set_book(&mut self, book: Option<Book>);
     /// Returns what is wrong with the tables that are left out.
     fn set_tablebase(&mut self, folders: &str) -> Vec<FileError>;
+    fn tablebases(&self) -> Option<Census>;
     fn set_analysis_file(&mut self, path: Option<&Path>, table: &Arc<Table>) -> Result<(), FileError>;
     /// Empties the table, and makes the workers forget what they have learnt.
     fn clear(&self, table: &Arc<Table>);
@@ -84,6 +88,7 @@ impl<G: Imitable> Driver<G> {
     pub fn new(variant: Variant) -> Result<Self, Error> {
         let network =
             load_network::<G>(None).map_err(|cause| Error::new(format!("bad built-in network: {cause}")))?;
+        let pool = Pool::new(1, &Evaluator::Network(network.clone()));
         Ok(Self {
             history: Some(History::new(G::Rules::start(variant))),
             network,
@@ -92,7 +97,7 @@ impl<G: Imitable> Driver<G> {
             book: None,
             tablebase: None,
             analysis: None,
-            pool: Pool::new().map_err(|cause| Error::new(format!("no memory for the search: {cause}")))?,
+            pool: pool.map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?,
         })
     }
 
@@ -139,7 +144,10 @@ impl<G: Imitable> Driver<G> {
 
 impl<G: Imitable> AnyDriver for Driver<G> {
     fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        self.pool.resize(threads, &self.evaluator())
+        if threads != self.pool.len() {
+            self.pool = Pool::new(threads, &self.evaluator())?;
+        }
+        Ok(())
     }
 
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError> {
@@ -169,6 +177,10 @@ impl<G: Imitable> AnyDriver for Driver<G> {
         let flaws;
         (self.tablebase, flaws) = G::open_tablebase(folders);
         flaws
+    }
+
+    fn tablebases(&self) -> Option<Census> {
+        self.tablebase.as_ref().map(|tables| tables.census())
     }
 
     fn set_analysis_file(&mut self, path: Option<&Path>, table: &Arc<Table>) -> Result<(), FileError> {
@@ -255,6 +267,7 @@ impl<G: Imitable> AnyDriver for Driver<G> {
         {
             clock.hard = clock.soft;
         }
+        let threads = if moves.is_empty() || blur.is_some() { 1 } else { self.pool.len() };
         let task = Task {
             notebook,
             budget,
@@ -273,10 +286,10 @@ impl<G: Imitable> AnyDriver for Driver<G> {
             params: settings.params,
             table: table.clone(),
             control: control.clone(),
-            team: Team::new(),
+            team: Team::new(threads),
             reports: Some(reports).into(),
         };
-        task.start(&self.pool);
+        task.start(&self.pool, threads);
         Ok(Search { reports: receiver, control, complaint })
     }
 

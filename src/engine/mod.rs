@@ -30,7 +30,7 @@ pub use limits::{Clock, Limits};
 use options::{DEFAULT_HASH, Declaration, Id, Settings, Value};
 pub use report::{Bound, Likelihood, Line, Proof, Report, Score};
 
-use crate::game::{History, Rules, Terms, Variant, with_game};
+use crate::game::{Census, History, Rules, Terms, Variant, with_game};
 use crate::search::{Control, Params, Table};
 use crate::text::quote;
 
@@ -81,7 +81,9 @@ impl Engine {
     /// If there is no such option, or it cannot take the value. The old value stays.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Option<String>, Error> {
         self.stop();
-        let (option, level) = (Declaration::find(name)?, self.settings.level());
+        let judgement =
+            |engine: &Self| (engine.settings.level(), engine.settings.probe_rules, engine.tablebases());
+        let (option, before) = (Declaration::find(name)?, judgement(self));
         let warning = self.apply(&option, value)?;
         if matches!(
             option.id,
@@ -95,8 +97,8 @@ impl Engine {
         ) {
             self.driver_options.insert(option.name, value.into());
         }
-        // The table holds what the last level saw, and what it misjudged.
-        if level != self.settings.level() {
+        // The table holds what the last level misjudged, and what the last tablebases knew.
+        if before != judgement(self) {
             self.clear();
         }
         Ok(warning)
@@ -157,6 +159,7 @@ impl Engine {
                     .first()
                     .map(|flaw| format!("in SyzygyPath {}: {flaw}{more}", quote(folders))));
             }
+            (Id::SyzygyProbeDepth, Value::Number(plies)) => self.settings.probe_rules.least_depth = plies,
             (Id::SyzygyProbeLimit, Value::Number(men)) => self.settings.probe_rules.most_men = men as u8,
             (Id::Syzygy50MoveRule, Value::Flag(on)) => self.settings.probe_rules.counts_moves = on,
             (Id::AnalysisFile, Value::Text(path)) => {
@@ -257,6 +260,10 @@ impl Engine {
         self.driver.picture()
     }
 
+    pub(crate) fn tablebases(&self) -> Option<Census> {
+        self.driver.tablebases()
+    }
+
     pub(crate) fn terms(&self) -> Result<Terms, Error> {
         self.driver.terms()
     }
@@ -276,9 +283,7 @@ impl Drop for Engine {
 
 /// A driver with one thread.
 fn new_driver(variant: Variant) -> Result<Box<dyn AnyDriver>, Error> {
-    let mut driver: Box<dyn AnyDriver> = with_game!(variant, G => Box::new(Driver::<G>::new(variant)?));
-    driver.set_threads(1).map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
-    Ok(driver)
+    Ok(with_game!(variant, G => Box::new(Driver::<G>::new(variant)?)))
 }
 
 fn allocate(mebibytes: usize) -> Result<Arc<Table>, Error> {

@@ -28,6 +28,7 @@ pub enum Id {
     BookFile,
     BookDepth,
     SyzygyPath,
+    SyzygyProbeDepth,
     SyzygyProbeLimit,
     Syzygy50MoveRule,
     AnalysisFile,
@@ -119,7 +120,7 @@ impl Default for Settings {
             own_book: false,
             book_depth: DEEPEST_BOOK_MOVE,
             analysing: false,
-            probe_rules: ProbeRules { most_men: MOST_TABLEBASE_MEN, counts_moves: true },
+            probe_rules: ProbeRules { most_men: MOST_TABLEBASE_MEN, least_depth: 1, counts_moves: true },
             params: Params::DEFAULT,
         }
     }
@@ -153,6 +154,7 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
         (Id::BookFile, "BookFile", Kind::Text),
         (Id::BookDepth, "BookDepth", spin(DEEPEST_BOOK_MOVE as i32, 0..=DEEPEST_BOOK_MOVE as i32)),
         (Id::SyzygyPath, "SyzygyPath", Kind::Text),
+        (Id::SyzygyProbeDepth, "SyzygyProbeDepth", spin(1, 1..=100)),
         (
             Id::SyzygyProbeLimit,
             "SyzygyProbeLimit",

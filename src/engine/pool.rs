@@ -1,14 +1,13 @@
 //! Worker threads that live as long as the engine, each with its own searcher.
 
 use std::io;
-use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Sender};
 use crossbeam::sync::WaitGroup;
 
 use crate::game::{Evaluator, Game};
-use crate::search::{Corrections, STACK_BYTES, Searcher};
+use crate::search::{STACK_BYTES, Searcher, SharedHistories};
 
 type Job<G> = Box<dyn FnOnce(&mut Searcher<G>) + Send>;
 
@@ -18,8 +17,8 @@ struct Worker<G: Game> {
 }
 
 impl<G: Game> Worker<G> {
-    fn spawn(evaluator: &Evaluator, corrections: &Arc<Corrections>) -> io::Result<Self> {
-        let mut searcher = Searcher::sharing(evaluator.clone(), corrections.clone())?;
+    fn spawn(evaluator: &Evaluator, shared: &SharedHistories) -> io::Result<Self> {
+        let mut searcher = Searcher::sharing(evaluator.clone(), shared.clone());
         let (jobs, inbox) = channel::unbounded::<Job<G>>();
         let work = move || inbox.into_iter().for_each(|job| job(&mut searcher));
         Ok(Self {
@@ -31,27 +30,19 @@ impl<G: Game> Worker<G> {
 
 pub struct Pool<G: Game> {
     workers: Vec<Worker<G>>,
-    corrections: Arc<Corrections>,
 }
 
 impl<G: Game> Pool<G> {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self { workers: Vec::new(), corrections: Corrections::new()? })
+    pub fn new(threads: usize, evaluator: &Evaluator) -> io::Result<Self> {
+        let (shared, mut pool) = (SharedHistories::new::<G>(threads)?, Self { workers: Vec::new() });
+        for _ in 0..threads {
+            pool.workers.push(Worker::spawn(evaluator, &shared)?);
+        }
+        Ok(pool)
     }
 
     pub fn len(&self) -> usize {
         self.workers.len()
-    }
-
-    /// If the system refuses a thread, the pool keeps its old size.
-    pub fn resize(&mut self, threads: usize, evaluator: &Evaluator) -> io::Result<()> {
-        let old = self.len();
-        while self.len() < threads {
-            let worker = Worker::spawn(evaluator, &self.corrections).inspect_err(|_| self.shrink(old))?;
-            self.workers.push(worker);
-        }
-        self.shrink(threads);
-        Ok(())
     }
 
     /// Queues a job for one worker.
@@ -71,18 +62,14 @@ impl<G: Game> Pool<G> {
         }
         group.wait();
     }
-
-    fn shrink(&mut self, threads: usize) {
-        for Worker { jobs, thread } in self.workers.drain(threads..) {
-            drop(jobs);
-            // A worker that panicked has already said so.
-            let _ = thread.join();
-        }
-    }
 }
 
 impl<G: Game> Drop for Pool<G> {
     fn drop(&mut self) {
-        self.shrink(0);
+        for Worker { jobs, thread } in self.workers.drain(..) {
+            drop(jobs);
+            // A worker that panicked has already said so.
+            let _ = thread.join();
+        }
     }
 }

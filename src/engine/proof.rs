@@ -204,7 +204,7 @@ impl<G: Game> Task<G> {
         self.announce(Event::Lines(&lines, self.progress()));
     }
 
-    fn progress(&self) -> Progress {
+    pub(super) fn progress(&self) -> Progress {
         Progress { nodes: self.control.count(0), elapsed: self.control.elapsed() }
     }
 }

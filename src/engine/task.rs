@@ -8,9 +8,10 @@ use super::analysis::Notebook;
 use super::imitation::Imitation;
 use super::pool::Pool;
 use super::{Bound, Line, Report, Score, WinModel};
-use crate::game::{Game, Grade, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase};
+use crate::game::{Evaluator, Game, Grade, History, Outcome, PackedMove, ProbeRules, Rules, Tablebase};
 use crate::search::{
-    self, Blur, Budget, Control, Event, Member, Params, Progress, Request, Searcher, Table, Team, Variation,
+    self, Blur, Budget, Control, Event, MAX_DEPTH, Member, Params, Progress, Request, Searcher, Table, Team,
+    Variation, table_key,
 };
 
 /// Everything that the threads of one search share.
@@ -35,7 +36,7 @@ pub struct Task<G: Game> {
     pub params: Params,
     pub table: Arc<Table>,
     pub tablebase: Option<(Arc<dyn Tablebase<G>>, ProbeRules)>,
-    /// Each root move's result, if the tablebases hold the root. The search then only looks for mates.
+    /// Each root move's result, if the tablebases hold the root. Given distances too, the search only looks for mates.
     pub grades: Vec<Grade<G::Move>>,
     pub notebook: Option<Notebook<G>>,
     pub control: Arc<Control>,
@@ -45,16 +46,16 @@ pub struct Task<G: Game> {
 }
 
 impl<G: Game> Task<G> {
-    /// All workers search the same position, as a [`Team`]. The first one decides when they have done enough.
-    pub fn start(self, pool: &Pool<G>) {
+    /// So many workers search the same position, as a [`Team`]. The first one gives the answer.
+    pub fn start(self, pool: &Pool<G>, threads: usize) {
         self.table.grow_older();
         let task = Arc::new(self);
-        for worker in (1..pool.len()).filter(|_| !task.moves.is_empty() && task.blur.is_none()) {
+        for worker in 1..threads {
             let task = task.clone();
             pool.start(worker, move |searcher| {
-                // Helpers mind the deadline too, since with more threads than cores the leader may not be running.
-                let Budget { depth, nodes, .. } = task.budget;
-                let budget = Budget { depth, nodes, move_time: task.budget.deadline(), ..Budget::UNLIMITED };
+                // A proof takes its time by itself, and has no vote on it.
+                let clock = task.budget.clock.filter(|_| task.goal.is_none());
+                let budget = Budget { mate: None, move_time: task.budget.deadline(), clock, ..task.budget };
                 task.search(searcher, worker, budget, task.resumed());
             });
         }
@@ -75,6 +76,14 @@ impl<G: Game> Task<G> {
         }
         self.control.wait_until(|| !self.endless && !self.control.is_pondering());
         self.control.stop();
+        // Whoever asks for a depth, or for several lines, gets those.
+        if self.lines == 1
+            && self.budget.depth == MAX_DEPTH
+            && self.goal.is_none()
+            && let Some(line) = self.team.elect()
+        {
+            self.announce(Event::Lines(&[line], self.progress()));
+        }
         let best = settled.or(self.team.close().map(|line| line.moves)).map(|line| self.with_reply(line));
         if let Some(complaint) = self.tablebase.as_ref().and_then(|(tables, _)| tables.take_complaint()) {
             self.send(Report::Warning(complaint));
@@ -100,7 +109,7 @@ impl<G: Game> Task<G> {
         let tablebase = self
             .tablebase
             .as_ref()
-            .filter(|_| self.grades.is_empty())
+            .filter(|_| grades.iter().all(|grade| !grade.by_distance))
             .map(|(tables, rules)| (&**tables, *rules));
         searcher.set_params(self.params);
         let &Self { contempt, blur, .. } = self;
@@ -205,7 +214,9 @@ impl<G: Game> Task<G> {
         if let [best] = line[..] {
             let mut after = self.history.clone();
             after.play(best);
-            let stored = self.table.probe(after.position().key()).and_then(|entry| entry.best);
+            let mut game = G::new(Evaluator::Material);
+            game.set_root(after.position());
+            let stored = self.table.probe(table_key(&game)).and_then(|entry| entry.best);
             let reply = stored.map(|bits| G::Move::unpack(bits.get()));
             line.extend(
                 reply.filter(|mv| after.ending().is_none() && after.position().legal_moves().contains(mv)),

@@ -33,6 +33,6 @@ pub use searchable::{
     CERTAIN_WIN, CORRECTION_KEYS, Evaluator, Game, MoveIndex, MoveList, PackedMove, Ranked, Terms, Verdict,
 };
 pub use shakmaty::{ByColor, Color};
-pub use tablebase::{Grade, MateTable, ProbeRules, Tablebase};
+pub use tablebase::{Census, Grade, MateTable, ProbeRules, Tablebase};
 pub use variant::Variant;
 pub(crate) use variant::with_game;

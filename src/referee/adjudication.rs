@@ -58,7 +58,7 @@ impl TablebaseRule {
                 let probe = move |position: &dyn Any, rules: ProbeRules| {
                     let mut game = G::new(Evaluator::Material);
                     game.set_root(position.downcast_ref()?);
-                    tables.probe(&game, rules)
+                    tables.probe(&game, rules, 0)
                 };
                 Self { probe: Arc::new(probe), rules, adjudged }
             });

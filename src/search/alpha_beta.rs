@@ -1,16 +1,14 @@
 //! The main search of one node, as an outline.
 
-use std::num::NonZeroU32;
-
 use arrayvec::ArrayVec;
 
 use super::depth::Singularity;
 use super::history::Context;
-use super::node::{Node, Played, Probe, Window};
+use super::node::{Node, Played, Window};
 use super::ordering::MovePicker;
 use super::pruning::{self, Candidate, Skip};
-use super::{Bound, Entry, MAX_PLY, Score, Search, Sight, Stopped};
-use crate::game::{Game, PackedMove, Verdict};
+use super::{Bound, MAX_PLY, Score, Search, Sight, Stopped, table_key};
+use crate::game::{Game, Verdict};
 
 /// How many failed moves a node remembers, to blame once it finds a better one.
 const MAX_FAILURES: usize = 32;
@@ -47,17 +45,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         {
             return Ok(score);
         }
-        let probe = self.probe();
-        if !PV && let Some(score) = self.table_cutoff(&probe, window.beta, depth, expects_cut) {
-            return Ok(score);
-        }
-
-        if !is_root && let Some(score) = self.probe_tablebase() {
-            return Ok(score);
-        }
-
-        let mut node = self.open::<PV>(probe, window, depth, expects_cut);
+        let mut node = self.open::<PV>(window, depth, expects_cut);
         node.depth += self.hindsight(&node);
+        if !PV && let Some(score) = self.table_cutoff(&node) {
+            return Ok(score);
+        }
+        if !is_root && let Some(score) = self.probe_tablebase(&node) {
+            return Ok(score);
+        }
+        self.learn_from_evaluation(&node);
         if node.may_prune()
             && let Some(score) = self.prune_node(&node)?
         {
@@ -66,7 +62,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if let Some(score) = pruning::table_probcut(&node, self.params()) {
             return Ok(score);
         }
-        node.depth -= super::depth::internal_iterative_reduction(&node, self.params());
+        if !is_root {
+            node.depth -= super::depth::internal_iterative_reduction(&node, self.params());
+        }
         let extension = match self.singularity(&node)? {
             Singularity::MultiCut(score) => return Ok(score),
             Singularity::Extend(plies) => plies,
@@ -112,21 +110,17 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     #[inline]
     fn open<const PV: bool>(
         &mut self,
-        mut probe: Probe<G::Move>,
         Window { alpha, beta }: Window,
         depth: i32,
         expects_cut: bool,
     ) -> Node<G::Move> {
-        let (ply, in_danger) = (self.ply, self.game.in_danger());
+        let (ply, in_danger, mut probe) = (self.ply, self.game.in_danger(), self.probe());
         if PV && ply == 0 {
             probe.best = Some(self.root.favourite());
         }
         let (worth, was_pv) = (self.assess(&probe), PV || probe.was_pv);
-        if !in_danger {
-            self.learn_from_evaluation(worth.eval);
-            if probe.eval.is_none() {
-                self.store(None, Score::DRAW, worth.raw, 0, Bound::None, was_pv);
-            }
+        if !in_danger && probe.eval.is_none() {
+            self.store(None, Score::DRAW, worth.raw, 0, Bound::None, was_pv);
         }
         self.frames[ply].eval = (!in_danger).then_some(worth.eval);
         self.frames[ply].was_pv = was_pv;
@@ -143,6 +137,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             in_danger,
             harassed: self.game.is_harassed(),
             improving,
+            raised_alpha: false,
             excluded: None,
             probe,
             worth,
@@ -206,6 +201,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 self.frames[self.ply].cutoffs += 1;
                 break;
             }
+            node.raised_alpha |= score > node.alpha;
             node.alpha = node.alpha.max(score);
         }
 
@@ -244,21 +240,26 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let mut score = Score::INFINITE;
         if !is_first && node.depth >= 2 {
             let reduction = self.late_move_reduction(node, candidate, table_move_is_noisy);
-            let reduced = (depth - reduction).clamp(1, depth + 1 + i32::from(PV));
+            let reduced = (depth - reduction).clamp(1, depth + 1) + i32::from(PV);
             self.frames[ply].reduction = depth - reduced;
             score = -self.search::<false>(null_window, reduced, true)?;
             self.frames[ply].reduction = 0;
             if score > node.alpha {
-                depth += self.second_look(score - best_score, depth);
+                depth += self.second_look(score - best_score);
                 if depth > reduced {
                     score = -self.search::<false>(null_window, depth, !node.expects_cut)?;
                     self.learn_from_second_look(score > node.alpha, depth);
                 }
             }
         } else if !PV || !is_first {
-            score = -self.search::<false>(null_window, depth, !node.expects_cut)?;
+            let reduction = super::depth::first_move_reduction(node, depth);
+            score = -self.search::<false>(null_window, depth - reduction, !node.expects_cut)?;
         }
         if PV && score > node.alpha {
+            // A table move that was searched in earnest does not drop into quiescence, which would cut its line short.
+            if node.probe.best == Some(candidate.mv) && node.probe.depth >= 2 {
+                depth = depth.max(1);
+            }
             score = -self.search::<true>(
                 Window { alpha: node.alpha, beta: node.beta }.flipped(),
                 depth,
@@ -268,80 +269,6 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
         self.unmake();
         Ok(score)
-    }
-
-    /// A stored score from a search at least as deep answers the question. Close to a draw by the move
-    /// count it does not, since the key leaves that count out. Nor does a shallow answer that is the opposite
-    /// of the one expected, which is cheap to check.
-    #[inline]
-    fn table_cutoff(
-        &mut self,
-        probe: &Probe<G::Move>,
-        beta: Score,
-        depth: i32,
-        expects_cut: bool,
-    ) -> Option<Score> {
-        let fails_high = probe.score >= beta;
-        let doubtful = fails_high != expects_cut && depth <= self.params().table_doubt_depth;
-        if probe.depth < depth
-            || !probe.decides(beta)
-            || doubtful
-            || self.game.plies_until_draw() <= depth.max(10)
-        {
-            return None;
-        }
-        if fails_high
-            && let Some(mv) = probe.best.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv))
-        {
-            self.teach(mv, self.history_bonus(depth) * self.params().history_table_cutoff / 100);
-        }
-        Some(probe.score)
-    }
-
-    /// The tablebases' result. It assumes a fresh move count, so it holds only right after a move that
-    /// restarts the count, and every ending is entered by such a move.
-    #[inline]
-    fn probe_tablebase(&mut self) -> Option<Score> {
-        let (tablebase, rules) = self.tablebase.filter(|_| self.game.reversible_plies() == 0)?;
-        let score = Score::known(tablebase.probe(self.game, rules)?, self.ply);
-        self.control.count_tablebase_hits(1);
-        Some(score)
-    }
-
-    /// What the table holds on the current position. A mate that the move count might forestall is dropped.
-    #[inline]
-    pub(super) fn probe(&self) -> Probe<G::Move> {
-        let Some(entry) = self.table.probe(self.game.key()) else { return Probe::NOTHING };
-        let too_slow = entry.score.plies_to_end().is_some_and(|plies| plies > self.game.plies_until_draw());
-        Probe {
-            best: entry.best.map(|bits| G::Move::unpack(bits.get())),
-            score: entry.score.counted_from(-(self.ply as i32)),
-            eval: Some(entry.eval),
-            depth: entry.depth,
-            bound: if too_slow { Bound::None } else { entry.bound },
-            was_pv: entry.was_pv,
-        }
-    }
-
-    #[inline]
-    pub(super) fn store(
-        &self,
-        best: Option<G::Move>,
-        score: Score,
-        eval: Score,
-        depth: i32,
-        bound: Bound,
-        was_pv: bool,
-    ) {
-        let (best, score) =
-            (best.and_then(|mv| NonZeroU32::new(mv.pack())), score.counted_from(self.ply as i32));
-        self.table.store(self.game.key(), Entry { best, score, eval, depth, bound, was_pv });
-    }
-
-    /// Starts loading the table's entry for where a move leads. That takes longer than to make the move.
-    #[inline]
-    pub(super) fn anticipate(&self, mv: G::Move) {
-        self.table.prefetch(self.game.key_after(mv));
     }
 
     #[inline]
@@ -354,7 +281,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     pub(super) fn pass(&mut self) {
         self.game.pass();
-        self.table.prefetch(self.game.key());
+        self.table.prefetch(table_key(self.game));
         self.descend(None, 0);
     }
 

@@ -41,8 +41,10 @@ pub(super) struct Confidence {
     pub stable_iterations: i32,
     /// The fraction of all nodes that lay under the best move.
     pub node_share: f64,
-    /// Centipawns that the score has fallen below its average over the last iterations.
+    /// Centipawns that the score has fallen since the last move.
     pub drop: i32,
+    /// How often the best move has changed, with each change halved by every iteration since.
+    pub changes: f64,
 }
 
 impl Confidence {
@@ -57,9 +59,11 @@ impl Confidence {
             1.0 - percent(params.time_settling).powi(self.stable_iterations),
         );
         let effort = blend(params.time_contested, params.time_obvious, self.node_share);
-        let trouble = 1.0 + f64::from(self.drop) / f64::from(params.time_drop);
+        let unrest = 1.0 + percent(params.time_per_change) * self.changes;
+        let trouble = percent(params.time_level) + f64::from(self.drop) / f64::from(params.time_drop);
         stability
             * effort
+            * unrest
             * trouble.max(percent(params.time_least_for_drop)).min(percent(params.time_most_for_drop))
     }
 }
@@ -70,11 +74,12 @@ mod tests {
 
     #[test]
     fn each_kind_of_doubt_buys_more_time() {
-        let settled = Confidence { stable_iterations: 8, node_share: 0.9, drop: 0 };
+        let settled = Confidence { stable_iterations: 8, node_share: 0.9, drop: 0, changes: 0.0 };
         let factor = |confidence: Confidence| confidence.time_factor(&Params::DEFAULT);
         assert!(factor(settled) < 1.0);
         assert!(factor(Confidence { stable_iterations: 0, ..settled }) > factor(settled));
         assert!(factor(Confidence { node_share: 0.3, ..settled }) > factor(settled));
-        assert!(factor(Confidence { drop: 30, ..settled }) > factor(settled));
+        assert!(factor(Confidence { drop: 12, ..settled }) > 1.4 * factor(settled));
+        assert!(factor(Confidence { changes: 1.0, ..settled }) > factor(settled));
     }
 }

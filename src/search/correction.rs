@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::history::nudged;
+use super::history::{clear_part, nudged};
 use super::node::{Assessment, Node, Probe};
 use super::{Bound, Score, Search, Sight};
 use crate::game::{CERTAIN_WIN, CORRECTION_KEYS, Game};
 use crate::memory::{Pages, prefetch};
 
-/// One table for each of the game's keys, and two for the last move with an earlier one.
-const TABLES: usize = CORRECTION_KEYS + 2;
+/// The earlier moves that are paired with the last one.
+const PAIRS: usize = 2;
+/// In a table for move pairs, and for each thread in a table for a key.
 const SLOTS: usize = 1 << 16;
 const LIMIT: i32 = 1024;
 /// Only so many centipawns of a lead fade. Else a ply would cost more than a step toward the mate gains.
@@ -24,20 +25,37 @@ fn is_foregone(raw: Score) -> bool {
     raw.get().abs() > CERTAIN_WIN
 }
 
-/// By table, slot and side to move. All threads share them, and a lesson lost to a race does no harm.
-pub struct Corrections(Pages<[[AtomicI16; 2]; SLOTS]>);
+/// The corrections for the game's keys: by key, slot and side to move. All threads share them.
+#[derive(Clone)]
+pub struct KeyCorrections {
+    counters: Arc<Pages<[AtomicI16; 2]>>,
+    /// For each key. A power of two.
+    slots: usize,
+}
+
+impl KeyCorrections {
+    pub fn new(threads: usize) -> io::Result<Self> {
+        let slots = SLOTS * threads.next_power_of_two();
+        Ok(Self { counters: Pages::zeroed(CORRECTION_KEYS * slots)?.into(), slots })
+    }
+}
+
+/// One thread's corrections.
+pub struct Corrections {
+    by_keys: KeyCorrections,
+    /// For the last move with an earlier one: by that pairing, slot and side to move.
+    by_moves: Box<[[[AtomicI16; 2]; SLOTS]; PAIRS]>,
+}
 
 impl Corrections {
-    pub fn new() -> io::Result<Arc<Self>> {
-        Ok(Arc::new(Self(Pages::zeroed(TABLES)?)))
+    pub fn new(by_keys: KeyCorrections) -> Self {
+        Self { by_keys, by_moves: bytemuck::zeroed_box() }
     }
 
-    /// Empties one of `parts` equal parts, so that several threads can share the work.
-    pub(super) fn clear_part(&self, part: usize, parts: usize) {
-        let counters = self.0.as_flattened().as_flattened();
-        for counter in counters.chunks(counters.len().div_ceil(parts)).nth(part).unwrap_or_default() {
-            counter.store(0, Relaxed);
-        }
+    /// Of what is shared, it clears one part.
+    pub fn clear(&self, part: usize, parts: usize) {
+        clear_part(self.by_keys.counters.as_flattened(), part, parts);
+        clear_part(self.by_moves.as_flattened().as_flattened(), 0, 1);
     }
 }
 
@@ -67,14 +85,14 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Centipawns to add to the evaluation of the current position.
     #[inline]
     fn correction(&self) -> i32 {
-        let (side, params, mut sum) = (self.game.turn() as usize, self.params(), 0);
-        for (table, slot) in self.correction_slots().into_iter().enumerate() {
+        let (params, mut sum) = (self.params(), 0);
+        for (table, counter) in self.correction_counters().into_iter().enumerate() {
             let weight = if table < CORRECTION_KEYS {
                 params.correction_weight
             } else {
                 params.correction_weight_moves
             };
-            sum += i32::from(self.corrections.0[table][slot][side].load(Relaxed)) * weight;
+            sum += i32::from(counter.load(Relaxed)) * weight;
         }
         sum / LIMIT
     }
@@ -108,29 +126,27 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let params = self.params();
         let rate = if best.is_some() { params.correction_rate } else { params.correction_rate_fail_low };
         let change = ((score - node.worth.eval) * node.depth * rate / 48).clamp(-LIMIT / 4, LIMIT / 4);
-        let (side, slots) = (self.game.turn() as usize, self.correction_slots());
-        for (table, slot) in self.corrections.0.iter().zip(slots) {
-            let counter = &table[slot][side];
+        for counter in self.correction_counters() {
             counter.store(nudged(counter.load(Relaxed), change, LIMIT), Relaxed);
         }
     }
 
     #[inline]
     pub(super) fn prefetch_corrections(&self) {
-        self.corrections
-            .0
-            .iter()
-            .zip(self.correction_slots())
-            .for_each(|(table, slot)| prefetch(&table[slot]));
+        self.correction_counters().into_iter().for_each(prefetch);
     }
 
-    #[inline]
-    fn correction_slots(&self) -> [usize; TABLES] {
+    #[inline(always)]
+    fn correction_counters(&self) -> [&AtomicI16; CORRECTION_KEYS + PAIRS] {
         let (keys, [last, earlier @ ..]) = (self.game.correction_keys(), self.contexts(self.ply));
-        std::array::from_fn(|table| match keys.get(table) {
-            Some(&key) => key as usize % SLOTS,
-            // The replies to one move lie together, and so share lines of the cache.
-            None => (earlier[table - CORRECTION_KEYS].0 * 1549 + last.0) % SLOTS,
+        let Corrections { by_keys: KeyCorrections { counters, slots }, by_moves } = self.corrections;
+        std::array::from_fn(|table| {
+            let both_sides = match table.checked_sub(CORRECTION_KEYS) {
+                None => &counters[table * slots + (keys[table] as usize & (slots - 1))],
+                // The replies to one move lie together, and so share lines of the cache.
+                Some(pair) => &by_moves[pair][(earlier[pair].0 * 1549 + last.0) % SLOTS],
+            };
+            &both_sides[self.game.turn() as usize]
         })
     }
 }

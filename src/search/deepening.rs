@@ -11,7 +11,7 @@ use super::{
     Blur, Bound, Budget, Control, MAX_PLY, Member, Memory, Progress, Score, Search, Searcher, Sight, Stopped,
     Table, Team, Variation,
 };
-use crate::game::{Game, Grade, History, ProbeRules, Tablebase};
+use crate::game::{Game, Grade, History, ProbeRules, Rules, Tablebase};
 
 /// Nodes between two looks at the clock: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 256;
@@ -100,7 +100,11 @@ impl<G: Game> Searcher<G> {
         request: &Request<'_, G>,
         report: &mut dyn FnMut(Event<'_, G::Move>),
     ) -> Variation<G::Move> {
-        self.start(sight, request, &Team::new(), report).deepen(request)
+        let turn = request.history.position().turn();
+        let last_score = self.last_result.filter(|&(mover, _)| mover == turn).map(|(_, score)| score);
+        let best = self.start(sight, request, &Team::new(1), report).deepen(request, last_score);
+        self.last_result = (!best.score.is_decisive()).then_some((turn, best.score));
+        best
     }
 
     /// A search that stands at the root. It joins the team `alone` if the request names no other.
@@ -143,7 +147,12 @@ impl<G: Game> Searcher<G> {
 }
 
 impl<G: Game, S: Sight> Search<'_, G, S> {
-    fn deepen(mut self, &Request { history, resumed, blur, .. }: &Request<'_, G>) -> Variation<G::Move> {
+    /// `last_score` is that of the same side's last move.
+    fn deepen(
+        mut self,
+        &Request { history, resumed, blur, .. }: &Request<'_, G>,
+        last_score: Option<Score>,
+    ) -> Variation<G::Move> {
         self.histories.age(self.params().history_kept);
         // A level may miss a mate, and a search that is asked for one has the prover beside it already.
         let on_duty = self.member.is_leader() && blur.is_none() && self.budget.mate.is_none();
@@ -152,7 +161,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         if !resumed.is_empty() {
             self.root.lines = resumed.into();
             self.report_lines(resumed);
-            next = self.member.next_depth(self.budget.depth);
+            next = self.member.next_depth(resumed[0].depth, self.budget.depth);
         }
         let mut finished = self.root.lines.clone();
         let (mut stable_iterations, mut average) = (0, finished[0].score);
@@ -168,14 +177,16 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let best = &self.root.lines[0];
             stable_iterations = if best.moves[0] == finished[0].moves[0] { stable_iterations + 1 } else { 0 };
             let node_share = self.root.best_share(self.nodes.own());
-            let confidence = Confidence { stable_iterations, node_share, drop: average - best.score };
+            let drop = last_score.unwrap_or(average) - best.score;
+            let confidence = Confidence { stable_iterations, node_share, drop, changes: self.root.changes };
+            self.root.changes /= 2.0;
             average = best.score.softened(average);
             finished.clone_from(&self.root.lines);
             self.report_lines(&finished);
             if self.has_seen_enough(confidence) {
                 break;
             }
-            next = self.member.next_depth(self.budget.depth);
+            next = self.member.next_depth(depth, self.budget.depth);
         }
         finished.swap_remove(0)
     }
@@ -195,12 +206,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Aspiration windows: the score is probably near the expected one, and a narrow window prunes more. It is
     /// widened until the score falls inside.
     fn aspire(&mut self, expected: Score) -> Result<(), Stopped> {
-        let full = Score::INFINITE;
+        let (full, params) = (Score::INFINITE, self.params());
         let mut width = match self.root.depth {
             ..4 => full - -full,
-            _ => {
-                self.params().aspiration_window
-                    + expected.get().abs().min(1000).pow(2) / self.params().aspiration_score_divisor
+            depth => {
+                (params.aspiration_window - (depth - 10).clamp(0, 8) * params.aspiration_narrowing / 16)
+                    .max(1)
+                    + expected.get().abs().min(1000).pow(2) / params.aspiration_score_divisor
             }
         };
         let mut window = Window { alpha: (expected - width).max(-full), beta: (expected + width).min(full) };
@@ -212,14 +224,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                     Window { alpha: (score - width).max(-full), beta: window.beta.softened(window.alpha) };
                 depth = self.root.depth;
             } else if score >= window.beta {
-                window.beta = (score + width).min(full);
+                window =
+                    Window { alpha: window.alpha.max(window.beta - width), beta: (score + width).min(full) };
                 // The new move has already proved itself, and a shallower search will do to score it.
                 depth =
                     if score.is_decisive() { self.root.depth } else { (depth - 1).max(self.root.depth - 3) };
             } else {
                 return Ok(());
             }
-            width += (width * self.params().aspiration_growth / 16).max(1);
+            width += (width * params.aspiration_growth / 16).max(1);
         }
     }
 
@@ -246,7 +259,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let mate_is_settled = score.plies_to_end().is_some_and(|plies| self.root.depth > 2 * plies + 8);
         // Time spent pondering the right move was free, and counts for half.
         let planned = clock.soft.mul_f64(confidence.time_factor(self.params()));
-        self.root.is_forced() || mate_is_settled || (charged + self.control.elapsed()) / 2 >= planned
+        let used = (charged + self.control.elapsed()) / 2;
+        self.member.vote_to_stop(used >= planned);
+        // Threads that the system has stalled cast no vote, and must not spend the clock.
+        self.root.is_forced() || mate_is_settled || self.member.team.has_stopped() || used >= planned * 2
     }
 
     /// Fails once the search must end.
@@ -273,7 +289,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             .is_some_and(|(used, limit)| forced || used >= limit);
         // The first iteration is worth a moment's grace: without it the move would be a blind one.
         let in_grace = self.root.depth <= self.sight.least_depth() && self.nodes.own() < 4 * POLL_INTERVAL;
-        if !in_grace && (self.control.is_stopped() || nodes_left == 0 || late) {
+        if !in_grace
+            && (self.control.is_stopped() || self.member.team.has_stopped() || nodes_left == 0 || late)
+        {
             Err(Stopped)
         } else {
             Ok(())

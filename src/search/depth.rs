@@ -25,13 +25,18 @@ pub fn lateness(depth: i32, number: i32, params: &Params) -> i32 {
     params.reduction_base + params.reduction_growth * log(depth) * log(number) / (64 * 64)
 }
 
-/// A node that should have a good move, but has none in the table or only one from a far shallower search, will
-/// be ordered badly. Searching it less deeply finds one cheaply for the next visit.
+/// Internal iterative reduction: a node that should have a good move, but has none in the table, will be ordered
+/// badly. Searching it less deeply finds one cheaply for the next visit.
 #[inline]
 pub fn internal_iterative_reduction<M>(node: &Node<M>, params: &Params) -> i32 {
-    let unguided =
-        node.probe.best.is_none() || node.probe.depth < node.depth - params.iterative_reduction_table_plies;
-    (node.depth >= params.iterative_reduction_depth && !node.expects_all() && unguided).into()
+    (node.depth >= params.iterative_reduction_depth && !node.expects_all() && node.probe.best.is_none())
+        .into()
+}
+
+/// Where a cutoff is expected and the table has no move, even the first one is a guess, and is reduced.
+#[inline]
+pub fn first_move_reduction<M>(node: &Node<M>, depth: i32) -> i32 {
+    (node.expects_cut && node.probe.best.is_none() && depth >= 3).into()
 }
 
 /// Whether a search without the table's move is worth its cost.
@@ -43,8 +48,8 @@ fn is_deep_enough_for_rivals<M>(node: &Node<M>, params: &Params) -> bool {
 /// Centipawns by which all other moves must fall short of the table's score. An exact score needs less room.
 #[inline]
 fn singular_margin<M>(node: &Node<M>, params: &Params) -> i32 {
-    let margin = params.singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv)) / 16;
-    if node.probe.bound == Bound::Exact { margin / 2 } else { margin }
+    let parts = params.singular_margin * node.depth * (1 + i32::from(node.was_pv && !node.is_pv));
+    (parts as u32).div_ceil(if node.probe.bound == Bound::Exact { 32 } else { 16 }) as i32
 }
 
 /// A node that looks bad, but that the table's move was seen to save, probably hangs on that move.
@@ -92,7 +97,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let gap = bar - rival - i32::from(node.is_pv) * params.extension_margin_pv
                 + node.worth.uncertainty * params.extension_uncertainty / 16;
             let double = gap > params.double_extension_margin;
-            let triple = double && !self.game.is_noisy(mv) && gap > params.triple_extension_margin;
+            let triple = gap
+                > params.triple_extension_margin
+                    + params.triple_extension_noisy * i32::from(self.game.is_noisy(mv));
             1 + i32::from(double) + i32::from(triple)
         } else if probe.score >= node.beta || node.expects_cut {
             -params.negative_extension
@@ -118,11 +125,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             + when(!node.improving, params.reduction_not_improving)
             + when(noisy_best && !candidate.noisy, params.reduction_noisy_best)
             + when(node.excluded.is_some(), params.reduction_rival)
+            + when(node.raised_alpha, params.reduction_raised_alpha)
             + when(self.frames[self.ply].cutoffs >= params.refuted_cutoffs, params.reduction_refuted);
         let less = when(candidate.noisy, params.reduction_noisy)
             + when(node.is_pv, params.reduction_pv)
             + when(self.ply == 1, params.reduction_root)
             + when(node.was_pv, params.reduction_was_pv)
+            + when(node.was_pv && node.probe.depth >= node.depth, params.reduction_deep_entry)
             + when(self.game.in_danger(), params.reduction_threat)
             + when(self.game.is_harassed(), params.reduction_harassing)
             + when(node.expects_all(), params.reduction_expected_all)
@@ -137,23 +146,23 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// Plies to add when a reduced move that beat the best score by `surplus` is searched again.
     #[inline]
-    pub(super) fn second_look(&self, surplus: i32, depth: i32) -> i32 {
-        i32::from(surplus > self.params().deeper_margin + depth)
-            - i32::from(surplus < self.params().shallower_margin)
+    pub(super) fn second_look(&self, surplus: i32) -> i32 {
+        i32::from(surplus > self.params().deeper_margin) - i32::from(surplus < self.params().shallower_margin)
     }
 
     /// The parent reduced this node before it could see its evaluation. Gives a ply back if the move turns
-    /// out to have helped its maker, and takes one for each sign that it did not.
+    /// out to have helped its maker, and takes one for each sign that it did not, up to two.
     #[inline]
-    pub(super) fn hindsight(&self, node: &Node<G::Move>) -> i32 {
-        let parent = self.frames.above(self.ply, 1);
-        let Some(before) = parent.eval.filter(|_| node.may_prune()) else { return 0 };
+    pub(super) fn hindsight(&mut self, node: &Node<G::Move>) -> i32 {
+        let Some(before) = self.frames.above(self.ply, 1).eval.filter(|_| node.may_prune()) else { return 0 };
+        // Taken, so that a second search of this node, which verifies a null move, is not adjusted again.
+        let reduction = std::mem::take(&mut self.frames[self.ply - 1].reduction);
         let (params, gift) = (self.params(), node.worth.eval - -before);
         let signs = i32::from(node.depth >= 2 && gift > params.hindsight_margin)
             + i32::from(node.depth >= 3 && node.worth.estimate - node.beta > params.hindsight_shortfall)
             + i32::from(node.depth >= 4 && gift > params.hindsight_blunder_margin);
-        i32::from(parent.reduction >= params.hindsight_reduction && gift < 0)
-            - signs * i32::from(parent.reduction >= 1)
+        i32::from(reduction >= params.hindsight_reduction && gift < 0)
+            - signs.min(2) * i32::from(reduction >= 1)
     }
 }
 
@@ -206,9 +215,11 @@ mod tests {
             [1, 0]
         );
         cut.probe.best = Some(());
-        for (depth, plies) in [(7, 0), (0, 1)] {
-            cut.probe.depth = depth;
-            assert_eq!(internal_iterative_reduction(&cut, &Params::DEFAULT), plies);
-        }
+        assert_eq!(
+            [internal_iterative_reduction(&cut, &Params::DEFAULT), first_move_reduction(&cut, 7)],
+            [0, 0]
+        );
+        cut.probe.best = None;
+        assert_eq!([2, 7].map(|depth| first_move_reduction(&cut, depth)), [0, 1]);
     }
 }

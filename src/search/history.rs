@@ -2,6 +2,9 @@
 
 use std::io;
 use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI16;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{Node, Played};
 use super::{Score, Search, Sight};
@@ -30,10 +33,30 @@ impl Context {
     }
 }
 
-/// Three tables of counters in one block of memory.
+/// The continuation history: for a quiet move, by an earlier move and its own arrival. All threads share it, and a
+/// lesson lost to a race does no harm.
+#[derive(Clone)]
+pub struct Continuations(Arc<Pages<AtomicI16>>);
+
+impl Continuations {
+    pub fn new<G: Game>() -> io::Result<Self> {
+        Ok(Self(Pages::zeroed((1 + 2 * G::ARRIVALS) * G::ARRIVALS)?.into()))
+    }
+}
+
+/// One thread's histories.
 pub struct Histories<G> {
-    counters: Pages<i16>,
+    /// The main history and the capture history.
+    counters: Box<[i16]>,
+    continuations: Continuations,
     game: PhantomData<fn(G)>,
+}
+
+/// Empties one of `parts` equal parts of some shared counters, so that several threads can share the work.
+pub fn clear_part(counters: &[AtomicI16], part: usize, parts: usize) {
+    for counter in counters.chunks(counters.len().div_ceil(parts)).nth(part).unwrap_or_default() {
+        counter.store(0, Relaxed);
+    }
 }
 
 /// A counter moved by `change`, and by less as it nears `limit`, so that old lessons fade.
@@ -45,17 +68,16 @@ pub fn nudged(counter: i16, change: i32, limit: i32) -> i16 {
 
 impl<G: Game> Histories<G> {
     const CAPTURES: usize = G::PATHS;
-    const CONTINUATIONS: usize = Self::CAPTURES + G::ARRIVALS * G::VICTIMS;
 
-    pub fn new() -> io::Result<Self> {
-        Ok(Self {
-            counters: Pages::zeroed(Self::continuation(Context(1 + 2 * G::ARRIVALS), 0))?,
-            game: PhantomData,
-        })
+    pub fn new(continuations: Continuations) -> Self {
+        let counters = bytemuck::zeroed_slice_box(Self::CAPTURES + G::ARRIVALS * G::VICTIMS);
+        Self { counters, continuations, game: PhantomData }
     }
 
-    pub fn clear(&mut self) {
+    /// Of what is shared, it clears one part.
+    pub fn clear(&mut self, part: usize, parts: usize) {
         self.counters.fill(0);
+        clear_part(&self.continuations.0, part, parts);
     }
 
     /// Keeps so many 128ths of the main history, which knows nothing of the position and so goes stale first.
@@ -67,7 +89,7 @@ impl<G: Game> Histories<G> {
 
     #[inline(always)]
     pub fn quiet(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
-        let after = |context: Context| i32::from(self.counters[Self::continuation(context, index.arrival)]);
+        let after = |context: Context| i32::from(self.continuation(context, index.arrival).load(Relaxed));
         i32::from(self.counters[Self::main(index.path)])
             + after(contexts[0])
             + after(contexts[1])
@@ -97,10 +119,9 @@ impl<G: Game> Histories<G> {
         Self::CAPTURES + index.arrival * G::VICTIMS + index.victim
     }
 
-    /// The continuation history files a quiet move by an earlier move and its own arrival.
-    #[inline]
-    fn continuation(context: Context, arrival: usize) -> usize {
-        Self::CONTINUATIONS + context.0 * G::ARRIVALS + arrival
+    #[inline(always)]
+    fn continuation(&self, context: Context, arrival: usize) -> &AtomicI16 {
+        &self.continuations.0[context.0 * G::ARRIVALS + arrival]
     }
 }
 
@@ -148,7 +169,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     fn teach_continuations(&mut self, ply: usize, arrival: usize, change: i32) {
         let change = change * self.params().history_continuation / 16;
         for context in self.contexts(ply).into_iter().filter(|&context| context != Context::NONE) {
-            self.histories.change(Histories::<G>::continuation(context, arrival), change);
+            let counter = self.histories.continuation(context, arrival);
+            counter.store(nudged(counter.load(Relaxed), change, LIMIT), Relaxed);
         }
     }
 
@@ -203,10 +225,12 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// Credits the quiet move that led here with the change in evaluation that it brought.
     #[inline]
-    pub(super) fn learn_from_evaluation(&mut self, eval: Score) {
-        if let (Some(before), Some(last)) = (self.frames.above(self.ply, 1).eval, self.last_quiet()) {
+    pub(super) fn learn_from_evaluation(&mut self, node: &Node<G::Move>) {
+        if !node.in_danger
+            && let (Some(before), Some(last)) = (self.frames.above(self.ply, 1).eval, self.last_quiet())
+        {
             let most = self.params().history_most_centipawns;
-            let gain = (-eval - before + self.params().history_tempo).clamp(-most, most);
+            let gain = (-node.worth.eval - before + self.params().history_tempo).clamp(-most, most);
             let change = gain * self.params().history_per_centipawn;
             self.histories.change(Histories::<G>::main(last.path), change);
         }
@@ -220,8 +244,9 @@ mod tests {
 
     #[test]
     fn ageing_shrinks_the_main_history_alone() {
-        let mut histories = Histories::<ChessGame>::new().unwrap();
+        let mut histories = Histories::<ChessGame>::new(Continuations::new::<ChessGame>().unwrap());
         histories.counters.fill(-1000);
+        histories.continuations.0[0].store(-1000, Relaxed);
         histories.age(96);
         let index = MoveIndex { path: ChessGame::PATHS - 1, arrival: 0, victim: 0 };
         assert_eq!([histories.quiet(index, &[Context::NONE; 3]), histories.noisy(index)], [-3250, -1000]);

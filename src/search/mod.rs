@@ -14,6 +14,7 @@ mod lookout;
 mod node;
 mod ordering;
 mod params;
+mod probing;
 mod pruning;
 mod quiescence;
 mod recall;
@@ -26,13 +27,12 @@ mod team;
 mod tests;
 
 use std::io;
-use std::sync::Arc;
 
 pub use budget::{Allowance, Budget};
 pub use control::Control;
-pub use correction::Corrections;
 pub use deepening::{Event, Request};
 pub use params::Params;
+pub use probing::table_key;
 pub use recall::{Memory, Recollection, unpack_line};
 pub use root::{Progress, Variation};
 pub use score::{Bound, Score};
@@ -40,8 +40,9 @@ pub use sight::Blur;
 pub use table::{Entry, Table};
 pub use team::{Member, Team};
 
-use crate::game::{Evaluator, Game, ProbeRules, Tablebase, Trail};
-use history::Histories;
+use crate::game::{Color, Evaluator, Game, ProbeRules, Tablebase, Trail};
+use correction::{Corrections, KeyCorrections};
+use history::{Continuations, Histories};
 use node::Frames;
 use sight::Sight;
 
@@ -56,10 +57,22 @@ pub const STACK_BYTES: usize = 8 << 20;
 pub struct Searcher<G: Game> {
     game: G,
     histories: Histories<G>,
-    corrections: Arc<Corrections>,
+    corrections: Corrections,
     frames: Frames<G::Move>,
     trail: Trail,
     params: Params,
+    /// Whose move the last search was for, and its score.
+    last_result: Option<(Color, Score)>,
+}
+
+/// What the threads of one engine learn together, besides the transposition table.
+#[derive(Clone)]
+pub struct SharedHistories(Continuations, KeyCorrections);
+
+impl SharedHistories {
+    pub fn new<G: Game>(threads: usize) -> io::Result<Self> {
+        Ok(Self(Continuations::new::<G>()?, KeyCorrections::new(threads)?))
+    }
 }
 
 /// The search was told to stop, so the node being searched has no score.
@@ -95,29 +108,31 @@ struct Search<'a, G: Game, S> {
 
 impl<G: Game> Searcher<G> {
     pub fn new(evaluator: Evaluator) -> io::Result<Self> {
-        Self::sharing(evaluator, Corrections::new()?)
+        Ok(Self::sharing(evaluator, SharedHistories::new::<G>(1)?))
     }
 
-    /// A searcher that learns its corrections together with others.
-    pub fn sharing(evaluator: Evaluator, corrections: Arc<Corrections>) -> io::Result<Self> {
-        Ok(Self {
+    /// A searcher that learns together with others.
+    pub fn sharing(evaluator: Evaluator, SharedHistories(continuations, by_keys): SharedHistories) -> Self {
+        Self {
             game: G::new(evaluator),
-            histories: Histories::new()?,
-            corrections,
+            histories: Histories::new(continuations),
+            corrections: Corrections::new(by_keys),
             frames: Frames::new(),
             trail: Trail::default(),
             params: Params::DEFAULT,
-        })
+            last_result: None,
+        }
     }
 
     pub fn set_evaluator(&mut self, evaluator: Evaluator) {
         self.game = G::new(evaluator);
     }
 
-    /// Forgets what earlier searches taught. Of the corrections, which `parts` searchers share, it clears one part.
+    /// Forgets what earlier searches taught. Of what `parts` searchers share, it clears one part.
     pub fn clear(&mut self, part: usize, parts: usize) {
-        self.histories.clear();
-        self.corrections.clear_part(part, parts);
+        self.histories.clear(part, parts);
+        self.corrections.clear(part, parts);
+        self.last_result = None;
     }
 
     /// Has an effect only in a build with the `tune` feature.

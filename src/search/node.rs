@@ -81,6 +81,8 @@ pub struct Node<M> {
     pub harassed: bool,
     /// The mover's evaluation is higher than at its last turn.
     pub improving: bool,
+    /// One of its moves has raised alpha already.
+    pub raised_alpha: bool,
     /// A move left out, to see how the others fare.
     pub excluded: Option<M>,
     pub probe: Probe<M>,

@@ -160,13 +160,16 @@ mod tests {
     use crate::game::chess::ChessGame;
     use crate::game::chess::testing::position;
     use crate::game::{Evaluator, Rules};
-    use crate::search::history::Context;
+    use crate::search::history::{Context, Continuations};
 
     fn order(threshold: Option<i32>) -> Vec<String> {
         let chess = position("4k3/8/2p5/3p3r/1n6/P7/8/3QK3 w");
         let mut game = ChessGame::new(Evaluator::Material);
         game.set_root(&chess);
-        let (mut picker, histories) = (MovePicker::all(chess.parse_move("e1f2")), Histories::new().unwrap());
+        let (mut picker, histories) = (
+            MovePicker::all(chess.parse_move("e1f2")),
+            Histories::new(Continuations::new::<ChessGame>().unwrap()),
+        );
         threshold.inspect(|&threshold| picker.only_winning(threshold));
         let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 3], &Params::DEFAULT));
         moves.map(|mv| chess.move_text(mv)).collect()

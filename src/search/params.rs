@@ -34,6 +34,8 @@ macro_rules! tunables {
 tunables! {
     /// Centipawns on each side of the last score that an iteration first looks within.
     aspiration_window = 13, 3..=30;
+    /// Sixteenths of a centipawn taken off that for each ply from depth 10 to 18, where scores are steadier.
+    aspiration_narrowing = 14, 0..=24;
     /// The square of the last score is divided by this, and added to that.
     aspiration_score_divisor = 4110, 1500..=10000;
     /// Sixteenths of its width that a window grows by when the score falls outside.
@@ -45,9 +47,11 @@ tunables! {
     table_doubt_depth = 4, 0..=8;
 
     /// Centipawns of lead needed per remaining ply before a node is cut unsearched.
-    reverse_futility_per_ply = 35, 20..=120;
+    reverse_futility_per_ply = 20, 8..=120;
+    /// Sixteenths of a centipawn added to that margin per remaining ply squared.
+    reverse_futility_per_ply_squared = 16, 0..=48;
     /// Centipawns taken off that margin when the mover's evaluation is improving.
-    reverse_futility_improving = 44, 0..=120;
+    reverse_futility_improving = 30, 0..=120;
     /// Centipawns added to it when one of the mover's men is attacked by a cheaper one.
     reverse_futility_harassed = 35, 0..=100;
     /// Sixteenths of the correction to the evaluation that are added to that margin.
@@ -55,7 +59,7 @@ tunables! {
     /// The least that the margin comes to, in centipawns.
     reverse_futility_least = 21, 0..=60;
     /// The deepest node that is cut so.
-    reverse_futility_depth = 10, 6..=16;
+    reverse_futility_depth = 16, 6..=24;
     /// Centipawns behind alpha, before the term for depth, at which only noisy moves are tried.
     razoring_base = 166, 50..=400;
     /// Centipawns added to that per remaining ply squared.
@@ -65,9 +69,7 @@ tunables! {
     /// Centipawns of lead needed to try a pass with no depth left.
     null_move_margin = 80, 0..=250;
     /// Centipawns taken off that per remaining ply.
-    null_move_margin_per_ply = 9, 0..=25;
-    /// Centipawns of lead needed to try one where no cutoff is expected.
-    null_move_unexpected_lead = 76, 10..=200;
+    null_move_margin_per_ply = 3, 0..=25;
     /// Sixteenths of a ply that the search after a pass is cut by, before the terms for depth and lead.
     null_move_reduction = 69, 40..=110;
     /// Sixteenths of a ply added to that per remaining ply.
@@ -75,17 +77,17 @@ tunables! {
     /// Sixteenths of a ply added when the mover's evaluation is improving.
     null_move_reduction_improving = 15, 0..=36;
     /// Centipawns of lead for each further ply that the search after a pass is cut by.
-    null_move_lead_per_ply = 135, 50..=300;
+    null_move_lead_per_ply = 80, 40..=300;
     /// The most plies that a lead cuts it by.
-    null_move_most_for_lead = 3, 1..=7;
+    null_move_most_for_lead = 4, 1..=7;
     /// The least depth at which a pass is tried.
     null_move_depth = 3, 1..=5;
     /// The least depth at which its cutoff is verified.
     null_move_verification_depth = 14, 8..=20;
     /// Centipawns above beta that a capture must reach in a shallow search to cut the node.
-    probcut_margin = 100, 50..=300;
+    probcut_margin = 75, 40..=300;
     /// Centipawns taken off that when the mover's evaluation is improving.
-    probcut_improving = 35, 0..=80;
+    probcut_improving = 25, 0..=80;
     /// Plies that the shallow search is cut by. A node must be deeper than this.
     probcut_reduction = 4, 3..=6;
 
@@ -103,15 +105,15 @@ tunables! {
     /// History that brings a quiet move forward by one place in that count.
     history_per_late_move = 5710, 4000..=40000;
     /// Centipawns that a quiet move is assumed to gain at most, before the term for depth.
-    futility_base = 72, 20..=200;
+    futility_base = 60, 20..=200;
     /// Centipawns added to that per ply of reduced depth.
-    futility_per_ply = 63, 20..=150;
+    futility_per_ply = 45, 20..=150;
     /// Centipawns added when the mover's evaluation is improving.
     futility_improving = 37, 0..=100;
     /// Centipawns added when the table has no move.
     futility_no_table_move = 26, 0..=100;
     /// No move is futile from this reduced depth on.
-    futility_depth = 9, 5..=14;
+    futility_depth = 12, 5..=16;
     /// Centipawns that a capture is assumed to gain at most beyond its victim, before the term for depth.
     noisy_futility_base = 127, 30..=300;
     /// Centipawns added to that per ply of reduced depth.
@@ -121,7 +123,9 @@ tunables! {
     /// History below zero, per remaining ply, at which a quiet move is skipped.
     history_pruning_per_ply = 5310, 1000..=10000;
     /// History that is worth one ply of depth to a quiet move facing pruning.
-    history_per_pruning_ply = 8880, 3000..=20000;
+    history_per_pruning_ply = 6000, 2000..=20000;
+    /// 1024ths of a ply taken from the depth that a move is pruned by, where a principal variation once ran.
+    pruning_was_pv = 512, -1024..=1536;
     /// Centipawns that a quiet move may lose in an exchange, per ply of reduced depth squared.
     quiet_exchange_per_ply_squared = 20, 5..=50;
     /// Centipawns that a noisy move may lose in an exchange, per remaining ply.
@@ -140,29 +144,29 @@ tunables! {
     quiescence_moves = 2, 1..=5;
 
     /// Sixteenths of a centipawn per remaining ply by which the table's move must beat all others.
-    singular_margin = 7, 3..=32;
+    singular_margin = 4, 2..=32;
     /// The least depth at which a search without the table's move is worth its cost, off the principal variation.
     singular_depth = 5, 4..=9;
     /// Plies by which the search that found that move may be shallower.
     singular_table_plies = 3, 1..=5;
     /// Centipawns beyond that margin which earn it a second ply.
-    double_extension_margin = 8, 0..=40;
+    double_extension_margin = 0, -10..=40;
     /// Centipawns beyond that margin which earn a quiet move a third.
-    triple_extension_margin = 48, 15..=150;
+    triple_extension_margin = 12, 0..=150;
+    /// Centipawns added to that for a noisy move.
+    triple_extension_noisy = 8, 0..=60;
     /// Centipawns added to both on the principal variation.
-    extension_margin_pv = 103, 30..=250;
+    extension_margin_pv = 55, 20..=250;
     /// Sixteenths of the correction to the evaluation that are taken off both.
     extension_uncertainty = 3, 0..=12;
     /// Plies taken from the table's move when another does as well, and a cutoff is expected.
-    negative_extension = 2, 0..=4;
+    negative_extension = 3, 0..=4;
 
     /// Centipawns below alpha at which a shallow node's refutation in the table earns a ply.
     shallow_singular_margin = 8, 0..=150;
 
     /// The least depth at which a node is reduced for lack of a table move.
-    iterative_reduction_depth = 4, 2..=8;
-    /// Plies by which the search that found a table move may be shallower, for the move to count.
-    iterative_reduction_table_plies = 4, 2..=9;
+    iterative_reduction_depth = 6, 2..=8;
     /// 1024ths of a ply that every late move is reduced by.
     reduction_base = 850, 0..=2000;
     /// 1024ths of a ply per unit of log2(depth) times log2(moves tried).
@@ -175,6 +179,8 @@ tunables! {
     reduction_root = 280, 0..=2000;
     /// 1024ths of a ply given back where a principal variation once ran.
     reduction_was_pv = 1230, 0..=2000;
+    /// 1024ths of a ply given back besides, if the table's entry is as deep as the node.
+    reduction_deep_entry = 700, 0..=2000;
     /// 1024ths of a ply given back to a move that puts the opponent in danger.
     reduction_threat = 700, 0..=2000;
     /// 1024ths of a ply given back when a move leaves one of the opponent's men attacked by a cheaper one.
@@ -184,13 +190,15 @@ tunables! {
     /// 1024ths of a ply added where a cutoff is expected.
     reduction_expected_cut = 1640, 0..=3000;
     /// 1024ths of a ply added to that when the table has no move.
-    reduction_no_table_move = 750, 0..=2000;
+    reduction_no_table_move = 1800, 0..=3000;
     /// 1024ths of a ply added when the mover's evaluation is not improving.
     reduction_not_improving = 500, 0..=2000;
     /// 1024ths of a ply added to a quiet move when the table's move is noisy.
     reduction_noisy_best = 950, 0..=2000;
     /// 1024ths of a ply added in a search without the table's move.
     reduction_rival = 700, 0..=2000;
+    /// 1024ths of a ply added once an earlier move has raised alpha.
+    reduction_raised_alpha = 1300, 0..=2500;
     /// 1024ths of a ply added once several replies at the next ply have caused cutoffs.
     reduction_refuted = 830, 0..=2000;
     /// The number of cutoffs that it takes.
@@ -200,11 +208,11 @@ tunables! {
     /// 1024ths of a ply given back per centipawn that the evaluation had to be corrected by.
     reduction_uncertainty = 14, 0..=40;
     /// 1024ths of a ply that a helper thread adds or gives back at random, at most.
-    reduction_jitter = 600, 0..=1500;
+    reduction_jitter = 80, 0..=1500;
     /// History that is worth one ply of reduction.
     history_per_reduction_ply = 13190, 4000..=24000;
     /// Centipawns above the best score at which a reduced move is searched again one ply deeper.
-    deeper_margin = 34, 5..=100;
+    deeper_margin = 18, 5..=100;
     /// Centipawns above it below which that search is one ply shallower.
     shallower_margin = 4, 0..=15;
     /// Plies of reduction from which a move that helped its maker gets one back.
@@ -217,7 +225,7 @@ tunables! {
     hindsight_shortfall = 60, 15..=150;
 
     /// History earned by a best move, per ply of depth.
-    history_bonus_per_ply = 337, 80..=500;
+    history_bonus_per_ply = 220, 80..=500;
     /// History lost by a move that was tried before the best, per ply of depth.
     history_malus_per_ply = 266, 80..=600;
     /// 128ths of that loss that are left for the next such move.
@@ -229,7 +237,7 @@ tunables! {
     /// Sixteenths of a change that the history of continuations takes.
     history_continuation = 17, 6..=32;
     /// The most history that one node gives or takes.
-    history_max_change = 1930, 1000..=4000;
+    history_max_change = 2100, 1000..=4000;
     /// 128ths of the main history that one search leaves to the next.
     history_kept = 101, 32..=128;
     /// Percent of the usual bonus for a move that cuts from the table.
@@ -262,19 +270,23 @@ tunables! {
     correction_rate_fail_low = 26, 8..=52;
 
     /// Percent of the planned time to use when the best move has just changed.
-    time_unstable = 170, 100..=260;
+    time_unstable = 135, 100..=260;
     /// Percent of it to use once the best move has stood for many iterations.
-    time_stable = 80, 50..=110;
+    time_stable = 72, 50..=110;
     /// Percent of it to use when the best move took none of the nodes.
     time_contested = 230, 140..=320;
     /// Percent of it to use when the best move took all of them.
     time_obvious = 60, 30..=100;
     /// Percent of the doubt that is left after each iteration with the same best move.
-    time_settling = 60, 30..=85;
-    /// Centipawns that the score must fall by to double the time.
-    time_drop = 70, 30..=200;
+    time_settling = 78, 30..=92;
+    /// Percent added to the time for each recent change of the best move.
+    time_per_change = 20, 0..=60;
+    /// Centipawns that the score must fall by, from the last move's, to add the planned time once more.
+    time_drop = 25, 6..=200;
+    /// Percent of the time to use when the score has not moved.
+    time_level = 88, 60..=110;
     /// Percent of the time that a rising score cuts it to, at least.
-    time_least_for_drop = 85, 60..=100;
+    time_least_for_drop = 75, 60..=100;
     /// Percent that a falling one stretches it to, at most.
     time_most_for_drop = 150, 110..=220;
 }

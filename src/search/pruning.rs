@@ -6,6 +6,9 @@ use super::ordering::MovePicker;
 use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
+/// The least that a piece is worth, in centipawns.
+const PIECE: i32 = 300;
+
 /// A move that is about to be searched or skipped.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate<M> {
@@ -43,6 +46,7 @@ pub fn mate_distance(window: &mut Window, ply: usize) -> Option<Score> {
 #[inline]
 fn reverse_futility<M>(node: &Node<M>, params: &Params) -> Option<Score> {
     let margin = params.reverse_futility_per_ply * node.depth
+        + params.reverse_futility_per_ply_squared * node.depth * node.depth / 16
         - params.reverse_futility_improving * i32::from(node.improving)
         + params.reverse_futility_harassed * i32::from(node.harassed)
         + node.worth.uncertainty * params.reverse_futility_uncertainty / 16;
@@ -119,15 +123,17 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// If the mover stays above beta even after passing, a real move will too. Wrong in zugzwang, so the
-    /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes. Where no
-    /// cutoff is expected, it pays only with a clear lead.
+    /// game vetoes it where that is common, and a deep cutoff is verified by a search without passes. It pays
+    /// only where a cutoff is expected, and not where the table's move wins a piece, which will cut sooner.
     #[inline]
     pub(super) fn null_move(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
         let (params, lead) = (self.params(), node.worth.estimate - node.beta);
-        let promising = lead >= params.null_move_unexpected_lead * i32::from(!node.expects_cut)
+        let wins_a_piece =
+            |mv| self.game.is_noisy(mv) && self.game.is_legal(mv) && self.game.gain(mv) >= PIECE;
+        let promising = node.expects_cut
             && node.depth >= params.null_move_depth
-            && node.worth.eval - node.beta
-                >= params.null_move_margin - params.null_move_margin_per_ply * node.depth;
+            && lead >= (params.null_move_margin - params.null_move_margin_per_ply * node.depth).max(0)
+            && !(node.probe.bound == Bound::Lower && node.probe.best.is_some_and(wins_a_piece));
         let allowed = self.frames.above(self.ply, 1).played.is_some() && self.ply >= self.first_pass_ply;
         if !(promising && allowed && self.game.passing_is_safe()) || node.beta.is_decisive() {
             return Ok(None);
@@ -156,20 +162,28 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         Ok(Some(if score.is_win() { node.beta } else { score }))
     }
 
-    /// A capture that beats beta by a wide margin in a shallow search will very likely beat it in a deep one.
+    /// ProbCut: a capture that beats beta by a wide margin in a shallow search will very likely beat it in a deep one.
     #[inline]
     pub(super) fn probcut(&mut self, node: &Node<G::Move>) -> Result<Option<Score>, Stopped> {
         let params = self.params();
         let raised = node.beta + params.probcut_margin - params.probcut_improving * i32::from(node.improving);
-        let refuted = node.probe.bound != Bound::None && node.probe.score < raised;
-        if node.depth <= params.probcut_reduction || node.beta.is_decisive() || refuted {
+        let promising = node.expects_cut
+            && node.probe.best.is_none_or(|mv| self.game.is_noisy(mv))
+            && if node.probe.bound == Bound::None {
+                node.worth.eval >= node.beta
+            } else {
+                node.probe.score >= raised
+            };
+        if node.depth <= params.probcut_reduction || node.beta.is_decisive() || !promising {
             return Ok(None);
         }
         let (window, depth, contexts) =
             (Window::test(raised).flipped(), node.depth - params.probcut_reduction, self.contexts(self.ply));
-        let mut picker = MovePicker::<G>::all(node.probe.best.filter(|&mv| self.game.is_noisy(mv)));
+        let mut picker = MovePicker::<G>::all(node.probe.best);
         picker.only_winning(raised - node.worth.eval);
+        self.frames[self.ply].moves_tried = 0;
         while let Some(mv) = picker.next(self.game, self.histories, &contexts, self.params()) {
+            self.frames[self.ply].moves_tried += 1;
             self.anticipate(mv);
             self.make(mv);
             let mut score = -self.quiesce::<false>(window)?;
@@ -208,7 +222,8 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     #[inline]
     pub(super) fn prune_move(&self, node: &Node<G::Move>, candidate: &Candidate<G::Move>) -> Option<Skip> {
         let (params, &Candidate { mv, history, .. }) = (self.params(), candidate);
-        let depth = node.depth - 1 - candidate.lateness / 1024 + i32::from(node.was_pv);
+        let depth =
+            node.depth - 1 - (candidate.lateness + params.pruning_was_pv * i32::from(node.was_pv)) / 1024;
         if candidate.noisy {
             let depth = depth.max(0);
             let hope = params.noisy_futility_base
@@ -255,7 +270,7 @@ mod tests {
     fn reverse_futility_needs_some_lead_however_well_things_go_and_more_under_attack() {
         let cuts = |node| reverse_futility(&node, PARAMS).is_some();
         assert!(!cuts(Node { improving: true, ..node(1, 5) }));
-        let lead = 2 * PARAMS.reverse_futility_per_ply;
+        let lead = 2 * PARAMS.reverse_futility_per_ply + PARAMS.reverse_futility_per_ply_squared;
         assert!(cuts(node(2, lead)) && !cuts(Node { harassed: true, ..node(2, lead) }));
     }
 

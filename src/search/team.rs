@@ -1,20 +1,34 @@
 //! How the threads of one search divide the work, and whose result counts.
 //!
-//! All of them search the whole tree, and each finds in the table what the others left there (Lazy SMP).
-//! That pays only while they are in different parts of it, so they differ in depth and in their reductions.
+//! All of them search the whole tree, and each finds in the table what the others left there (Lazy SMP). They vote
+//! on when to stop, and on the move to play.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Score, Variation};
 
+/// The search ends once so many percent of the threads want it to.
+const QUORUM: usize = 65;
+/// Centipawns added to each thread's lead over the lowest score, so that every one has a say.
+const LEAST_VOTE: i32 = 3;
+
 /// What the threads of one search have found.
-pub struct Team<M>(Mutex<Findings<M>>);
+pub struct Team<M> {
+    findings: Mutex<Findings<M>>,
+    stopped: AtomicBool,
+}
 
 struct Findings<M> {
     /// The deepest iteration that any thread has reported.
     depth: i32,
     /// The best line so far, and the number of the thread that found it.
     best: Option<(Variation<M>, usize)>,
+    /// Each thread's latest line.
+    lines: Vec<Option<Variation<M>>>,
+    /// Whether each thread has used the time that it planned.
+    satisfied: Vec<bool>,
     /// The choice has been made, and no more lines are taken.
     closed: bool,
 }
@@ -27,9 +41,42 @@ pub struct Member<'a, M> {
     pub number: usize,
 }
 
-impl<M: Clone> Team<M> {
-    pub fn new() -> Self {
-        Self(Mutex::new(Findings { depth: 0, best: None, closed: false }))
+impl<M: Clone + Eq> Team<M> {
+    pub fn new(threads: usize) -> Self {
+        let (lines, satisfied) = (vec![None; threads], vec![false; threads]);
+        Self {
+            findings: Findings { depth: 0, best: None, lines, satisfied, closed: false }.into(),
+            stopped: false.into(),
+        }
+    }
+
+    /// Whether the vote to stop has been carried.
+    #[inline]
+    pub fn has_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// Thread voting: each thread backs its move by its depth and its score, since the deepest line alone favours
+    /// the luckiest thread. Closes the team, and returns the winner's line if it overturns the one announced last.
+    pub fn elect(&self) -> Option<Variation<M>> {
+        let announced = self.close()?;
+        let findings = &mut *self.findings();
+        let lines =
+            || findings.lines.iter().enumerate().filter_map(|(thread, line)| Some((line.as_ref()?, thread)));
+        // What is proved is not put to the vote.
+        if lines().any(|(line, _)| line.score.is_decisive()) {
+            return None;
+        }
+        let lowest = lines().map(|(line, _)| line.score).min()?;
+        let votes = |mv: &M| -> i32 {
+            let backers = lines().filter(|(line, _)| line.moves[0] == *mv);
+            backers.map(|(line, _)| (line.score - lowest + LEAST_VOTE) * line.depth).sum()
+        };
+        let (winner, thread) = lines().max_by_key(|(line, _)| (votes(&line.moves[0]), merit(line)))?;
+        let winner =
+            Some(winner.clone()).filter(|line| votes(&line.moves[0]) > votes(&announced.moves[0]))?;
+        findings.best = Some((winner.clone(), thread));
+        Some(winner)
     }
 
     /// The line that was announced last.
@@ -44,20 +91,27 @@ impl<M: Clone> Team<M> {
     }
 
     fn findings(&self) -> MutexGuard<'_, Findings<M>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<M: Clone> Member<'_, M> {
+impl<M: Clone + Eq> Member<'_, M> {
     pub fn is_leader(&self) -> bool {
         self.number == 0
     }
 
-    /// The depth to search next, unless `limit` has been reached. No thread starts an iteration that another
-    /// has finished, and every second one works a ply ahead.
-    pub(super) fn next_depth(&self, limit: i32) -> Option<i32> {
-        let reached = self.team.findings().depth;
-        (reached < limit).then(|| (reached + 1 + (self.number % 2) as i32).min(limit))
+    /// The depth to search after `finished`, unless some thread has reached `limit`.
+    pub(super) fn next_depth(&self, finished: i32, limit: i32) -> Option<i32> {
+        (self.team.findings().depth < limit).then_some(finished + 1)
+    }
+
+    /// A thread that wants to stop searches on until enough others agree, and may change its mind.
+    pub(super) fn vote_to_stop(&self, satisfied: bool) {
+        let votes = &mut self.team.findings().satisfied;
+        votes[self.number] = satisfied;
+        if 100 * votes.iter().filter(|&&vote| vote).count() >= QUORUM * votes.len() {
+            self.team.stopped.store(true, Relaxed);
+        }
     }
 
     /// Makes `line` the team's best and announces it, unless another thread has a better one. Announcements
@@ -69,6 +123,7 @@ impl<M: Clone> Member<'_, M> {
         if findings.closed || line.depth == 1 && !self.is_leader() {
             return;
         }
+        findings.lines[self.number] = Some(line.clone());
         if findings
             .best
             .as_ref()
@@ -111,7 +166,7 @@ mod tests {
 
     #[test]
     fn another_threads_line_must_be_deeper_or_as_deep_and_higher() {
-        let team = Team::new();
+        let team = Team::new(3);
         let offers = [(0, 8, 30), (1, 7, 90), (1, 8, 30), (1, 8, 31), (0, 9, -50)];
         let accepted =
             offers.map(|(number, depth, score)| accepts(&team, number, depth, Score::DRAW + score));
@@ -120,7 +175,7 @@ mod tests {
 
     #[test]
     fn a_win_yields_only_to_a_quicker_one_or_to_its_own_thread() {
-        let team = Team::new();
+        let team = Team::new(3);
         assert!(accepts(&team, 0, 8, Score::win_in(7)));
         assert!(!accepts(&team, 1, 12, Score::DRAW + 900) && !accepts(&team, 1, 13, Score::win_in(9)));
         assert!(accepts(&team, 2, 6, Score::win_in(5)));
@@ -129,31 +184,58 @@ mod tests {
 
     #[test]
     fn nothing_is_announced_once_the_choice_is_made() {
-        let team = Team::new();
+        let team = Team::new(3);
         assert!(accepts(&team, 0, 8, Score::DRAW));
         assert_eq!(team.close().map(|line| line.depth), Some(8));
         assert!(!accepts(&team, 1, 9, Score::win_in(1)));
     }
 
     #[test]
-    fn a_helpers_first_iteration_is_neither_announced_nor_repeated() {
-        let team = Team::new();
-        assert!(!accepts(&team, 2, 1, Score::DRAW));
-        assert_eq!(Member { team: &team, number: 2 }.next_depth(9), Some(2));
-        assert!(accepts(&team, 0, 1, Score::DRAW));
+    fn a_helpers_first_iteration_is_not_announced() {
+        let team = Team::new(3);
+        assert!(!accepts(&team, 2, 1, Score::DRAW) && accepts(&team, 0, 1, Score::DRAW));
     }
 
     #[test]
-    fn threads_go_on_from_the_deepest_iteration_up_to_the_limit() {
-        let team = Team::new();
+    fn each_thread_deepens_by_one_until_some_thread_reaches_the_limit() {
+        let team = Team::new(3);
         accepts(&team, 1, 8, Score::DRAW);
-        let depths = |limit| [0, 1, 2].map(|number| Member { team: &team, number }.next_depth(limit));
-        assert_eq!([depths(20), depths(9), depths(8)], [[9, 10, 9].map(Some), [Some(9); 3], [None; 3]]);
+        assert_eq!(
+            [9, 8].map(|limit| Member { team: &team, number: 0 }.next_depth(5, limit)),
+            [Some(6), None]
+        );
+    }
+
+    #[test]
+    fn two_threads_outvote_a_lucky_one_but_not_one_with_a_clear_gain_or_a_mate() {
+        let played = |lucky: Score| {
+            let team = Team::new(3);
+            for (number, mv, depth, score) in
+                [(0, 'a', 12, Score::DRAW), (1, 'a', 12, Score::DRAW), (2, 'b', 13, lucky)]
+            {
+                let line =
+                    Variation { moves: vec![mv], score, bound: Bound::Exact, depth, selective_depth: 1 };
+                Member { team: &team, number }.offer(&line, || ());
+            }
+            (team.elect().is_some(), team.best().unwrap().moves[0])
+        };
+        let scores = [Score::DRAW + 1, Score::DRAW + 20, Score::win_in(9)];
+        assert_eq!(scores.map(played), [(true, 'a'), (false, 'b'), (false, 'b')]);
+    }
+
+    #[test]
+    fn the_search_stops_once_two_threads_of_three_want_it_at_the_same_time() {
+        let team = Team::<()>::new(3);
+        let stopped = [(0, true), (0, false), (1, true), (2, true)].map(|(number, satisfied)| {
+            Member { team: &team, number }.vote_to_stop(satisfied);
+            team.has_stopped()
+        });
+        assert_eq!(stopped, [false, false, false, true]);
     }
 
     #[test]
     fn helpers_alone_vary_their_reductions_and_as_much_either_way() {
-        let team = Team::<()>::new();
+        let team = Team::<()>::new(2);
         let range = |number| {
             let jitters = (0..1000).map(|nodes| Member { team: &team, number }.jitter(nodes, 128));
             (jitters.clone().min().unwrap(), jitters.max().unwrap())

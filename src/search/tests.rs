@@ -26,6 +26,7 @@ fn node_of<M>(depth: i32, eval: i32) -> Node<M> {
         in_danger: false,
         harassed: false,
         improving: false,
+        raised_alpha: false,
         excluded: None,
         probe: Probe::NOTHING,
         worth: Assessment { raw: eval, eval, estimate: eval, uncertainty: 0 },
@@ -80,7 +81,7 @@ fn at_node<T>(
     let (history, mut bench, control) = (history(fen, ""), Bench::new(), Control::new(false));
     let (moves, mv) = (history.position().legal_moves(), history.position().parse_move(last_move).unwrap());
     let (request, alone) =
-        (Request::plain(&history, &moves, Budget::UNLIMITED, &bench.table, &control), Team::new());
+        (Request::plain(&history, &moves, Budget::UNLIMITED, &bench.table, &control), Team::new(1));
     let mut ignore = |_: Event<'_, Move>| ();
     let mut search = bench.searcher.start(Clear, &request, &alone, &mut ignore);
     search.root.depth = depth;
@@ -149,7 +150,7 @@ fn the_tables_move_is_extended_if_it_alone_holds_and_the_node_is_cut_if_another_
             }
         })
     };
-    assert_eq!(verdict("7k/5ppp/8/3q4/8/1B5P/5PP1/6K1 b", "b3d5", 300), Some(2));
+    assert_eq!(verdict("7k/5ppp/8/3q4/8/1B5P/5PP1/6K1 b", "b3d5", 300), Some(3));
     assert_eq!(verdict("7k/5ppp/8/3q4/8/1B5P/5PP1/3R2K1 b", "b3d5", 700), None);
 }
 

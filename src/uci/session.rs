@@ -146,7 +146,11 @@ impl<W: Write> Session<W> {
             Command::Help => self.answers.help(),
             Command::Diagram => self.answers.picture(self.engine.picture()),
             Command::Eval => self.answers.terms(self.engine.terms()),
-            Command::SetOption { name, value } => self.answers.notice(self.engine.set_option(&name, &value)),
+            Command::SetOption { name, value } => {
+                self.answers.notice(self.engine.set_option(&name, &value))?;
+                let found = self.engine.tablebases().filter(|_| name.eq_ignore_ascii_case("SyzygyPath"));
+                found.map_or(Ok(()), |census| self.answers.text(census))
+            }
             Command::Position(Setup { fen, moves }) => {
                 let moves: Vec<&str> = moves.split_whitespace().collect();
                 self.answers.notice(self.engine.set_position(fen.as_deref(), &moves))

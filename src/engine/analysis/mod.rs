@@ -18,7 +18,7 @@ use record::{Record, ScoredLine, Tree, room};
 
 use crate::files::FileError;
 use crate::game::{Evaluator, Game, History, PackedMove};
-use crate::search::{Bound, Memory, Table, Variation, unpack_line};
+use crate::search::{Bound, Memory, Table, Variation, table_key, unpack_line};
 
 const LARGEST_FILE: usize = 64 << 20;
 /// A shallower result is found again in a moment.
@@ -242,12 +242,12 @@ fn gather<G: Game>(game: &mut G, table: &Table, size: usize) -> Tree {
     {
         let path = std::mem::take(&mut paths[number]);
         path.iter().for_each(|&mv| game.make(mv));
-        if let Some(entry) = table.probe(game.key()) {
-            tree.push(game.key(), entry);
+        if let Some(entry) = table.probe(table_key(game)) {
+            tree.push(table_key(game), entry);
         }
         for mv in moves_of(game) {
             game.make(mv);
-            if let Some(entry) = table.probe(game.key()).filter(|entry| entry.depth > 2)
+            if let Some(entry) = table.probe(table_key(game)).filter(|entry| entry.depth > 2)
                 && seen.insert(game.key())
             {
                 waiting.push((entry.depth, paths.len()));

@@ -13,7 +13,7 @@ use shakmaty_syzygy::{AmbiguousWdl, Dtz, MaybeRounded, Metric, Syzygy as _, Syzy
 use super::rules::FIFTY_MOVES;
 use super::{Chess, ChessGame, Move};
 use crate::files::{FileError, InFile};
-use crate::game::{Grade, History, Outcome, ProbeRules, Rules, Tablebase, Verdict};
+use crate::game::{Census, Grade, History, Outcome, ProbeRules, Rules, Tablebase, Verdict};
 
 /// Of the tables that fail during searches, how many are named.
 const MAX_COMPLAINTS: usize = 20;
@@ -30,6 +30,7 @@ type PlayedOut = HashMap<(u64, u32), Verdict>;
 
 pub struct Syzygy {
     tables: shakmaty_syzygy::Tablebase<shakmaty::Chess>,
+    census: Census,
     /// Every failure so far, and how many of them have been told.
     complaints: Mutex<(Vec<String>, usize)>,
 }
@@ -37,8 +38,7 @@ pub struct Syzygy {
 impl Syzygy {
     /// The tables in a list of folders, if any are usable, and what is wrong with the others.
     pub fn open(folders: &str) -> (Option<Self>, Vec<FileError>) {
-        let (mut tables, mut flaws, mut added) =
-            (shakmaty_syzygy::Tablebase::new(), Vec::new(), BTreeSet::new());
+        let (mut tables, mut flaws, mut added) = (mapped_tables(), Vec::new(), BTreeSet::new());
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
             for path in table_files(&folder).map_err(|flaw| flaws.push(flaw)).unwrap_or_default() {
                 match check_magic(&path).and_then(|()| tables.add_file(&path)).in_file(&path) {
@@ -47,16 +47,20 @@ impl Syzygy {
                 }
             }
         }
-        let twins =
-            added.iter().flat_map(|name| ["rtbw", "rtbz"].map(|extension| name.with_extension(extension)));
+        let count = |kind: &str| added.iter().filter(|name| name.extension() == Some(kind.as_ref())).count();
+        let census =
+            Census { results: count("rtbw"), distances: count("rtbz"), most_men: tables.max_pieces() };
+        // Many keep only the WDL files, which is no flaw.
+        let kinds = &["rtbw", "rtbz"][..1 + census.distances.min(1)];
+        let twins = added.iter().flat_map(|name| kinds.iter().map(|kind| name.with_extension(kind)));
         flaws.extend(
             twins.filter(|name| !added.contains(name)).map(|name| FileError::new(&name, "it is missing")),
         );
-        ((!added.is_empty()).then(|| Self { tables, complaints: Mutex::default() }), flaws)
+        ((!added.is_empty()).then(|| Self { tables, census, complaints: Mutex::default() }), flaws)
     }
 
-    fn covers(&self, men: usize, rules: ProbeRules) -> bool {
-        men <= self.tables.max_pieces().min(rules.most_men.into())
+    fn most_men(&self, rules: ProbeRules) -> usize {
+        self.census.most_men.min(rules.most_men.into())
     }
 
     fn complain(&self, error: SyzygyError) {
@@ -76,6 +80,72 @@ impl Syzygy {
         if complaints.len() < MAX_COMPLAINTS && !complaints.contains(&text) {
             complaints.push(text);
         }
+    }
+
+    /// The result if the move count were fresh.
+    fn wdl(&self, position: &Chess) -> Option<Wdl> {
+        self.tables.probe_wdl_after_zeroing(position.as_shakmaty()).map_err(|error| self.complain(error)).ok()
+    }
+
+    /// Grades from the WDL tables alone, best first.
+    fn grade_by_result(
+        &self,
+        history: &History<Chess>,
+        moves: &[Move],
+        rules: ProbeRules,
+    ) -> Option<Vec<Grade<Move>>> {
+        let grade = |&mv: &Move| {
+            let mut after = history.clone();
+            after.play(mv);
+            let wdl = match after.ending() {
+                Some(ending) if ending.outcome == Outcome::Draw => Wdl::Draw,
+                Some(_) => Wdl::Win,
+                None => -self.wdl(after.position())?,
+            };
+            Some(Grade { mv, verdict: verdict(wdl, rules), rank: wdl as i32, by_distance: false })
+        };
+        let mut grades: Vec<_> = moves.iter().map(grade).collect::<Option<_>>()?;
+        grades.sort_by_key(|grade| Reverse(grade.rank));
+        Some(grades)
+    }
+
+    /// Grades from the DTZ tables, best first. Rounding is settled only for the best `wanted`.
+    fn grade_by_distance(
+        &self,
+        history: &History<Chess>,
+        moves: &[Move],
+        wanted: usize,
+        rules: ProbeRules,
+    ) -> Option<Vec<Grade<Move>>> {
+        let position = history.position();
+        let clock = position.reversible_plies().min(FIFTY_MOVES) as i32;
+        let (plies_left, unhurried) = (FIFTY_MOVES as i32 - clock, !history.trail().has_repeated());
+        let grade = |mv: Move, plies: i32| {
+            let verdict = match plies.abs() == 1 || plies.abs() <= plies_left || !rules.counts_moves {
+                true if plies > 0 => Verdict::Won,
+                true if plies < 0 => Verdict::Lost,
+                _ => Verdict::Drawn,
+            };
+            // Wins, then draws, then losses. Among wins the shortest is best, and among losses the longest.
+            let haste = if unhurried && clock + plies.abs() <= LEISURE { 0 } else { plies };
+            Grade { mv, verdict, rank: plies.signum() * LONGEST_DISTANCE - haste, by_distance: true }
+        };
+
+        let mut distances: Vec<_> =
+            moves.iter().map(|&mv| Some((mv, self.distance(history, mv)?))).collect::<Option<_>>()?;
+        distances.sort_by_key(|&(mv, plies)| Reverse(grade(mv, plies.ignore_rounding()).rank));
+        let (mut grades, mut played_out) = (Vec::<Grade<Move>>::new(), PlayedOut::new());
+        for (mv, distance) in distances {
+            let plies = distance.ignore_rounding();
+            let falls_short = rules.counts_moves
+                && distance.precise().is_none()
+                && plies.abs() == plies_left
+                && is_wanted(&grades, wanted, grade(mv, plies).rank)
+                && self.play_out(&position.after(mv), &mut played_out) == Verdict::Drawn;
+            let graded = grade(mv, plies + plies.signum() * i32::from(falls_short));
+            grades.insert(grades.partition_point(|better| better.rank >= graded.rank), graded);
+        }
+        Some(grades)
     }
 
     /// Plies until the count restarts with best play after `mv`: positive if it wins, and zero if it draws.
@@ -123,6 +193,20 @@ impl Syzygy {
     }
 }
 
+/// A mapped file holds no descriptor, of which a set for seven men would take more than a process may have.
+#[cfg(target_pointer_width = "64")]
+#[allow(unsafe_code)]
+fn mapped_tables() -> shakmaty_syzygy::Tablebase<shakmaty::Chess> {
+    // SAFETY: tables are never written to. The manual says that they must stay as they are while in use.
+    unsafe { shakmaty_syzygy::Tablebase::with_mmap_filesystem() }
+}
+
+/// There are too few addresses to map them.
+#[cfg(not(target_pointer_width = "64"))]
+fn mapped_tables() -> shakmaty_syzygy::Tablebase<shakmaty::Chess> {
+    shakmaty_syzygy::Tablebase::new()
+}
+
 fn table_files(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let entries = folder.read_dir().in_file(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
     let mut paths: Vec<_> = entries
@@ -130,6 +214,19 @@ fn table_files(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
         .collect();
     paths.sort();
     if paths.is_empty() { Err(FileError::new(folder, "it holds no Syzygy tables")) } else { Ok(paths) }
+}
+
+/// Whether a move of that rank is as good as one of the first `wanted` grades.
+fn is_wanted(grades: &[Grade<Move>], wanted: usize, rank: i32) -> bool {
+    grades.get(wanted - 1).is_none_or(|last| rank >= last.rank)
+}
+
+fn verdict(wdl: Wdl, rules: ProbeRules) -> Verdict {
+    match (wdl, rules.counts_moves) {
+        (Wdl::Win, _) | (Wdl::CursedWin, false) => Verdict::Won,
+        (Wdl::Loss, _) | (Wdl::BlessedLoss, false) => Verdict::Lost,
+        _ => Verdict::Drawn,
+    }
 }
 
 fn check_magic(path: &Path) -> io::Result<()> {
@@ -140,22 +237,14 @@ fn check_magic(path: &Path) -> io::Result<()> {
 }
 
 impl Tablebase<ChessGame> for Syzygy {
-    fn probe(&self, game: &ChessGame, rules: ProbeRules) -> Option<Verdict> {
+    fn probe(&self, game: &ChessGame, rules: ProbeRules, depth: i32) -> Option<Verdict> {
         let board = game.board();
-        if !self.covers(board.head_count.into(), rules) || board.castling.any() {
+        if usize::from(board.head_count) + usize::from(depth < rules.least_depth) > self.most_men(rules)
+            || board.castling.any()
+        {
             return None;
         }
-        let chess = board.to_chess();
-        let wdl = self
-            .tables
-            .probe_wdl_after_zeroing(chess.as_shakmaty())
-            .map_err(|error| self.complain(error))
-            .ok()?;
-        Some(match (wdl, rules.counts_moves) {
-            (Wdl::Win, _) | (Wdl::CursedWin, false) => Verdict::Won,
-            (Wdl::Loss, _) | (Wdl::BlessedLoss, false) => Verdict::Lost,
-            _ => Verdict::Drawn,
-        })
+        self.wdl(&board.to_chess()).map(|wdl| verdict(wdl, rules))
     }
 
     fn grade(
@@ -167,39 +256,17 @@ impl Tablebase<ChessGame> for Syzygy {
     ) -> Option<Vec<Grade<Move>>> {
         let position = history.position();
         let men = position.as_shakmaty().board().occupied().count();
-        if !self.covers(men, rules) || position.as_shakmaty().castles().any() {
+        if men > self.most_men(rules) || position.as_shakmaty().castles().any() {
             return None;
         }
-        let clock = position.reversible_plies().min(FIFTY_MOVES) as i32;
-        let (plies_left, unhurried) = (FIFTY_MOVES as i32 - clock, !history.trail().has_repeated());
-        let grade = |mv: Move, plies: i32| {
-            let verdict = match plies.abs() == 1 || plies.abs() <= plies_left || !rules.counts_moves {
-                true if plies > 0 => Verdict::Won,
-                true if plies < 0 => Verdict::Lost,
-                _ => Verdict::Drawn,
-            };
-            // Wins, then draws, then losses. Among wins the shortest is best, and among losses the longest.
-            let haste = if unhurried && clock + plies.abs() <= LEISURE { 0 } else { plies };
-            Grade { mv, verdict, rank: plies.signum() * LONGEST_DISTANCE - haste }
-        };
+        let by_distance =
+            (self.census.distances > 0).then(|| self.grade_by_distance(history, moves, wanted, rules));
+        let grades = by_distance.flatten().or_else(|| self.grade_by_result(history, moves, rules))?;
+        Some(grades.iter().copied().filter(|graded| is_wanted(&grades, wanted, graded.rank)).collect())
+    }
 
-        let mut distances: Vec<_> =
-            moves.iter().map(|&mv| Some((mv, self.distance(history, mv)?))).collect::<Option<_>>()?;
-        distances.sort_by_key(|&(mv, plies)| Reverse(grade(mv, plies.ignore_rounding()).rank));
-        let (mut grades, mut played_out) = (Vec::<Grade<Move>>::new(), PlayedOut::new());
-        let is_wanted =
-            |grades: &[Grade<Move>], rank: i32| grades.get(wanted - 1).is_none_or(|last| rank >= last.rank);
-        for (mv, distance) in distances {
-            let plies = distance.ignore_rounding();
-            let falls_short = rules.counts_moves
-                && distance.precise().is_none()
-                && plies.abs() == plies_left
-                && is_wanted(&grades, grade(mv, plies).rank)
-                && self.play_out(&position.after(mv), &mut played_out) == Verdict::Drawn;
-            let graded = grade(mv, plies + plies.signum() * i32::from(falls_short));
-            grades.insert(grades.partition_point(|better| better.rank >= graded.rank), graded);
-        }
-        Some(grades.iter().copied().filter(|graded| is_wanted(&grades, graded.rank)).collect())
+    fn census(&self) -> Census {
+        self.census
     }
 
     fn take_complaint(&self) -> Option<String> {

@@ -11,4 +11,4 @@ set -euo pipefail
 
 # git writes both formats on every system. In a container the checkout belongs to another user.
 git -c safe.directory="$PWD" -c tar.umask=022 archive --output "$2" --prefix "${BASH_REMATCH[1]}/" --add-file "$1" \
-    HEAD LICENSE README.md docs
+    HEAD CHANGELOG.md LICENSE README.md docs

@@ -16,17 +16,25 @@ import chess.engine
 import chess.syzygy
 
 
+def random_position(material: str, rng: random.Random) -> chess.Board:
+    """A legal one, with White to move."""
+    white, black = material.split("v")
+    men = white + black.lower()
+    while True:
+        board = chess.Board.empty()
+        for man, square in zip(men, rng.sample(chess.SQUARES, len(men)), strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(man))
+        if board.is_valid():
+            return board
+
+
 def won_position(
     materials: list[str], tables: chess.syzygy.Tablebase, rng: random.Random
 ) -> chess.Board:
     """A position that White, to move, wins inside the fifty-move rule."""
     while True:
-        white, black = rng.choice(materials).split("v")
-        men = white + black.lower()
-        board = chess.Board.empty()
-        for man, square in zip(men, rng.sample(chess.SQUARES, len(men)), strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(man))
-        if board.is_valid() and tables.probe_wdl(board) == 2:
+        board = random_position(rng.choice(materials), rng)
+        if tables.probe_wdl(board) == 2:
             return board
 
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch  # type: ignore[import-not-found, unused-ignore]
+import torch
 
 POSITION_WIDTH = 192
 MOVE_WIDTHS = [192, 96, 32, 1]

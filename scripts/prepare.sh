@@ -29,3 +29,18 @@ need_node() {
     command -v npm >/dev/null || need nodejs npm
     npm ci --no-audit --no-fund
 }
+
+# Gives a training run's folder a `tabiya` of its own, so that work on the project does not disturb it. Sets `python`
+# to one with PyTorch: TABIYA_TORCH_PYTHON, or else one that it installs there.
+prepare_training() {
+    mkdir -p "$1"
+    if [ ! -x "$1/tabiya" ]; then
+        [ -n "${TABIYA:-}" ] || cargo build --release --locked
+        cp "${TABIYA:-target/release/tabiya}" "$1/tabiya"
+    fi
+    python="${TABIYA_TORCH_PYTHON:-$1/venv/bin/python}"
+    [ -z "${TABIYA_TORCH_PYTHON:-}" ] || return 0
+    need g++ python3-venv
+    [ -x "$python" ] || python3 -m venv "$1/venv"
+    "$python" -m pip install --quiet --disable-pip-version-check -r scripts/requirements-training.txt
+}

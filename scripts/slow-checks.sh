@@ -5,6 +5,7 @@
 #   systems   an old x86 CPU under QEMU; Clippy for macOS, and for Windows with Microsoft's linker
 #   windows   a build by MinGW, under Wine: bench, the UCI checker, a match, the library and the board
 #   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
+#   distil    the GPU trainer, on the CPU: its types, its kernels against the engine and autograd, and two short runs
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
 #   soak      1,060 timed games, with no forfeit; run nothing else meanwhile
@@ -39,7 +40,12 @@ installs() {
     cargo package --quiet --no-verify
     tar -xzf "$CARGO_TARGET_DIR"/package/tabiya-*.crate -C "$work"
     cargo install --quiet --root "$work/crate" --path "$work"/tabiya-*/
-    for root in path git crate; do same_search "$work/$root/bin/tabiya"; done
+    for root in path git; do same_search "$work/$root/bin/tabiya"; done
+    [ "$(stat -c %s "$CARGO_TARGET_DIR"/package/tabiya-*.crate)" -lt $((10 << 20)) ]
+    local small="$work/crate/bin/tabiya"
+    [[ "$("$small" --version)" = *"only the small network"* && "$(echo uci | "$small")" = *"only the small network"* ]]
+    cmp <(printf 'setoption name EvalFile value %s\neval\n' "$PWD/nets/chess.nnue" | "$small") <(echo eval | "$engine")
+    echo "the package fits crates.io, says that its network is the small one, and loads the large one"
 
     "$engine" datagen --output "$work/data" --nodes 50 --positions 1000
     "$engine" train "$work/data" --output "$work/net" --width 64
@@ -151,6 +157,24 @@ arm() {
     cross_cargo test --target "$target" --config profile.dev.package.tabiya.opt-level=0 --lib -- kernel --skip train::
 }
 
+distil() {
+    local folder="$PWD/target/distil" net
+    local -x TABIYA="$engine" VALIDATION=2000
+    need_python
+    rm -f "$folder/tabiya"
+    prepare_training "$folder"
+    mypy --config-file scripts/mypy.ini --cache-dir "$folder/mypy" --python-executable "$python" scripts/distil
+    local brief=(--batch 1024 --capacity 100000 --reports 2)
+    scripts/train-network.sh "$folder" 30 "${brief[@]}"
+    cp "$folder/chess.nnue" "$work/fresh.nnue"
+    FROM=nets/chess.nnue scripts/train-network.sh "$folder" 30 "${brief[@]}"
+    for net in nets/chess{,-small}.nnue "$work/fresh.nnue" "$folder"/chess{,-small}.nnue; do
+        rm -f "$work/scored.data"
+        "$engine" datagen --playouts --net "$net" --positions 30000 -o "$work/scored.data"
+        "$python" scripts/distil/check.py "$net" "$work/scored.data"
+    done
+}
+
 perft() {
     TABIYA_PERFT_LEAVES=300000000 cargo test --test cli perft_suites -- --ignored
 }
@@ -177,10 +201,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs systems windows arm perft fuzz soak
+[ $# -gt 0 ] || set -- installs systems windows arm distil perft fuzz soak
 for check in "$@"; do
     case "$check" in
-    installs | systems | windows | arm | perft | fuzz | soak) "$check" ;;
+    installs | systems | windows | arm | distil | perft | fuzz | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

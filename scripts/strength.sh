@@ -17,7 +17,7 @@ source "$(dirname "$0")/prepare.sh"
 need make stockfish
 need_python
 [ -n "${TABIYA:-}" ] || make EXE=target/engine FEATURES=
-[ -x target/peer ] || scripts/build-stockfish.sh peer
+[ -x target/peer ] || scripts/build-stockfish.sh
 engine="${TABIYA:-target/engine}"
 data="$TABIYA_TEST_DATA"
 balanced=(--openings "$data/openings/balanced.epd")
@@ -30,7 +30,7 @@ play() {
 
 against_peer() { play --engine "${peer[@]}" --openings "$data/openings/unbalanced.epd" "$@"; }
 rival() { against_peer --tc 5+0.05 --games 600 --concurrency 2; }
-slow() { against_peer --tc 20+0.2 --games 200 --concurrency 2; }
+slow() { against_peer --tc 20+0.2 --each option.Hash=64 --games 200 --concurrency 2; }
 pair() { against_peer --tc 2+0.02 --games 200 --each option.Threads=2; }
 glance() { against_peer --tc 1+0.01 --games 200 --concurrency 2; }
 

@@ -12,13 +12,8 @@ games="$(realpath "${1:?name a file of games}")"
 folder="$(realpath -m "${2:?name a folder}")"
 # shellcheck source=scripts/prepare.sh
 source "$(dirname "$0")/prepare.sh"
-need python3-venv
-mkdir -p "$folder"
-[ -n "${TABIYA:-}" ] || cargo build --release --locked
-[ -x "$folder/tabiya" ] || cp "${TABIYA:-target/release/tabiya}" "$folder/tabiya"
-[ -d "$folder/venv" ] || python3 -m venv "$folder/venv"
-"$folder/venv/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements-human.txt
-fit=("$folder/venv/bin/python" "$PWD/scripts/human_model.py")
+prepare_training "$folder"
+fit=("$python" "$PWD/scripts/human_model.py")
 cd "$folder"
 # Otherwise glibc hands each batch's memory back to the system, and has to clear it again.
 export MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000

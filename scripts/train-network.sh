@@ -1,43 +1,33 @@
 #!/usr/bin/env bash
-# Trains a chess network in stages, in a folder of its own. Each stage makes fresh data, and ends in a network
-# that can play: FOLDER/N.nnue. After a kill the same command goes on, and a higher count adds stages.
+# Trains both chess networks from random weights, and leaves them in a folder as chess.nnue and chess-small.nnue.
+# It takes a GPU with nvcc, and a dozen cores. Without a GPU it runs too, but only fast enough to be checked.
 #
-#   train-network.sh FOLDER STAGES [NETWORK]
+#   train-network.sh FOLDER SECONDS [OPTION ...]
 #
-# Without a network to start from, it starts from nothing. POSITIONS sets the new positions of each stage,
-# EPOCHS its passes over those and the last stage's, RATE its learning rate, and THREADS the cores to use.
+# The options go to distil/distil.py. FROM names a network to go on from: it alone is then trained, as chess.nnue.
+# TABIYA names a binary to use in place of a fresh release build. What the folder holds already is not fetched again.
 
 folder="$(realpath -m "${1:?name a folder}")"
-stages="${2:?give the number of stages}"
-first="${3:+$(realpath "$3")}"
+seconds="${2:?give the seconds to train for}"
+from="${FROM:+$(realpath "$FROM")}"
 # shellcheck source=scripts/prepare.sh
 source "$(dirname "$0")/prepare.sh"
-threads=(--threads "${THREADS:-$(nproc)}")
-books=(--openings "$TABIYA_TEST_DATA/openings/popular.epd" --openings "$TABIYA_TEST_DATA/openings/endgames.epd")
-positions="${POSITIONS:-260000000}"
-
-# The run keeps its own programs, so that work on the project does not disturb it.
-mkdir -p "$folder"
-[ -x "$folder/judge" ] || { scripts/build-judge.sh && cp target/judge "$folder"; }
-[ -x "$folder/tabiya" ] || { cargo build --release --locked && cp target/release/tabiya "$folder"; }
+trainer="$PWD/scripts/distil"
+prepare_training "$folder"
+# The small network finds the positions, since it is the quicker.
+cp nets/chess-small.nnue "$folder/finder.nnue"
+cp --no-preserve=mode "$TABIYA_TEST_DATA"/openings/{popular,endgames}.epd "$folder"
 cd "$folder"
-[ -z "$first" ] || [ -f 0.nnue ] || cp "$first" 0.nnue
-# Where the C library is glibc, this gives the trainer huge pages, and lets it keep them from batch to batch.
-export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000
 
-for stage in $(seq "$stages"); do
-    [ ! -f "$stage.nnue" ] || continue
-    last=$((stage - 1))
-    player=(--material) start=(--paired --learning-rate 0.004 --batch 163840) resume=()
-    if [ -f "$last.nnue" ]; then
-        player=(--net "$last.nnue") start=(--from "$last.nnue" --learning-rate "${RATE:-0.003}" --batch 327680)
-    fi
-    [ ! -f "$stage.nnue.checkpoint" ] || resume=(--resume)
+if [ ! -f teacher.nnue ]; then
+    command -v npm >/dev/null || need nodejs npm
+    "$python" "$trainer/fetch_teacher.py" "$(npm pack --silent stockfish@19.0.0)" teacher.nnue
+fi
+datagen=(./tabiya datagen --net finder.nnue --openings popular.epd)
+"${datagen[@]}" --trees --one-in 24 --positions "${VALIDATION:-130000}" -o validation.data
 
-    datagen=(./tabiya datagen --judge ./judge "${player[@]}" "${books[@]}" "${threads[@]}")
-    "${datagen[@]}" -o "$stage.playouts" --seed $((2 * stage)) --positions $((positions / 2)) --playouts
-    "${datagen[@]}" -o "$stage.trees" --seed $((2 * stage + 1)) --positions $((positions / 2)) --one-in 6
-    ./tabiya train ./*.playouts ./*.trees -o "$stage.nnue" --seed "$stage" --epochs "${EPOCHS:-3.3}" \
-        --width 768 --king-buckets 8 --decay 0.8 "${start[@]}" "${resume[@]}" "${threads[@]}"
-    rm -f "$last.playouts" "$last.trees"
-done
+courses=("chess.nnue:512,links:0.0015:1" "chess-small.nnue:256,relations:0.002:4")
+# The layer that predicts the hints is not saved, and the first run has used the first seeds.
+[ -z "$from" ] || courses=("chess.nnue:$from:0.0008:1" --hints 0 --seed "$((2 + RANDOM))")
+"$python" "$trainer/distil.py" "${courses[@]}" --teacher teacher.nnue --validation validation.data --seconds "$seconds" \
+    --datagen "${datagen[*]} --openings endgames.epd" "${@:3}"

@@ -21,7 +21,7 @@ impl WinModel {
         match variant {
             Variant::TurfWars => Self { midpoint: [387.0, 1.0], spread: [385.0, 258.0] },
             Variant::TriD => Self { midpoint: [480.0, 242.0], spread: [64.0, 716.0] },
-            Variant::Chess | Variant::Chess960 => Self { midpoint: [120.0, 83.0], spread: [17.0, 38.0] },
+            Variant::Chess | Variant::Chess960 => Self { midpoint: [121.0, 81.0], spread: [29.0, 42.0] },
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crossbeam::channel::{self, Receiver};
 use rand::RngExt;
 
-use super::analysis::{Analysis, Standing};
+use super::analysis::{Analysis, Source, Standing};
 use super::book::Book;
 use super::imitation::{Imitation, SharedPerson};
 use super::options::Settings;
@@ -17,7 +17,8 @@ use super::task::Task;
 use super::{Error, Limits, Report, Search};
 use crate::files::FileError;
 use crate::game::{
-    Census, Evaluator, History, Parsed, Rules, Tablebase, Terms, Trainable, Variant, perft_by_move,
+    Census, Evaluator, History, Parsed, ProbeRules, Rules, Tablebase, Terms, Trainable, Variant,
+    perft_by_move,
 };
 use crate::human::{self, Imitable};
 use crate::nnue::{Network, NetworkError};
@@ -28,6 +29,9 @@ use crate::text::quote;
 const BOOK_MOVE_DEPTH: i32 = 6;
 /// A count is not stopped before this, so that a script may send `quit` right behind `go perft`.
 const PERFT_GRACE: Duration = Duration::from_secs(3);
+
+const INHERITED: &str =
+    "the saved lines are by another release's network; any deeper ones are searched afresh";
 
 /// Loads a network for `G` from a file, or the one that is built in.
 pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
@@ -132,6 +136,14 @@ impl<G: Imitable> Driver<G> {
             Standing::Hurried
         } else {
             Standing::Full
+        }
+    }
+
+    fn source(&self, rules: ProbeRules) -> Source {
+        Source {
+            network: self.network.checksum(),
+            is_built_in: G::built_in().network().is_ok_and(|built_in| Arc::ptr_eq(&built_in, &self.network)),
+            tablebases: self.tablebase.as_ref().map_or(0, |tables| tables.usable(rules) as u16),
         }
     }
 
@@ -257,9 +269,13 @@ impl<G: Imitable> AnyDriver for Driver<G> {
             let is_whole =
                 grades.is_empty() && !moves.is_empty() && moves.len() == position.legal_moves().len();
             let standing = self.standing(is_whole, &budget, settings);
-            let begun = analysis.begin(&history, standing, lines, table, || self.clear(table));
+            let source = self.source(settings.probe_rules);
+            let begun = analysis.begin(&history, (source, standing), lines, table, || self.clear(table));
             begun.map_err(|cause| reports.send(Report::Warning(cause.to_string()))).ok()?
         });
+        if notebook.as_ref().is_some_and(|notebook| notebook.is_inherited) {
+            let _ = reports.send(Report::Warning(INHERITED.into()));
+        }
         // The planned time is looked at after each iteration. A proof has none, and the one that follows a saved
         // result may be long.
         if let Some(clock) = &mut budget.clock

@@ -7,7 +7,7 @@ mod fingerprint;
 mod journal;
 
 use std::fmt::Display;
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -65,6 +65,11 @@ impl Draft {
         }
         let file = open_exclusively(&Self::path_for(path))?;
         file.set_len(0).in_file(path)?;
+        // What was private stays so.
+        if let Ok(old) = path.metadata() {
+            // Some file systems have no permissions to set.
+            let _ = file.set_permissions(old.permissions());
+        }
         Ok(Self { file, path: path.into() })
     }
 
@@ -108,6 +113,15 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
     let mut draft = Draft::create(path)?;
     draft.write(contents)?;
     draft.finish()
+}
+
+/// Options that create a file which only its owner can read.
+pub fn private() -> OpenOptions {
+    #[allow(unused_mut)]
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 /// Opens or creates a file that this process alone will extend. Others may read it meanwhile.

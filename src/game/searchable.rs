@@ -31,7 +31,7 @@ pub enum Evaluator {
 pub struct Terms {
     pub material: i32,
     pub network: i32,
-    /// Stands in for the network in endings that only remain to be finished.
+    /// Stands in for the network in endings that only remain to be finished, and cancels a lead that cannot win.
     pub finishing: i32,
 }
 
@@ -146,6 +146,14 @@ pub trait Game: Sized + Send + 'static {
     fn in_danger(&self) -> bool;
     /// One of the mover's men is attacked by a cheaper one. A game need not find out.
     fn is_harassed(&self) -> bool {
+        false
+    }
+    /// It is a draw with best play, for certain, although the rules do not say so. A game need not find out.
+    fn is_fortress(&self) -> bool {
+        false
+    }
+    /// An evaluation of zero is certain here, since a side cannot win. A game need not find out.
+    fn is_known_draw(&self) -> bool {
         false
     }
     /// Some move is very likely to be better than a pass.

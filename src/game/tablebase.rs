@@ -52,6 +52,8 @@ pub trait Tablebase<G: Game>: Send + Sync {
         rules: ProbeRules,
     ) -> Option<Vec<Grade<G::Move>>>;
     fn census(&self) -> Census;
+    /// How many tables of results the rules let it use.
+    fn usable(&self, rules: ProbeRules) -> usize;
     /// Something wrong with a table that has not been told yet.
     fn take_complaint(&self) -> Option<String>;
 }

@@ -140,7 +140,9 @@ impl Network {
         let mut numbers = reader.shorts(tails).into_owned().into_iter();
         let tails = (0..shape.tails()).map(|_| Tail::from_numbers(|| numbers.next().unwrap_or(0))).collect();
         let weights = Weights { rows, output_biases, links, hidden, tails };
-        Self::new(&crate::text::from_padded(&game), feature_set, shape, &weights)
+        let mut network = Self::new(&crate::text::from_padded(&game), feature_set, shape, &weights)?;
+        network.checksum = checksum;
+        Ok(network)
     }
 
     /// The network must name its feature set, as every one that is trained does.

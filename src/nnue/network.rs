@@ -123,6 +123,8 @@ pub struct Network {
     game: String,
     /// The hash of what its inputs mean, which the oldest files lack.
     feature_set: Option<u32>,
+    /// That of its file, which tells it from other networks. Zero if it comes from no file.
+    pub(super) checksum: u32,
     shape: Shape,
     blocks: Pages<Block>,
     links: Pages<LinkBlock>,
@@ -172,6 +174,7 @@ impl Network {
         Ok(Self {
             game,
             feature_set,
+            checksum: 0,
             shape,
             blocks,
             links,
@@ -191,6 +194,10 @@ impl Network {
             hidden: self.hidden[..].into(),
             tails: self.tails[..].into(),
         }
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.checksum
     }
 
     pub fn feature_set(&self) -> Option<u32> {

@@ -92,7 +92,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
         let draw = if self.ply.is_multiple_of(2) { self.draw } else { -self.draw };
         match self.game.verdict() {
-            None if !self.trail.is_repetition(self.ply) => {}
+            None if !self.trail.is_repetition(self.ply) && !self.game.is_fortress() => {}
             None | Some(Verdict::Drawn) => return Ok(Some(draw)),
             Some(verdict) => return Ok(Some(Score::of(verdict, self.ply))),
         }

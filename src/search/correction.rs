@@ -19,12 +19,6 @@ const LIMIT: i32 = 1024;
 /// Only so many centipawns of a lead fade. Else a ply would cost more than a step toward the mate gains.
 const MOST_FADED: i32 = 500;
 
-/// Whether the evaluation only shows the way to the mate. A correction would drown its small steps.
-#[inline]
-fn is_foregone(raw: Score) -> bool {
-    raw.get().abs() > CERTAIN_WIN
-}
-
 /// The corrections for the game's keys: by key, slot and side to move. All threads share them.
 #[derive(Clone)]
 pub struct KeyCorrections {
@@ -69,7 +63,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
         let correction = self.correction();
         let raw = probe.eval.unwrap_or_else(|| self.evaluate());
-        let correction = if is_foregone(raw) { 0 } else { correction };
+        let correction = if self.is_foregone(raw) { 0 } else { correction };
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
             - raw.get().clamp(-MOST_FADED, MOST_FADED)
@@ -80,6 +74,13 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         let table_knows_better = probe.decides(eval) && !probe.score.is_decisive();
         let estimate = if table_knows_better { probe.score } else { eval };
         Assessment { raw, eval, estimate, uncertainty: correction.abs() }
+    }
+
+    /// Whether the evaluation only shows the way to the mate, whose small steps a correction would drown, or is that
+    /// of a known draw, which shares its slots with wins.
+    #[inline]
+    fn is_foregone(&self, raw: Score) -> bool {
+        raw.get().abs() > CERTAIN_WIN || raw == Score::DRAW && self.game.is_known_draw()
     }
 
     /// Centipawns to add to the evaluation of the current position.
@@ -117,7 +118,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         bound: Bound,
     ) {
         if node.in_danger
-            || is_foregone(node.worth.raw)
+            || self.is_foregone(node.worth.raw)
             || best.is_some_and(|mv| self.game.is_noisy(mv))
             || !bound.decides(score, node.worth.eval)
         {

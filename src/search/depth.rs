@@ -5,6 +5,9 @@ use super::pruning::Candidate;
 use super::{Bound, Params, Score, Search, Sight, Stopped};
 use crate::game::Game;
 
+/// After so many reversible plies, a singular move is extended by one ply at most.
+const SHUFFLING_PLIES: u32 = 10;
+
 /// Base-two logarithms in 64ths. Integers, so that a search is the same on every machine.
 static LOG2: [i32; 64] = {
     let mut table = [0; 64];
@@ -100,7 +103,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let triple = gap
                 > params.triple_extension_margin
                     + params.triple_extension_noisy * i32::from(self.game.is_noisy(mv));
-            1 + i32::from(double) + i32::from(triple)
+            // Further plies would feed on each other where moves only shuffle, or if a node outgrew the root.
+            let is_shuffling = self.game.reversible_plies() >= SHUFFLING_PLIES;
+            let room = if is_shuffling { 0 } else { self.root.depth - node.depth };
+            1 + (i32::from(double) + i32::from(triple)).min(room.max(0))
         } else if probe.score >= node.beta || node.expects_cut {
             -params.negative_extension
         } else {

@@ -95,3 +95,31 @@ fn what_a_killed_engine_had_shown_is_there_at_once() {
     folder.refuse("analyse --analysis-file games.pgn", "'games.pgn': it is not an analysis file");
     assert_eq!(folder.text("games.pgn"), "1. e4 *");
 }
+
+#[test]
+fn rooks_pawns_with_the_wrong_bishop_score_as_a_draw_and_with_the_right_one_as_a_win() {
+    let folder = Folder::new();
+    let score = |fen: &str| {
+        let result = folder.json(&format!("analyse {} --depth 14 --threads 1", fen.replace(' ', "~")));
+        let score = &result["lines"][0]["score"];
+        score["cp"].as_i64().unwrap_or_else(|| 1000 * score["mate"].as_i64().unwrap())
+    };
+    for drawn in [
+        "7k/8/7P/7P/8/3B4/5K2/8 w",
+        "5k2/8/8/7P/7P/3B3P/2B2K2/8 b",
+        "8/2k5/4b3/p7/p7/p7/8/1K6 b",
+        "6k1/8/7p/7P/7P/3B4/5K2/8 w",
+        "k7/8/P7/P7/P7/8/5K2/8 w",
+        "8/8/8/2N5/8/7K/8/5N1k w",
+    ] {
+        assert!(score(drawn).abs() <= 20, "{drawn}: {}", score(drawn));
+    }
+    for won in [
+        "7k/8/7P/7P/8/4B3/5K2/8 w",
+        "8/2k5/3b4/p7/p7/p7/8/1K6 b",
+        "7k/8/7P/6P1/8/3B4/5K2/8 w",
+        "8/8/7P/7P/8/3B4/5K2/k7 w",
+    ] {
+        assert!(score(won) > 200, "{won}: {}", score(won));
+    }
+}

@@ -142,7 +142,7 @@ fn verdict(client: &mut Client, fen: &str) -> String {
 #[ignore = "needs the public test data"]
 fn tablebases_decide_the_root_and_the_search_within_their_limits() {
     let (mut client, notices) = with_tablebases(&data("syzygy"));
-    assert_eq!(notices, ["readyok"]);
+    assert_eq!(notices, ["info string found 35 WDL and 35 DTZ tablebase files, of up to 4 men", "readyok"]);
     let (knight_and_bishop, too_late) = ("8/8/8/4k3/8/8/8/KBN5 w", "8/8/8/4k3/8/8/8/KBN5 w - - 80 90");
     assert!(verdict(&mut client, knight_and_bishop).contains("score cp 20000 "));
     assert!(verdict(&mut client, too_late).contains("score cp 0 "));
@@ -216,6 +216,7 @@ fn a_missing_cut_or_corrupt_table_is_named_and_play_goes_on() {
     for damaged in [None, Some(&whole[..whole.len() - 9]), Some(&[0; 80][..]), Some(&scrambled)] {
         let folder = Folder::new();
         folder.write("KRvK.rtbw", table("KRvK.rtbw"));
+        ["KQvK.rtbw", "KQvK.rtbz"].into_iter().for_each(|name| folder.write(name, table(name)));
         damaged.inspect(|bytes| folder.write("KRvK.rtbz", bytes));
         let (mut client, mut lines) = with_tablebases(folder.path());
         lines.extend(client.ask("position fen 8/8/8/4k3/8/8/8/KR6 w\ngo depth 4", "bestmove"));
@@ -225,4 +226,54 @@ fn a_missing_cut_or_corrupt_table_is_named_and_play_goes_on() {
         );
         assert!(!lines.last().unwrap().contains("0000"));
     }
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn wdl_files_alone_keep_a_win_at_the_root_and_hold_no_descriptors() {
+    let folder = Folder::new();
+    for path in files("syzygy").into_iter().filter(|path| path.extension().unwrap() == "rtbw") {
+        folder.write(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+    }
+    let (mut client, notices) = with_tablebases(folder.path());
+    assert_eq!(notices, ["info string found 35 WDL and 0 DTZ tablebase files, of up to 4 men", "readyok"]);
+    for depth in [1, 8] {
+        let lines =
+            client.ask(&format!("position fen 8/7k/n7/6R1/8/8/3K4/8 w\ngo depth {depth}"), "bestmove");
+        assert!(lines.last().unwrap().starts_with("bestmove g5a5"), "{lines:?}");
+        assert!(!lines.iter().any(|line| line.contains("warning")), "{lines:?}");
+    }
+    #[cfg(target_os = "linux")]
+    for descriptor in std::fs::read_dir(format!("/proc/{}/fd", client.id())).unwrap() {
+        assert!(!descriptor.unwrap().path().read_link().unwrap().starts_with(folder.path()));
+    }
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn the_probe_depth_spares_the_largest_tables() {
+    let (mut client, _) = with_tablebases(&data("syzygy"));
+    let fen = "8/8/8/4k3/8/1p6/8/KBN5 w";
+    client.ask("setoption name SyzygyProbeDepth value 20\nisready", "readyok");
+    assert!(verdict(&mut client, fen).contains(" tbhits 0 "));
+    client.ask("setoption name SyzygyProbeDepth value 1\nisready", "readyok");
+    assert!(verdict(&mut client, fen).contains("score cp 19999 "));
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn analysis_that_was_saved_without_tablebases_does_not_override_them() {
+    let folder = Folder::new();
+    let tables = format!("setoption name SyzygyPath value {}", data("syzygy").display());
+    let file = format!("setoption name AnalysisFile value {}", folder.path().join("kept").display());
+    let best = |options: &[&str], depth: u32| {
+        let go = format!("{}\nposition fen 8/6p1/2KP2k1/2p5/8/8/8/8 w\ngo depth {depth}", options.join("\n"));
+        let lines = Client::new().ask(&go, "bestmove");
+        let last = lines.iter().rfind(|line| line.contains(" score ")).unwrap();
+        (last.contains(" nodes 0 "), lines.last().unwrap().clone())
+    };
+    let fresh = best(&[&tables], 10);
+    best(&[&file], 12);
+    assert_eq!(best(&[&file, &tables], 10), fresh);
+    assert_eq!(best(&[&file, &tables], 10), (true, fresh.1));
 }

@@ -62,3 +62,20 @@ fn version_1_analysis_is_there_at_once_in_every_game() {
         assert!(result["lines"][1]["depth"] == 10 && result["nodes"] == 0, "{result}");
     }
 }
+
+#[test]
+fn analysis_by_an_earlier_network_is_named_as_such_and_then_deepened_afresh() {
+    let folder = Folder::new();
+    folder.write("kept", include_bytes!("saved/v1.analysis"));
+    let go = |depth: u32| {
+        let option = format!("setoption name AnalysisFile value {}", folder.path().join("kept").display());
+        Client::new().ask(&format!("{option}\ngo depth {depth}"), "bestmove")
+    };
+    let deeper = go(11);
+    assert!(
+        deeper[0].contains("another release's network") && deeper[1].starts_with("info depth 10 "),
+        "{deeper:?}"
+    );
+    assert!(go(1)[0].starts_with("info depth 11 "));
+    assert!(folder.bytes("kept")[12..].starts_with(&include_bytes!("saved/v1.analysis")[12..]));
+}

@@ -106,6 +106,10 @@ impl Client {
         Self { process, lines }
     }
 
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// Sends the commands in one write, and returns the answers up to the first that starts with `last`.
     pub fn ask(&mut self, commands: &str, last: &str) -> Vec<String> {
         self.process.stdin.as_ref().unwrap().write_all(format!("{commands}\n").as_bytes()).unwrap();

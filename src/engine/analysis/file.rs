@@ -13,11 +13,11 @@ use rand::RngExt;
 
 use super::index::Index;
 use super::record::Record;
-use crate::files::{Draft, FileError, InFile};
+use crate::files::{Draft, FileError, InFile, private};
 use crate::game::unseeded;
 
 const MAGIC: &[u8; 8] = b"TABIYAAN";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: u64 = 20;
 const FOREIGN: &str = "it is not an analysis file of tabiya's, and is left as it is";
 
@@ -112,7 +112,7 @@ impl Handle {
         if path.exists() && !path.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        let mut file = private().read(true).append(true).create(true).open(path)?;
         // Should two engines start the file at once, the second header is skipped like any damage.
         if file.metadata()?.len() == 0 {
             file.write_all(&new_header())?;
@@ -127,6 +127,11 @@ impl Handle {
         }
         match u32::from_le_bytes(version) {
             _ if magic != *MAGIC => Err(io::Error::other(FOREIGN)),
+            1 => {
+                // Its records stand as they are. Only the number changes, since an older tabiya would drop the new ones.
+                File::options().write(true).open(path)?.write_all(&new_header()[..MAGIC.len() + 4])?;
+                Ok(Self { file, generation: u64::from_le_bytes(generation) })
+            }
             VERSION => Ok(Self { file, generation: u64::from_le_bytes(generation) }),
             other => Err(io::Error::other(format!("it is of version {other}, which needs a later tabiya"))),
         }
@@ -149,13 +154,13 @@ mod tests {
     use super::*;
 
     fn depth(file: &mut AnalysisFile, key: u64) -> Option<u8> {
-        file.index().unwrap().deepest(key, 100, 1).map(|filed| filed.record.depth)
+        file.index().unwrap().deepest(key, 100, 1, |_| true).map(|filed| filed.record.depth)
     }
 
     #[test]
     fn a_file_that_is_not_ours_is_refused_and_left_as_it_is() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, later) = (folder.path().join("notes"), [&MAGIC[..], &[2; 12]].concat());
+        let (path, later) = (folder.path().join("notes"), [&MAGIC[..], &[3; 12]].concat());
         for (contents, cause) in [(&b"1. e4"[..], FOREIGN), (&[b'x'; 999], FOREIGN), (&later, "later tabiya")]
         {
             std::fs::write(&path, b"").unwrap();
@@ -180,7 +185,10 @@ mod tests {
         }
         assert_eq!([0, 5, 199].map(|key| depth(&mut file, key)), [Some(40), None, Some(20)]);
         let index = file.index().unwrap();
-        assert_eq!([0, 199].map(|key| index.deepest(key, 100, 1).unwrap().record.tree.len()), [0, 10]);
+        assert_eq!(
+            [0, 199].map(|key| index.deepest(key, 100, 1, |_| true).unwrap().record.tree.len()),
+            [0, 10]
+        );
     }
 
     #[test]

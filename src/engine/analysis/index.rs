@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::record::{Record, Tree, room};
+use super::record::{Record, Source, Tree, room};
 use crate::search::{Memory, Recollection};
 
 /// A record, and its place in the order of writing.
@@ -30,9 +30,16 @@ impl Index {
         }
     }
 
-    /// The deepest record that holds with so much room and has so many lines, and of equals the latest.
-    pub fn deepest(&self, key: u64, room: u16, lines: usize) -> Option<&Filed> {
-        let filed = self.positions.get(&key)?.iter();
+    /// The deepest record from a fitting source that holds with so much room and has so many lines, and of equals the
+    /// latest.
+    pub fn deepest(
+        &self,
+        key: u64,
+        room: u16,
+        lines: usize,
+        fits: impl Fn(Source) -> bool,
+    ) -> Option<&Filed> {
+        let filed = self.positions.get(&key)?.iter().filter(|filed| fits(filed.record.source));
         filed
             .filter(|filed| filed.record.holds(room) && filed.record.lines.len() >= lines)
             .max_by_key(|filed| (filed.record.depth, filed.number))
@@ -60,7 +67,20 @@ impl Index {
     }
 }
 
-impl Memory for Index {
+/// The records that a search may build on.
+pub struct Trusted {
+    pub index: Arc<Index>,
+    /// The search's own.
+    pub source: Source,
+}
+
+impl Trusted {
+    pub fn deepest(&self, key: u64, room: u16, lines: usize) -> Option<&Filed> {
+        self.index.deepest(key, room, lines, |source| source.covers(self.source))
+    }
+}
+
+impl Memory for Trusted {
     fn recall(&self, key: u64, plies_until_draw: i32) -> Option<Recollection<'_>> {
         let Record { depth, horizon, lines, .. } = &*self.deepest(key, room(plies_until_draw), 1)?.record;
         let (depth, horizon) = ((*depth).into(), (*horizon).into());

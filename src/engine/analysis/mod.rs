@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicI32, AtomicU16};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use file::AnalysisFile;
-use index::{Filed, Index};
+use index::{Filed, Trusted};
+pub use record::Source;
 use record::{Record, ScoredLine, Tree, room};
 
 use crate::files::FileError;
@@ -53,11 +54,13 @@ pub enum Standing {
 /// One search's use of the file.
 pub struct Notebook<G: Game> {
     analysis: Arc<Analysis>,
-    index: Arc<Index>,
+    index: Trusted,
     root: G::Rules,
     room: u16,
     /// The lines to go on from, if the file has them.
     pub resumed: Vec<Variation<G::Move>>,
+    /// Another release's network found them, so they are only shown, and nothing else of theirs is used.
+    pub is_inherited: bool,
     /// Lines up to this depth are not saved.
     saved_depth: AtomicI32,
     /// The size of the root's tree in the file.
@@ -76,7 +79,7 @@ impl Analysis {
     pub fn begin<G: Game>(
         self: &Arc<Self>,
         history: &History<G::Rules>,
-        standing: Standing,
+        (source, standing): (Source, Standing),
         lines: usize,
         table: &Table,
         clear: impl FnOnce(),
@@ -95,20 +98,26 @@ impl Analysis {
             return Ok(None);
         }
 
-        let index = self.file().index()?;
+        let index = Trusted { index: self.file().index()?, source };
         if !has_repeated {
             plant(&index, &mut game, table, PLIES_PLANTED);
         }
         let filed = index.deepest(game.key(), room, lines).filter(|_| is_comparable);
-        let resumed = filed.and_then(|filed| resume(&index, filed, &mut game, lines)).unwrap_or_default();
+        let inherited = || index.index.deepest(game.key(), room, lines, |other| other.precedes(source));
+        let shown = filed.or_else(inherited).filter(|_| is_comparable);
+        let resumed = shown.and_then(|shown| resume(&index, shown, &mut game, lines)).unwrap_or_default();
+        let is_inherited = filed.is_none() && !resumed.is_empty();
         // Lines that are searched again replace the old ones at the same depth.
-        let known_depth =
-            filed.map_or(0, |filed| i32::from(filed.record.depth) - i32::from(resumed.is_empty()));
+        let known_depth = match resumed.first() {
+            Some(line) => line.depth,
+            None => filed.map_or(0, |filed| i32::from(filed.record.depth) - 1),
+        };
         Ok(Some(Notebook {
             analysis: self.clone(),
             root: history.position().clone(),
             room,
             resumed,
+            is_inherited,
             saved_depth: if saves { known_depth.max(LEAST_DEPTH - 1) } else { i32::MAX }.into(),
             planted: index.deepest(game.key(), room, 1).map_or(0, |filed| filed.record.tree.len()),
             index,
@@ -122,7 +131,7 @@ impl Analysis {
 
 impl<G: Game> Notebook<G> {
     pub fn memory(&self) -> &dyn Memory {
-        &*self.index
+        &self.index
     }
 
     /// Saves a set of lines, if it is deeper than the last. After an error this search saves no more.
@@ -141,6 +150,7 @@ impl<G: Game> Notebook<G> {
             room: room(game.plies_until_draw()),
             horizon: horizon - u16::from(plies),
             depth: depth as u8 - plies,
+            source: self.index.source,
             lines,
             tree: Tree::default(),
         };
@@ -188,7 +198,7 @@ fn horizon<M>(line: &Variation<M>) -> u16 {
 
 /// A record's first lines, unless later analysis has gone deeper into one of them, or into another move.
 fn resume<G: Game>(
-    index: &Index,
+    index: &Trusted,
     filed: &Filed,
     game: &mut G,
     count: usize,
@@ -218,7 +228,7 @@ fn resume<G: Game>(
 }
 
 /// Puts the saved trees of the positions up to `plies` from here into the table, unless it knows better.
-fn plant<G: Game>(index: &Index, game: &mut G, table: &Table, plies: u32) {
+fn plant<G: Game>(index: &Trusted, game: &mut G, table: &Table, plies: u32) {
     if let Some(filed) = index.deepest(game.key(), room(game.plies_until_draw()), 1) {
         for (key, entry) in filed.record.tree.entries() {
             if table.probe(key).is_none_or(|known| known.depth < entry.depth) {

@@ -11,6 +11,35 @@ const BRANCH_BYTES: usize = 18;
 const BOUNDS: [Bound; 4] = [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact];
 const WAS_PV: u8 = 4;
 
+/// In the byte of a record's depth: its source follows. Version 1 has none.
+const HAS_SOURCE: u8 = 128;
+
+/// What judged the positions of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// The [checksum](crate::nnue::Network::checksum) of the network.
+    pub network: u32,
+    pub is_built_in: bool,
+    /// The WDL tables that were at hand.
+    pub tablebases: u16,
+}
+
+impl Source {
+    const BYTES: usize = 7;
+    /// Of the records of version 1.
+    const UNNAMED: Self = Self { network: 0, is_built_in: true, tablebases: 0 };
+
+    /// Whether its results may stand in for those of a search by `other`, and steer that search.
+    pub fn covers(self, other: Self) -> bool {
+        self.network == other.network && self.tablebases >= other.tablebases
+    }
+
+    /// Whether it is another release's network where `other` is this one's. An upgrade must not hide the user's results.
+    pub fn precedes(self, other: Self) -> bool {
+        self.is_built_in && other.is_built_in && Self { network: other.network, ..self }.covers(other)
+    }
+}
+
 /// The best lines of a position in whose game no position had stood twice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -20,6 +49,7 @@ pub struct Record {
     /// The most plies that the search looked ahead.
     pub horizon: u16,
     pub depth: u8,
+    pub source: Source,
     /// Best first. There is at least one.
     pub lines: Vec<ScoredLine>,
     pub tree: Tree,
@@ -49,13 +79,19 @@ impl Record {
 
     /// Whether it leaves no use for an earlier record of the same position.
     pub fn replaces(&self, earlier: &Self) -> bool {
-        self.room == earlier.room && self.depth >= earlier.depth && self.lines.len() >= earlier.lines.len()
+        self.source.covers(earlier.source)
+            && self.room == earlier.room
+            && self.depth >= earlier.depth
+            && self.lines.len() >= earlier.lines.len()
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {
         let mut body = Vec::from(self.key.to_le_bytes());
         body.extend([self.room, self.horizon, self.lines.len() as u16].map(u16::to_le_bytes).as_flattened());
-        body.push(self.depth);
+        body.push(self.depth | HAS_SOURCE);
+        body.extend(self.source.network.to_le_bytes());
+        body.push(self.source.is_built_in.into());
+        body.extend(self.source.tablebases.to_le_bytes());
         for ScoredLine { score, moves } in &self.lines {
             body.extend((score.get() as i16).to_le_bytes());
             body.extend((moves.len() as u16).to_le_bytes());
@@ -69,7 +105,10 @@ impl Record {
 
     /// The bytes that it takes without its tree.
     pub fn bare_size(&self) -> usize {
-        FRAME_BYTES + 15 + self.lines.iter().map(|line| 4 + 4 * line.moves.len()).sum::<usize>()
+        FRAME_BYTES
+            + 15
+            + Source::BYTES
+            + self.lines.iter().map(|line| 4 + 4 * line.moves.len()).sum::<usize>()
     }
 
     /// Hands over the whole records in `bytes`, skipping all that is torn or damaged. Returns where the last ends.
@@ -91,6 +130,11 @@ impl Record {
         let (key, room, horizon, count) =
             (u64::from_le_bytes(body.take()?), body.u16()?, body.u16()?, body.u16()?);
         let [depth] = body.take()?;
+        let source = match depth & HAS_SOURCE {
+            0 => Source::UNNAMED,
+            _ => Source { network: body.u32()?, is_built_in: body.take()? != [0], tablebases: body.u16()? },
+        };
+        let depth = depth & !HAS_SOURCE;
         let mut line = || {
             let (score, length) = (body.score()?, body.u16().filter(|&length| length > 0)?);
             Some(ScoredLine { score, moves: (0..length).map(|_| body.u32()).collect::<Option<_>>()? })
@@ -102,6 +146,7 @@ impl Record {
             room,
             horizon,
             depth,
+            source,
             lines,
             tree,
         })
@@ -188,6 +233,7 @@ impl Record {
             room: 100,
             horizon: 30,
             depth,
+            source: Source { network: 7, is_built_in: false, tablebases: 35 },
             lines: vec![ScoredLine { score, moves: vec![1, 2] }],
             tree,
         }

@@ -94,3 +94,15 @@ fn other_judgements_neither_read_nor_write() {
     assert!(matches!(last, Some(Report::Best { best: Some(best), .. }) if best == "g2h1"));
     assert_eq!(std::fs::read(file.path()).unwrap(), saved);
 }
+
+#[test]
+fn each_network_has_results_of_its_own() {
+    let file = NamedTempFile::new().unwrap();
+    let small = [("EvalFile", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/saved/v3.nnue"))];
+    let built_in = run(&file, &[], PAWNS, "", 11);
+    let (other, alone) =
+        (run(&file, &small, PAWNS, "", 10), run(&NamedTempFile::new().unwrap(), &small, PAWNS, "", 10));
+    assert_eq!(outline(&other), outline(&alone));
+    assert_eq!(outline(&run(&file, &[], PAWNS, "", 1)), outline(&built_in[10..]));
+    assert_eq!(outline(&run(&file, &small, PAWNS, "", 1)), outline(&other[9..]));
+}

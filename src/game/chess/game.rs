@@ -191,6 +191,15 @@ impl Game for ChessGame {
         (attacked & men.side(*turn)).any()
     }
 
+    #[inline]
+    fn is_fortress(&self) -> bool {
+        self.board().is_fortress()
+    }
+
+    fn is_known_draw(&self) -> bool {
+        Color::ALL.into_iter().any(|side| self.board().cannot_win(side))
+    }
+
     /// Zugzwang is common only when a side has nothing but king and pawns.
     #[inline]
     fn passing_is_safe(&self) -> bool {
@@ -204,7 +213,11 @@ impl Game for ChessGame {
         let (network, finishing) = match (&mut self.evaluation, self.line[self.ply].board.finishing_term()) {
             (None, _) => (0, 0),
             (Some(_), Some(finishing)) => (0, finishing),
-            (Some(evaluation), None) => (evaluation.of(&mut self.line[..=self.ply]), 0),
+            (Some(evaluation), None) => {
+                let network = evaluation.of(&mut self.line[..=self.ply]);
+                let lead = material + network;
+                (network, if self.board().cannot_win(self.turn() ^ (lead < 0)) { -lead } else { 0 })
+            }
         };
         Terms { material, network, finishing }
     }

@@ -11,6 +11,7 @@ mod exchange;
 mod features;
 mod fen;
 mod finishing;
+mod fortress;
 mod game;
 mod links;
 mod mating;

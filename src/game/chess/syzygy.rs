@@ -31,6 +31,8 @@ type PlayedOut = HashMap<(u64, u32), Verdict>;
 pub struct Syzygy {
     tables: shakmaty_syzygy::Tablebase<shakmaty::Chess>,
     census: Census,
+    /// The men of each WDL table.
+    sizes: Vec<usize>,
     /// Every failure so far, and how many of them have been told.
     complaints: Mutex<(Vec<String>, usize)>,
 }
@@ -50,13 +52,15 @@ impl Syzygy {
         let count = |kind: &str| added.iter().filter(|name| name.extension() == Some(kind.as_ref())).count();
         let census =
             Census { results: count("rtbw"), distances: count("rtbz"), most_men: tables.max_pieces() };
+        let results = added.iter().filter_map(|name| name.to_str()?.strip_suffix(".rtbw"));
+        let sizes = results.map(|material| material.len() - "v".len()).collect();
         // Many keep only the WDL files, which is no flaw.
         let kinds = &["rtbw", "rtbz"][..1 + census.distances.min(1)];
         let twins = added.iter().flat_map(|name| kinds.iter().map(|kind| name.with_extension(kind)));
         flaws.extend(
             twins.filter(|name| !added.contains(name)).map(|name| FileError::new(&name, "it is missing")),
         );
-        ((!added.is_empty()).then(|| Self { tables, census, complaints: Mutex::default() }), flaws)
+        ((!added.is_empty()).then(|| Self { tables, census, sizes, complaints: Mutex::default() }), flaws)
     }
 
     fn most_men(&self, rules: ProbeRules) -> usize {
@@ -267,6 +271,10 @@ impl Tablebase<ChessGame> for Syzygy {
 
     fn census(&self) -> Census {
         self.census
+    }
+
+    fn usable(&self, rules: ProbeRules) -> usize {
+        self.sizes.iter().filter(|&&men| men <= self.most_men(rules)).count()
     }
 
     fn take_complaint(&self) -> Option<String> {

@@ -128,6 +128,17 @@ pub fn plain_dashes(text: &str) -> String {
     text.replace(is_dash, "-")
 }
 
+/// With `ü` as `ue`, and so on, as German is written without umlauts.
+pub fn expand_umlauts(text: &str) -> String {
+    text.to_lowercase().replace('ä', "ae").replace('ö', "oe").replace('ü', "ue")
+}
+
+/// Text in double quotes, with backslashes for escapes. Stored checksums are taken over it, so it must not change.
+pub fn literal(text: &str) -> String {
+    let escaped = text.split('\'').map(|part| part.chars().flat_map(char::escape_debug).collect::<String>());
+    format!("\"{}\"", escaped.collect::<Vec<_>>().join("'"))
+}
+
 /// A user's words in quotes, on one line and cut short if long.
 pub fn quote(text: &str) -> String {
     const LONGEST: usize = 200;

@@ -1,6 +1,5 @@
 //! `tabiya datagen`
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,7 +8,7 @@ use clap::value_parser;
 use super::imports::Imports;
 use super::progress::{Progress, say, warn};
 use crate::engine::{Limits, load_network};
-use crate::files::InFile;
+use crate::files::{InFile, open_input};
 use crate::game::{Evaluator, Rules, Trainable, Variant, with_game};
 use crate::record::pgn_games;
 use crate::referee::{EngineSpec, OpeningSet, Pace, Program};
@@ -129,8 +128,7 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
 fn import<G: Trainable>(
     Arguments { from_pgn: paths, output, variant, .. }: &Arguments,
 ) -> anyhow::Result<ExitCode> {
-    let files: Vec<File> =
-        paths.iter().map(|path| File::open(path).in_file(path)).collect::<Result<_, _>>()?;
+    let files: Vec<_> = paths.iter().map(|path| open_input(path)).collect::<Result<_, _>>()?;
     let mut writer = DataWriter::open(output, G::Rules::NAME)?;
     let mut imports = Imports::open(output, writer.positions())?;
     let (mut new, mut known, mut status) = (0, 0, ExitCode::SUCCESS);

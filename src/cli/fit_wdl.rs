@@ -1,11 +1,10 @@
 //! `tabiya fit-wdl`
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::files::InFile;
+use crate::files::open_input;
 use crate::game::{Game, Variant, with_game};
 use crate::record::pgn_games;
 use crate::text::file_lines;
@@ -25,7 +24,7 @@ pub struct Arguments {
 pub fn run(&Arguments { ref games, variant }: &Arguments) -> anyhow::Result<ExitCode> {
     let mut tally = Tally::default();
     for path in games {
-        for game in pgn_games(file_lines(File::open(path).in_file(path)?)) {
+        for game in pgn_games(file_lines(open_input(path)?)) {
             let added = with_game!(variant, G => game.and_then(|game| game.resolve_as_tagged::<<G as Game>::Rules>(variant)).map(|record| tally.add(&record)));
             added.map_err(|flaw| flaw.in_file(path))?;
         }

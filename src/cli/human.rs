@@ -1,6 +1,6 @@
 //! `tabiya human`
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,7 +12,7 @@ use clap::{Subcommand, value_parser};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::progress::{Progress, say};
-use crate::files::{Draft, InFile};
+use crate::files::{Draft, InFile, open_input};
 use crate::game::Game;
 use crate::game::chess::ChessGame;
 use crate::human::{Mind, Model, evaluator};
@@ -132,11 +132,7 @@ impl Source {
         work: impl Fn(usize, &[RatedGame]) -> anyhow::Result<T> + Sync,
     ) -> anyhow::Result<Vec<T>> {
         let path = &self.path;
-        let read = || {
-            anyhow::Ok(
-                pgn_games(file_lines(File::open(path).in_file(path)?)).skip(self.skip).take(self.games),
-            )
-        };
+        let read = || anyhow::Ok(pgn_games(file_lines(open_input(path)?)).skip(self.skip).take(self.games));
         let (progress, done) = (Progress::new("games", 0, read()?.count() as u64), AtomicU64::new(0));
         let mut games = (self.skip + 1..).zip(read()?).filter_map(|(number, game)| {
             let game = game.and_then(RatedGame::new);

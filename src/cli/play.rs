@@ -8,6 +8,7 @@ use anyhow::anyhow;
 
 use super::library::Location;
 use super::progress::say;
+use crate::library::random_token;
 
 /// Play and study in the browser: chess, Chess960, Turf Wars or Tri-D chess
 #[derive(clap::Args)]
@@ -18,24 +19,34 @@ pub struct Arguments {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
+    /// Change the secret in the address, so that the old address no longer reaches the library
+    #[arg(long)]
+    new_secret: bool,
     #[command(flatten)]
     library: Location,
 }
 
-pub fn run(&Arguments { port, no_open, ref library }: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(&Arguments { port, no_open, new_secret, ref library }: &Arguments) -> anyhow::Result<ExitCode> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| match cause.kind() {
         ErrorKind::AddrInUse => {
             anyhow!("port {port} is in use, perhaps by another `tabiya play`; choose another with --port")
         }
         _ => anyhow!("cannot listen on port {port}: {cause}"),
     })?;
+    if new_secret {
+        library.forget_secret()?;
+    }
     let library = library.open()?;
     let address = format!("http://{}/{}/", listener.local_addr()?, library.secret());
     writeln!(io::stdout(), "{address}")?;
     say(format_args!("The board is at that address until you press Ctrl-C."));
-    if !no_open && let Err(cause) = open::that_detached(&address) {
+    // Any user can read a browser's arguments in the list of processes, so it gets an address that works only once.
+    let ticket = (!no_open).then(random_token).transpose()?;
+    if let Some(ticket) = &ticket
+        && let Err(cause) = open::that_detached(format!("http://{}/open/{ticket}", listener.local_addr()?))
+    {
         say(format_args!("warning: cannot open a browser: {cause}"));
     }
-    crate::web::serve(listener, &library)?;
+    crate::web::serve(listener, &library, ticket)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,5 @@
 //! `tabiya rate`
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,7 +10,7 @@ use serde_json::{Value, json};
 use super::progress::{say, warn};
 use super::table::lay_out;
 use crate::arena::ratings::{Pool, Rating, RatingList};
-use crate::files::InFile;
+use crate::files::open_input;
 use crate::record::pgn_games;
 use crate::text::{file_lines, quote};
 
@@ -48,7 +47,7 @@ fn elo(text: &str, most: f64) -> Result<f64, String> {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut pool, mut flaws) = (Pool::default(), Vec::new());
     for path in &arguments.files {
-        for game in pgn_games(file_lines(File::open(path).in_file(path)?)) {
+        for game in pgn_games(file_lines(open_input(path)?)) {
             match game {
                 Ok(game) => pool.add(&game),
                 Err(flaw) => flaws.push(flaw.in_file(path)),

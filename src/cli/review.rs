@@ -15,18 +15,22 @@ use super::resources::Resources;
 use super::weaknesses;
 use crate::coach::weakness::{self, Game, GameSummary, Weaknesses};
 use crate::engine::Limits;
-use crate::files::{Draft, FileError, Fingerprint, InFile, keep_apart};
+use crate::files::{Draft, FileError, Fingerprint, keep_apart, open_input, spare_others, starts_with_mark};
 use crate::game::Color;
+use crate::game::chess::Chess;
 use crate::human::Mind;
-use crate::record::pgn_games;
-use crate::review::{Done, Earlier, Ledger, Review, annotated, exercises, html, review_all};
+use crate::record::{Record, pgn_games};
+use crate::review::{Done, EXERCISE_ID, Earlier, Ledger, Review, annotated, exercises, html, review_all};
 use crate::text::{file_lines, one_line, quote};
+
+/// The tag by which a review knows its own earlier output.
+const MARK: &str = "TabiyaReview";
 
 /// Find the mistakes in games, and say why they are mistakes
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("files").multiple(true))]
 pub struct Arguments {
-    /// A PGN file
+    /// A PGN file, or - for standard input
     games: PathBuf,
     /// Milliseconds for each position
     #[arg(long, value_name = "MS", default_value_t = 100, value_parser = positive::<u32>)]
@@ -49,6 +53,9 @@ pub struct Arguments {
     /// Go on with a review that was interrupted while writing these files
     #[arg(long, requires = "files")]
     resume: bool,
+    /// Replace those files even if they are not from an earlier review
+    #[arg(long, requires = "files")]
+    force: bool,
     #[command(flatten)]
     resources: Resources,
     /// Print a line of JSON for each game
@@ -70,7 +77,7 @@ struct Outputs<'a> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let path = &arguments.games;
-    let games = || Ok::<_, FileError>(pgn_games(file_lines(File::open(path).in_file(path)?)));
+    let games = || Ok::<_, FileError>(pgn_games(file_lines(open_input(path)?)));
     // A pipe can be read only once, so its games are not counted first.
     let total = if path.is_file() { games()?.count() } else { usize::MAX };
     let mut games = games()?.peekable();
@@ -122,6 +129,9 @@ impl<'a> Outputs<'a> {
         let progress = named().next().map(|path| path.with_added_extension("progress"));
         let written = named().flat_map(|path| [path.clone(), Draft::path_for(path)]).chain(progress.clone());
         keep_apart(Some(&arguments.games), &written.collect::<Vec<_>>())?;
+        for (path, is_ours) in paths.into_iter().zip([is_reviewed_pgn, is_report, are_exercises]) {
+            path.iter().filter(|_| !arguments.force).try_for_each(|path| spare_others(path, is_ours))?;
+        }
         if let Some(path) = progress.as_ref().filter(|path| path.exists() && !arguments.resume) {
             return Err(
                 FileError::new(path, "it holds an unfinished review: add --resume, or delete it").into()
@@ -150,7 +160,7 @@ impl<'a> Outputs<'a> {
             self.exercises.as_mut().map_or(Ok(()), |file| file.write(exercises(&review, player)))?;
         }
         let report = if self.arguments.json { review.to_json().to_string() } else { game_text(&review) };
-        self.pgn.as_mut().map_or(Ok(()), |file| file.write(annotated(review).to_string()))?;
+        self.pgn.as_mut().map_or(Ok(()), |file| file.write(marked(review).to_string()))?;
         Ok(writeln!(io::stdout(), "{report}")?)
     }
 
@@ -181,6 +191,27 @@ impl<'a> Outputs<'a> {
         };
         Ok(io::stdout().write_all(report.as_bytes())?)
     }
+}
+
+fn marked(review: Review) -> Record<Chess> {
+    let mut record = annotated(review);
+    if record.tags.get(MARK).is_none() {
+        record.tags.add(MARK, "1");
+    }
+    record
+}
+
+fn is_reviewed_pgn(file: File) -> bool {
+    let mut games = pgn_games(file_lines(file)).peekable();
+    games.peek().is_some() && games.all(|game| game.is_ok_and(|game| game.tags.get(MARK).is_some()))
+}
+
+fn is_report(file: File) -> bool {
+    starts_with_mark(file, html::TITLE)
+}
+
+fn are_exercises(file: File) -> bool {
+    file_lines(file).all(|line| line.is_ok_and(|line| line.text.contains(EXERCISE_ID)))
 }
 
 fn game_text(review: &Review) -> String {

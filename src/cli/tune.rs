@@ -11,7 +11,7 @@ use clap::{ArgGroup, value_parser};
 
 use super::games::{self, Games};
 use super::progress::{Progress, say};
-use crate::arena::tuning::{Parameter, Spsa, Tuning, plot};
+use crate::arena::tuning::{LEGEND, Parameter, Spsa, Tuning, plot};
 use crate::arena::{Match, Schedule, Stop, check_engines};
 use crate::files::{self, Fingerprint, keep_apart};
 use crate::game::{Game, Rules, with_game};
@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Keep a picture of each value's course in this SVG file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// Replace that file even if it is not an earlier picture
+    #[arg(long, requires = "plot")]
+    force: bool,
     #[command(flatten)]
     play: Games,
 }
@@ -87,6 +90,9 @@ fn open<R: Rules>(arguments: &Arguments) -> anyhow::Result<Tuning> {
     [play.book()?, arguments.parameters.clone()]
         .iter()
         .try_for_each(|input| keep_apart(input.as_deref(), &outputs))?;
+    if let Some(path) = arguments.plot.as_ref().filter(|_| !arguments.force) {
+        files::spare_others(path, |file| files::starts_with_mark(file, LEGEND))?;
+    }
     let (there, shown) = (output.exists(), output.display());
     ensure!(arguments.resume || !there, "'{shown}' already exists: add --resume, or name another file");
     ensure!(!arguments.resume || there, "there is no run '{shown}' to resume");

@@ -8,7 +8,7 @@ mod journal;
 
 use std::fmt::Display;
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use fingerprint::Fingerprint;
@@ -106,6 +106,33 @@ pub fn keep_apart(input: Option<&Path>, outputs: &[impl AsRef<Path>]) -> Result<
         }
     }
     Ok(())
+}
+
+/// Refuses a file that exists and has contents, unless `is_ours` takes it for an earlier output of the same kind.
+pub fn spare_others(path: &Path, is_ours: impl FnOnce(File) -> bool) -> Result<(), FileError> {
+    let has_contents = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+    if has_contents && !is_ours(File::open(path).in_file(path)?) {
+        return Err(FileError::new(
+            path,
+            "it is not an earlier output of this command: name another file, or add --force",
+        ));
+    }
+    Ok(())
+}
+
+/// Whether a file has these words near its start.
+pub fn starts_with_mark(file: File, mark: &str) -> bool {
+    let mut start = Vec::new();
+    file.take(1000).read_to_end(&mut start).is_ok() && String::from_utf8_lossy(&start).contains(mark)
+}
+
+/// A file that the user named, where `-` is the standard input.
+pub fn open_input(path: &Path) -> Result<Box<dyn Read + Send>, FileError> {
+    Ok(if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path).in_file(path)?)
+    })
 }
 
 /// Replaces a file in one step.

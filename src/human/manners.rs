@@ -32,6 +32,11 @@ pub struct Decision<'a, R> {
     pub score: i32,
 }
 
+/// Whether so many centipawns are a reason to resign.
+pub fn is_hopeless(score: i32) -> bool {
+    score <= HOPELESS
+}
+
 impl<R: Rules> Decision<'_, R> {
     /// The more people would differ, the longer it takes. `clock` is the time left and the increment.
     pub fn time(&self, clock: Option<[Duration; 2]>, random: &mut Random) -> Duration {
@@ -47,7 +52,7 @@ impl<R: Rules> Decision<'_, R> {
 
     /// A beginner plays on, since the opponent may well go wrong. A strong player soon gives up.
     pub fn resigns(&self, random: &mut Random) -> bool {
-        self.score <= HOPELESS
+        is_hopeless(self.score)
             && random.random_bool((f64::from(self.rating - 600) / 3200.0).clamp(0.0, 1.0).powf(1.5))
     }
 

@@ -15,7 +15,7 @@ mod tests;
 use std::ops::RangeInclusive;
 
 pub use features::{FEATURE_SET, MOVE_SIZES, Mover, POSITION_SIZES, Situation, UNIT, row_counts};
-pub use manners::Decision;
+pub use manners::{Decision, is_hopeless};
 pub use mind::{Likely, Mind, evaluator, foremost};
 pub use model::Model;
 pub use person::{Choice, Imitable, Person, Turn};

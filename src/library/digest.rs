@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use crate::game::{Color, History, Outcome, Rules, Variant};
-use crate::record::{Flaw, Opening, RawGame, Record, Tags, pgn_games, sortable_date};
-use crate::text::{file_lines, one_line};
+use crate::record::{
+    Flaw, Opening, RawGame, Record, Tags, could_be_one_moment, dotted_date, pgn_games, sortable_date,
+};
+use crate::text::{file_lines, literal, one_line};
 
-/// More than the fifty-move rule lets a game of chess have.
-const MOST_PLIES: usize = 12_000;
 /// The games of one entry, which are the points of a match.
 pub const MOST_PARTS: usize = 1000;
 /// The characters that a heading keeps of a tag.
@@ -67,8 +67,8 @@ pub struct Digest {
     pub visits: Vec<Visit>,
     /// The start and the moves of each main line.
     pub lines: String,
-    /// The values of the [`IDENTIFYING`] tags.
-    occasion: String,
+    /// The values of the [`IDENTIFYING`] tags: as all copies of the game have them, and as this one does.
+    occasions: [String; 2],
     pub parts: usize,
     /// The half that a match's first point is in.
     first_half: Option<u8>,
@@ -110,16 +110,14 @@ impl Digest {
 
     /// Adds the entry's next game. After an error it is as it was.
     pub fn add<R: Rules>(&mut self, record: &Record<R>) -> Result<(), String> {
-        if record.tree.main_line().nth(MOST_PLIES).is_some() {
-            return Err(format!("the game is too long: the limit is {MOST_PLIES} plies"));
-        }
+        record.tree.check_size()?;
         if self.parts == MOST_PARTS {
             return Err(format!("the match is too long: the limit is {MOST_PARTS} points"));
         }
         let (history, tags) = (record.tree.history(), &record.tags);
         if self.parts == 0 {
             self.heading = heading(record, Opening::of_game(&history));
-            self.occasion = format!("{:?}", IDENTIFYING.map(|name| known(tags, name)));
+            self.occasions = [occasion(|name| settled(tags, name)), occasion(|name| known(tags, name))];
         }
         if let Some(point) = Point::of(tags) {
             let is_swapped = *self.first_half.get_or_insert(point.half) != point.half;
@@ -142,7 +140,12 @@ impl Digest {
 
     /// Equal for all copies of one game, however they are annotated.
     pub fn identity(&self) -> String {
-        format!("{} {}", self.occasion, self.lines)
+        format!("{} {}", self.occasions[0], self.lines)
+    }
+
+    /// What the first libraries stored in its place, where that differs.
+    pub fn identity_as_written(&self) -> String {
+        format!("{} {}", self.occasions[1], self.lines)
     }
 }
 
@@ -179,8 +182,26 @@ fn known(tags: &Tags, name: &str) -> Option<String> {
     Some(one_line(value).chars().take(LONGEST_TAG).collect())
 }
 
+/// A tag as all copies of a game have it. Dates get dots. A study stamps an old game with the day and time of its
+/// own making, which are not the game's.
+fn settled(tags: &Tags, name: &str) -> Option<String> {
+    let [date, stamp] = ["Date", "UTCDate"].map(|name| known(tags, name).as_deref().and_then(sortable_date));
+    let is_foreign = name.starts_with("UTC")
+        && date.zip(stamp).is_some_and(|(date, stamp)| !could_be_one_moment(&date, &stamp));
+    known(tags, name)
+        .filter(|_| !is_foreign)
+        .map(|value| if name.ends_with("Date") { dotted_date(&value) } else { value })
+}
+
+/// Libraries hold checksums of this text, so it must not change.
+fn occasion(value: impl Fn(&str) -> Option<String>) -> String {
+    let values =
+        IDENTIFYING.map(|name| value(name).map_or("None".into(), |text| format!("Some({})", literal(&text))));
+    format!("[{}]", values.join(", "))
+}
+
 fn heading<R: Rules>(record: &Record<R>, opening: Option<Opening>) -> Heading {
-    let tag = |name: &str| known(&record.tags, name);
+    let tag = |name: &str| settled(&record.tags, name);
     let rating = |name: &str| tag(name)?.parse().ok();
     // The day must be the one that the time is of.
     let universal = tag("UTCTime").map(|time| (tag("UTCDate").or(tag("Date")), Some(time)));

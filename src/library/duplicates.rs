@@ -12,7 +12,7 @@ use super::Result;
 use super::digest::{Digest, checksum, games, is_known, with_record};
 use super::entries::Stored;
 use crate::game::Rules;
-use crate::record::{Flaw, NodeId, Note, Record};
+use crate::record::{Flaw, NodeId, Note, Record, dotted_date};
 
 /// Of the copies of one game that each say something else, so many are compared with a new one.
 const MOST_COMPARED: u32 = 20;
@@ -28,10 +28,12 @@ pub enum Novelty {
 }
 
 pub fn novelty(db: &Connection, pgn: &str, digest: &Digest) -> Result<Novelty> {
-    let identity = checksum(&digest.identity());
+    let [identity, as_written] =
+        [digest.identity(), digest.identity_as_written()].map(|text| checksum(&text));
     let find = |condition: &str, number: u32| -> Result<Vec<Stored>> {
-        let mut query = db.prepare_cached(&format!("{} WHERE identity = ? {condition}", Stored::SELECT))?;
-        Ok(query.query_map([identity, number], Stored::from_row)?.collect::<Result<_, _>>()?)
+        let mut query =
+            db.prepare_cached(&format!("{} WHERE identity IN (?, ?) {condition}", Stored::SELECT))?;
+        Ok(query.query_map([identity, as_written, number], Stored::from_row)?.collect::<Result<_, _>>()?)
     };
     let mut alike = find("AND checksum = ? AND NOT deleted", checksum(pgn))?.into_iter();
     if let Some(same) = alike.find(|copy| copy.entry.pgn == pgn) {
@@ -55,13 +57,24 @@ pub fn novelty(db: &Connection, pgn: &str, digest: &Digest) -> Result<Novelty> {
     Ok(novelty)
 }
 
+/// Whether one version of an entry has all the tags, moves and notes of another, as when it was only played on.
+pub fn says_all_of(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(Facts::without_identity);
+    one.ok().zip(other.ok()).is_some_and(|(one, other)| one.0.is_superset(&other.0))
+}
+
 /// A hash of each thing that an entry says, with where it says it.
 struct Facts(HashSet<u64>);
 
 impl Facts {
     fn of(pgn: &str) -> Result<Self, Flaw> {
-        let mut facts = Self(HashSet::new());
+        let mut facts = Self::without_identity(pgn)?;
         facts.add(0, Digest::of(pgn)?.identity());
+        Ok(facts)
+    }
+
+    fn without_identity(pgn: &str) -> Result<Self, Flaw> {
+        let mut facts = Self(HashSet::new());
         for (raw, part) in games(pgn).zip(1..) {
             let raw = raw?;
             with_record!(raw, record => facts.add_game(part, &record));
@@ -79,11 +92,18 @@ impl Facts {
 
     fn add_game<R: Rules>(&mut self, part: u64, record: &Record<R>) {
         let tags = record.tags.iter().map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()));
+        let tags = tags.map(
+            |(name, value)| if name.ends_with("date") { (name, dotted_date(&value)) } else { (name, value) },
+        );
         let tags = tags.filter(|(name, _)| !DERIVED_TAGS.contains(&&name[..]));
         for tag in tags.chain([("result".into(), record.result())]).filter(|(_, value)| is_known(value)) {
             self.add(part, tag);
         }
-        let (tree, mut open) = (&record.tree, vec![(NodeId::ROOT, part)]);
+        let (tree, mut open) =
+            (&record.tree, vec![(NodeId::ROOT, self.add(part, record.tree.start().key()))]);
+        for (node, ply) in tree.main_line().zip(0_usize..) {
+            self.add(part, (ply, format!("{:?}", tree.move_to(node))));
+        }
         while let Some((node, place)) = open.pop() {
             for note in tree.notes(node).iter() {
                 match note {

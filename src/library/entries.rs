@@ -4,7 +4,8 @@ use rusqlite::{Connection, OptionalExtension, named_params, params};
 use serde::{Deserialize, Serialize};
 
 use super::digest::{Digest, checksum, search_key};
-use super::{Library, Result, check_length};
+use super::export::salvage_text;
+use super::{Error, Library, Result, check_length};
 
 /// In bytes, for its PGN and for its state.
 pub const LARGEST_ENTRY: usize = 16 << 20;
@@ -71,7 +72,14 @@ impl Stored {
 
 impl Library {
     pub fn get(&self, id: &str) -> Result<Found> {
-        Ok(match self.read(|db| Stored::with_id(db, id))? {
+        let sound = |db: &Connection| {
+            let (stored, mut damage) = (Stored::with_id(db, id)?, Vec::new());
+            if let Some(stored) = &stored {
+                salvage_text(db, stored.number, &mut damage);
+            }
+            damage.pop().map_or(Ok(stored), |damage| Err(Error::Storage(damage)))
+        };
+        Ok(match self.read(sound)? {
             Some(Stored { is_deleted: false, entry, .. }) => Found::Present { entry },
             Some(Stored { entry, .. }) => Found::Deleted { entry },
             None => Found::Unknown,

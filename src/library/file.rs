@@ -1,6 +1,6 @@
 //! Creating the library's file, telling it from others, and bringing it up to date.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::thread::sleep;
@@ -12,7 +12,7 @@ use rusqlite_migration::{M, Migrations};
 
 use super::random_token;
 
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TABI");
+pub const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TABI");
 /// A released one never changes. Each must fail if it is run twice, since two processes may start on it at once.
 const MIGRATIONS: &[M<'_>] =
     &[M::up(include_str!("migrations/1-games.sql")), M::up(include_str!("migrations/2-coach.sql"))];
@@ -41,22 +41,29 @@ pub fn open(path: &Path) -> Result<(Connection, String)> {
 pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut connection = Connection::open_with_flags(path, flags)?;
-    connection.busy_handler(Some(|pauses| {
-        sleep(PAUSE);
-        pauses < MOST_PAUSES
-    }))?;
+    connection.busy_handler(Some(wait))?;
     Ok(connection)
+}
+
+fn wait(pauses: i32) -> bool {
+    sleep(PAUSE);
+    pauses < MOST_PAUSES
+}
+
+/// Moves the write-ahead log into the file. Then a copy of the file alone is whole, however the process ends, and no
+/// old log is played over a copy that is put back. It waits for nobody: what stays in the log is safe there.
+pub fn empty_log(connection: &mut Connection) {
+    let _ = connection.busy_handler(None::<fn(i32) -> bool>);
+    let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    let _ = connection.busy_handler(Some(wait));
 }
 
 /// Leaves an empty file for its owner alone, unless there is one with contents. SQLite gives the files that it
 /// keeps beside it the same permissions.
 fn create(path: &Path) -> Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     // A file that exists is not opened here: closing it would drop the locks that this process has on it.
-    if let Err(cause) = options.write(true).create_new(true).open(path)
+    if let Err(cause) = crate::files::private().write(true).create_new(true).open(path)
         && cause.kind() != ErrorKind::AlreadyExists
     {
         bail!(cause);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::digest::{key, search_key};
 use super::{Error, Result, check_length};
 use crate::game::{Game, Rules, Variant, with_game};
-use crate::text::plain_dashes;
+use crate::text::{expand_umlauts, plain_dashes};
 
 /// In bytes, of a name that is looked for.
 const LONGEST_QUERY: usize = 500;
@@ -89,8 +89,8 @@ impl Selection {
     pub fn new(db: &Connection, filter: &Filter) -> Result<Self> {
         let mut selection = Self::default();
         selection.require("deleted =", filter.deleted.unwrap_or(false));
-        let player = query(&filter.player)?;
-        [selection.as_white, selection.as_black] = selection.sides(db, player.as_deref(), filter.color)?;
+        let player = query(&filter.player)?.and(filter.player.as_deref());
+        [selection.as_white, selection.as_black] = selection.sides(db, player, filter.color)?;
         let (white, black) = (&selection.as_white, &selection.as_black);
         selection.conditions.push(match filter.result {
             None => format!("({white} OR {black})"),
@@ -122,6 +122,11 @@ impl Selection {
             selection.conditions.push(format!("number IN ({games})"));
         }
         Ok(selection)
+    }
+
+    /// The deleted entries too.
+    pub fn everything() -> Self {
+        Self::default().and("TRUE")
     }
 
     pub fn condition(&self) -> String {
@@ -159,20 +164,54 @@ impl Selection {
         } else {
             // The list has American spelling.
             let name = query.replace("defence", "defense").replace("centre", "center");
-            let condition = self.holds_words("opening_key", &name);
-            self.conditions.push(condition);
+            let [typed, contracted] =
+                [name.clone(), contract_umlauts(&name)].map(|name| self.holds_words("opening_key", &name));
+            self.conditions.push(format!("({typed} OR {contracted})"));
         }
     }
 
+    /// A name is found with or without a last full stop, and with its umlauts written either way.
     fn sides(&mut self, db: &Connection, player: Option<&str>, color: Option<Side>) -> Result<[String; 2]> {
-        let sql = "SELECT 1 FROM games WHERE ?1 IN (white_key, black_key) AND NOT deleted";
-        let is_exact = player.map_or(Ok(false), |name| db.prepare_cached(sql)?.exists([name]))?;
-        Ok([(Side::White, "white_key"), (Side::Black, "black_key")].map(|(side, column)| match player {
-            _ if color.is_some_and(|color| color != side) => "FALSE".into(),
-            Some(name) if is_exact => format!("{column} = {}", self.bind(name.to_owned())),
-            Some(name) => self.holds_words(column, name),
-            None => "TRUE".into(),
-        }))
+        let mut sides = ["TRUE", "TRUE"].map(String::from);
+        if let Some(typed) = player {
+            let key = |name: &str| search_key(&plain_dashes(name)).trim_end_matches('.').to_owned();
+            let spellings = [key(typed), key(&expand_umlauts(typed)), contract_umlauts(&key(typed))];
+            // Only a name with an umlaut is found by the last, or Joe would find Jo.
+            let any = |side: &str, [plain, expanded, contracted]: [String; 3]| {
+                format!("({plain} OR {expanded} OR {contracted} AND {side} GLOB '*[äöüÄÖÜ]*')")
+            };
+            let exact = |selection: &mut Self, side: &str| {
+                let is = |name: &String| {
+                    format!(
+                        "{side}_key IN ({}, {})",
+                        selection.bind(name.clone()),
+                        selection.bind(format!("{name}."))
+                    )
+                };
+                any(side, spellings.each_ref().map(is))
+            };
+            let mut probe = Self::default();
+            let [white, black] = ["white", "black"].map(|side| exact(&mut probe, side));
+            let sql = format!("SELECT 1 FROM games WHERE ({white} OR {black}) AND NOT deleted");
+            let is_exact = db.prepare_cached(&sql)?.exists(rusqlite::params_from_iter(&probe.values))?;
+            for (condition, (side, name)) in
+                sides.iter_mut().zip([(Side::White, "white"), (Side::Black, "black")])
+            {
+                if color.is_none_or(|color| color == side) {
+                    *condition = match is_exact {
+                        true => exact(self, name),
+                        false => any(
+                            name,
+                            spellings.each_ref().map(|words| self.holds_words(&format!("{name}_key"), words)),
+                        ),
+                    };
+                }
+            }
+        }
+        if let Some(color) = color {
+            sides[usize::from(color == Side::White)] = "FALSE".into();
+        }
+        Ok(sides)
     }
 
     fn holds_words(&mut self, column: &str, text: &str) -> String {
@@ -181,6 +220,11 @@ impl Selection {
             format!("{all} AND instr({column}, {})", self.bind(word.to_owned()))
         })
     }
+}
+
+/// A search key's `ue` as the `u` that `ü` becomes, and so on.
+fn contract_umlauts(key: &str) -> String {
+    key.replace("ae", "a").replace("oe", "o").replace("ue", "u")
 }
 
 /// A box that was left empty asks for nothing.

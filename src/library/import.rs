@@ -155,14 +155,16 @@ impl Library {
             }
             read += 1;
             if read == BATCH_GAMES || weight >= BATCH_BYTES || games.peek().is_none() {
-                self.write(|db| batch.drain(..).try_for_each(|arrival| arrival.store(db, &mut imported)))?;
+                self.write_batch(|db| {
+                    batch.drain(..).try_for_each(|arrival| arrival.store(db, &mut imported))
+                })?;
                 (imported.bytes, weight, read) = (bytes.get(), 0, 0);
                 if progress(&imported).is_break() {
                     break;
                 }
             }
         }
-        Ok(imported)
+        self.write(|_| Ok(imported))
     }
 }
 

@@ -220,11 +220,14 @@ impl Library {
     }
 }
 
-/// A reviewed game's PGN, with the review written in.
-pub(super) fn with_review(db: &Connection, pgn: String) -> Result<String> {
-    let [raw] = &games(&pgn).collect::<Vec<_>>()[..] else { return Ok(pgn) };
+/// An entry's PGN with its review written in, if it has one.
+pub(super) fn with_review(db: &Connection, number: i64, pgn: &str) -> Result<Option<String>> {
+    if !db.prepare_cached("SELECT 1 FROM reviewed WHERE game = ?")?.exists([number])? {
+        return Ok(None);
+    }
+    let [raw] = &games(pgn).collect::<Vec<_>>()[..] else { return Ok(None) };
     let review = review_of(db, &raw.clone()?.resolve_as_tagged(Variant::Chess)?)?;
-    Ok(review.map_or(pgn, |review| annotated(review).to_string()))
+    Ok(review.map(|review| annotated(review).to_string()))
 }
 
 fn chess_record(pgn: &str) -> Result<Record<Chess>> {

@@ -1,14 +1,12 @@
-//! Listing, exploring and exporting the entries that a filter lets through.
+//! Listing and exploring the entries that a filter lets through.
 
 use std::cmp::Reverse;
-use std::io::Write;
 
 use rusqlite::{Connection, params_from_iter};
 use serde::Serialize;
 
 use super::digest::{Heading, key};
 use super::filter::{Filter, Position, Selection};
-use super::reviews::with_review;
 use super::{Error, Library, Result};
 use crate::game::{Game, Rules, with_game};
 
@@ -80,35 +78,6 @@ impl Library {
                    ) WHERE name IS NOT NULL GROUP BY key ORDER BY 2 DESC, key LIMIT ?";
         let player = |row: &rusqlite::Row<'_>| Ok(Player { name: row.get(0)?, games: row.get(1)? });
         self.read(|db| Ok(db.prepare(sql)?.query_map([MOST_PLAYERS], player)?.collect::<Result<_, _>>()?))
-    }
-
-    /// Writes PGN, in the order in which the entries came into the library, and says how many there were. A game
-    /// that has been reviewed has its review written in.
-    pub fn export(&self, filter: &Filter, output: impl Write) -> Result<u32> {
-        self.write_out(filter, "number IN (SELECT game FROM reviewed)", output)
-    }
-
-    /// The same, with each game as it is stored.
-    pub fn export_without_reviews(&self, filter: &Filter, output: impl Write) -> Result<u32> {
-        self.write_out(filter, "FALSE", output)
-    }
-
-    fn write_out(&self, filter: &Filter, has_review: &str, mut output: impl Write) -> Result<u32> {
-        self.read(|db| {
-            let selection = Selection::new(db, filter)?;
-            let mut query = db.prepare(&format!(
-                "SELECT pgn, {has_review} FROM games JOIN texts ON game = number WHERE {} ORDER BY number",
-                selection.condition()
-            ))?;
-            let (mut rows, mut count) = (query.query(params_from_iter(&selection.values))?, 0);
-            while let Some(row) = rows.next()? {
-                let pgn = if row.get(1)? { with_review(db, row.get(0)?)? } else { row.get(0)? };
-                write!(output, "{}\n\n", pgn.trim()).map_err(Error::Output)?;
-                count += 1;
-            }
-            output.flush().map_err(Error::Output)?;
-            Ok(count)
-        })
     }
 }
 

@@ -10,6 +10,22 @@ pub fn sortable_date(date: &str) -> Option<String> {
     Some(known.fold(year.into(), |date, number| format!("{date}-{number:02}")))
 }
 
+/// A whole date that starts with its year, as PGN writes it. Any other stays as it is.
+pub fn dotted_date(date: &str) -> String {
+    sortable_date(date)
+        .filter(|whole| whole.len() == "2024-03-09".len())
+        .map_or(date.into(), |whole| whole.replace('-', "."))
+}
+
+/// Whether two [sortable](sortable_date) dates could be those of one moment, in different time zones.
+pub fn could_be_one_moment(one: &str, other: &str) -> bool {
+    let midnight = |date: &str| humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).ok();
+    let apart = midnight(one).zip(midnight(other)).and_then(|(a, b)| a.max(b).duration_since(a.min(b)).ok());
+    one.starts_with(other)
+        || other.starts_with(one)
+        || apart.is_some_and(|apart| apart.as_secs() <= 24 * 3600)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,11 +14,11 @@ mod tree;
 
 pub use annotation::{Annotation, BOOK};
 pub use command::{Command, Shape};
-pub use date::sortable_date;
+pub use date::{could_be_one_moment, dotted_date, sortable_date};
 pub use notes::{Note, Notes};
 pub use opening::Opening;
 pub use pgn::{RawGame, holds_positions, pgn_games, read_moves};
-pub use tree::{NodeId, Tree};
+pub use tree::{NodeId, Tree, check_size};
 
 use std::io;
 use std::path::Path;

@@ -6,6 +6,21 @@ use std::num::NonZeroU32;
 use super::Notes;
 use crate::game::{History, Rules};
 
+/// More than the fifty-move rule lets a game of chess have.
+const MOST_PLIES: usize = 12_000;
+const MOST_MOVES: usize = 200_000;
+
+/// The limits of a game that is stored, shown or reviewed: on all its `moves`, and the `plies` of its longest line.
+pub fn check_size(moves: usize, plies: usize) -> Result<(), String> {
+    if plies > MOST_PLIES {
+        Err(format!("the game is too long: the limit is {MOST_PLIES} plies"))
+    } else if moves > MOST_MOVES {
+        Err(format!("the game is too large: the limit is {MOST_MOVES} moves with its variations"))
+    } else {
+        Ok(())
+    }
+}
+
 /// A position in a [`Tree`]: its start, or what one of its moves leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(NonZeroU32);
@@ -46,6 +61,16 @@ impl<R: Rules> Tree<R> {
 
     pub fn start(&self) -> &R {
         &self.start
+    }
+
+    pub fn check_size(&self) -> Result<(), String> {
+        let (mut open, mut moves) = (vec![(NodeId::ROOT, 0)], 0);
+        while let Some((node, plies)) = open.pop() {
+            check_size(moves, plies)?;
+            open.extend(self.children_backward(node).map(|child| (child, plies + 1)));
+            moves += 1;
+        }
+        Ok(())
     }
 
     /// The move that leads to a node, or `None` for a pass.

@@ -4,6 +4,9 @@ use super::{Judged, Judgement, Review};
 use crate::game::Rules;
 use crate::game::chess::Chess;
 
+/// Stands in each line, before its game's number.
+pub const EXERCISE_ID: &str = "; id \"game ";
+
 /// The player's mistakes and blunders as EPD, a line each, for `tabiya suite` or a GUI's trainer.
 pub fn exercises(review: &Review, player: &str) -> String {
     let exercise = |judged: &Judged| {
@@ -12,7 +15,7 @@ pub fn exercises(review: &Review, player: &str) -> String {
         let (best, played, number) = (judged.best()?, judged.san(), review.number);
         let (label, remark) = (judged.position.move_label(), judged.remark()?);
         Some(format!(
-            "{} bm {best}; am {played}; id \"game {number}, move {label}\"; c0 \"{remark}\";\n",
+            "{} bm {best}; am {played}{EXERCISE_ID}{number}, move {label}\"; c0 \"{remark}\";\n",
             fields.join(" ")
         ))
     };

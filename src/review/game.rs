@@ -59,7 +59,7 @@ impl Review {
 
     /// The sides that `player` had. Names match in any case and spacing.
     pub fn sides_of(&self, player: &str) -> impl Iterator<Item = Color> {
-        let plain = |name: &str| one_line(name).to_lowercase();
+        let plain = |name: &str| crate::text::expand_umlauts(&one_line(name)).replace('.', "");
         Color::ALL.into_iter().filter(move |&side| plain(self.player(side)) == plain(player))
     }
 

@@ -6,6 +6,9 @@ use crate::game::{Color, Rules};
 use crate::record::{Command, NodeId, Notes, Shape};
 use crate::text::escape;
 
+/// Near the start of [`HEAD`], where it tells a report from other files.
+pub const TITLE: &str = "<title>Game review</title>";
+
 /// Comes before the first game. Nothing need come after the last.
 pub const HEAD: &str = concat!(
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",

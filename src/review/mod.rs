@@ -20,7 +20,7 @@ mod view;
 
 pub use analysis::{analyse, opinion};
 pub use annotate::annotated;
-pub use exercises::exercises;
+pub use exercises::{EXERCISE_ID, exercises};
 pub use game::Review;
 pub use judgement::{Judged, Judgement};
 pub use ledger::{Earlier, Ledger};

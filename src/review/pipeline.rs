@@ -9,7 +9,7 @@ use crate::engine::{Engine, Error, Limits};
 use crate::game::Variant;
 use crate::game::chess::Chess;
 use crate::human::Mind;
-use crate::record::{Flaw, RawGame, Record};
+use crate::record::{Flaw, RawGame, Record, check_size};
 
 /// Games that may be finished or under way, for each engine, while the earliest is still being searched.
 const GAMES_AHEAD: usize = 4;
@@ -28,6 +28,13 @@ pub enum Done {
 
 /// A game's number, its record, any opinions that an earlier run found, and where its result goes.
 type Job = (usize, Record<Chess>, Option<Vec<Opinion>>, Sender<Done>);
+
+/// Only the main line is searched, so only its length is limited.
+fn reviewable(game: RawGame) -> Result<Record<Chess>, Flaw> {
+    let (line, record) = (game.line, game.resolve_as_tagged::<Chess>(Variant::Chess)?);
+    let plies = record.tree.main_line().count();
+    check_size(plies, plies).map_err(|cause| Flaw { line, cause }).map(|()| record)
+}
 
 /// Gives each engine a game at a time, and passes the results to `deliver` in the order of the games.
 pub fn review_all<E>(
@@ -60,7 +67,7 @@ pub fn review_all<E>(
             games.zip(1..).try_for_each(|(game, number)| {
                 let (answer, promise) = channel::bounded(1);
                 promises.send(promise).ok()?;
-                match game.and_then(|game| game.resolve_as_tagged::<Chess>(Variant::Chess)) {
+                match game.and_then(reviewable) {
                     Ok(record) => {
                         let known = earlier.next(&record.tree.history());
                         jobs.send((number, record, known, answer)).ok()

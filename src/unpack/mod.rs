@@ -1,4 +1,4 @@
-//! Reading a file that may be packed: with Zstandard, as Lichess's downloads are, or in a tar archive of bzip2
+//! Reading a file that may be packed: with Zstandard, gzip, xz or bzip2, or in a tar archive of such
 //! files, as OpenBench's games are. Its first bytes tell how, since a pipe or an upload has no name.
 
 mod tar;
@@ -6,6 +6,8 @@ mod tar;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 use bzip2::bufread::MultiBzDecoder;
+use flate2::bufread::MultiGzDecoder;
+use lzma_rust2::XzReader;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
@@ -19,12 +21,14 @@ pub fn unpack(file: impl Read) -> impl Read {
 /// A file's first bytes, and the rest.
 type Source<R> = BufReader<Chain<Cursor<Vec<u8>>, R>>;
 
-enum Decompressed<R> {
+enum Decompressed<R: Read> {
     Unread(R),
     Unreadable,
     Plain(Source<R>),
     Zstandard(Source<R>, Box<FrameDecoder>),
     Bzip2(MultiBzDecoder<Source<R>>),
+    Gzip(Box<MultiGzDecoder<Source<R>>>),
+    Xz(Box<XzReader<Source<R>>>),
 }
 
 impl<R: Read> Decompressed<R> {
@@ -40,6 +44,11 @@ impl<R: Read> Decompressed<R> {
             }
             // The size of a block, and then the start of one or the end of an empty stream.
             [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17] => Self::Bzip2(MultiBzDecoder::new(source)),
+            [0x1f, 0x8b, 8, ..] => Self::Gzip(MultiGzDecoder::new(source).into()),
+            [0xfd, b'7', b'z', b'X', b'Z'] => Self::Xz(XzReader::new(source, true).into()),
+            [b'P', b'K', 3, 4, _] => {
+                return Err(io::Error::other("it is a .zip file, which has to be unpacked first"));
+            }
             _ => Self::Plain(source),
         })
     }
@@ -55,6 +64,8 @@ impl<R: Read> Read for Decompressed<R> {
             Self::Unreadable => Err(io::Error::other("its start could not be read")),
             Self::Plain(source) => source.read(buffer),
             Self::Zstandard(source, frame) => read_frames(frame, source, buffer),
+            Self::Gzip(decoder) => decoder.read(buffer).map_err(|cause| damaged("gz", cause)),
+            Self::Xz(decoder) => decoder.read(buffer).map_err(|cause| damaged("xz", cause)),
             Self::Bzip2(decoder) => decoder.read(buffer).map_err(|error| match error.kind() {
                 io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof => damaged("bz2", error),
                 _ => error,

@@ -4,14 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::played::{Ply, check_length, start, with_rules};
+use super::played::{Ply, start, with_rules};
 use super::{Answer, Refusal};
 use crate::game::{Outcome, Rules, Variant};
 use crate::record::{Command, NodeId, Note, Notes, Record, Shape, Tree, pgn_games};
 use crate::text::{file_lines, quote};
-
-/// With their variations. The largest books of openings have a quarter of it.
-const MOST_MOVES: usize = 200_000;
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -113,12 +110,7 @@ impl FlatGame {
 }
 
 fn check_size(moves: usize, depth: usize) -> Answer<()> {
-    if moves > MOST_MOVES {
-        return Err(Refusal(format!(
-            "the game is too large: the limit is {MOST_MOVES} moves with its variations"
-        )));
-    }
-    check_length(depth)
+    crate::record::check_size(moves, depth).map_err(Refusal)
 }
 
 pub fn tag_name(name: &str) -> Answer<&str> {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
 use axum::extract::Path;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
@@ -14,11 +15,12 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tokio_util::io::{ReaderStream, StreamReader, SyncIoBridge};
 
-use super::Answer;
 use super::flat::{self, FlatGame};
 use super::routes::{reply, with};
 use super::thinking::Asker;
-use crate::library::{Entry, Filter, Found, Imported, Library, Listing, Saved};
+use super::{Answer, Refusal};
+use crate::library::{Entry, Exported, Filter, Found, Imported, Library, Listing, Saved};
+use crate::text::one_line;
 
 /// How far each import that is under way has got, by the name that its asker gave it.
 type Imports = Arc<Mutex<HashMap<String, Progress>>>;
@@ -26,6 +28,7 @@ type Imports = Arc<Mutex<HashMap<String, Progress>>>;
 pub fn routes(library: &Library) -> Router {
     let imports = Imports::default();
     let (importing, exporting) = ((library.clone(), imports.clone()), library.clone());
+    let (saving, restoring) = (library.clone(), library.clone());
     Router::new()
         .route("/open", with(library, open))
         .route("/save", with(library, save))
@@ -36,6 +39,8 @@ pub fn routes(library: &Library) -> Router {
         .route("/players", with(library, |library, Nothing {}| Ok(library.players()?)))
         .route("/export", post(move |Json(filter)| async { export(exporting, filter) }))
         .route("/import/{id}", post(move |Path(id), file| import(importing, id, file)))
+        .route("/backup", post(move || backup(saving)))
+        .route("/restore-backup", post(move |file| restore_backup(restoring, file)))
         .route("/progress", with(&imports, progress))
 }
 
@@ -43,7 +48,11 @@ pub fn routes(library: &Library) -> Router {
 pub fn declare(all: &mut super::declarations::Declarations) {
     use crate::library::{Continuation, Player};
     all.add::<Wanted>().add::<Opened>().add::<Kept>().add::<Saved>().add::<Page>().add::<Listing>();
-    all.add::<Continuation>().add::<Player>().add::<Imported>().add::<Progress>();
+    all.add::<Continuation>()
+        .add::<Player>()
+        .add::<Imported>()
+        .add::<Progress>()
+        .add::<crate::library::Restored>();
 }
 
 #[derive(Deserialize)]
@@ -110,12 +119,31 @@ fn list(library: &Library, Page { filter, offset, limit }: Page) -> Answer<Listi
 }
 
 /// The PGN is sent as it is read. A failure breaks the answer off, so that no part is taken for the whole.
+/// Damaged games are named at its end.
 fn export(library: Library, filter: Filter) -> Response {
     let (reader, writer) = tokio::io::duplex(1 << 16);
     let writer = BufWriter::new(SyncIoBridge::new(writer));
     let work = tokio::task::spawn_blocking(move || library.export(&filter, writer).map_err(io::Error::other));
-    let end = stream::once(async { work.await?.map(|_| axum::body::Bytes::new()) });
+    let as_escape_lines = |Exported { damage, .. }| {
+        damage.iter().map(|fault| format!("% damaged: {}\n", one_line(fault))).collect::<String>().into()
+    };
+    let end = stream::once(async move { work.await?.map(as_escape_lines) });
     Body::from_stream(ReaderStream::new(reader).chain(end)).into_response()
+}
+
+async fn backup(library: Library) -> Response {
+    let make = move || -> Answer<Vec<u8>> { Ok(std::fs::read(library.backup(library.path())?.path())?) };
+    let made = tokio::task::spawn_blocking(make).await.unwrap_or_else(|cause| Err(cause.into()));
+    made.map_err(|Refusal(cause)| (StatusCode::INTERNAL_SERVER_ERROR, cause)).into_response()
+}
+
+async fn restore_backup(library: Library, file: Body) -> Response {
+    let file = blocking_reader(file);
+    reply(move || Ok(library.restore_backup(file, None)?)).await
+}
+
+fn blocking_reader(file: Body) -> impl io::Read + Send {
+    SyncIoBridge::new(StreamReader::new(file.into_data_stream().map_err(io::Error::other)))
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -127,7 +155,7 @@ struct Progress {
 
 /// The file is read as it arrives, so it may be of any size. The import stops when its asker leaves.
 async fn import((library, imports): (Library, Imports), id: String, file: Body) -> Response {
-    let mut file = SyncIoBridge::new(StreamReader::new(file.into_data_stream().map_err(io::Error::other)));
+    let mut file = blocking_reader(file);
     let (_waiting, asker) = Asker::new();
     reply(move || {
         let imported = library.import(&mut file, |so_far: &Imported| {

@@ -26,10 +26,11 @@ use crate::library::Library;
 
 /// Answers requests until the process ends. The listener must be on a loopback address.
 ///
-/// The site stands twice: at the root without the user's files, and whole under the path `/SECRET/`.
-pub fn serve(listener: TcpListener, library: &Library) -> io::Result<()> {
+/// The site stands twice: at the root without the user's files, and whole under the path `/SECRET/`. The first
+/// visitor to `/open/TICKET` is sent there.
+pub fn serve(listener: TcpListener, library: &Library, ticket: Option<String>) -> io::Result<()> {
     let guard = axum::middleware::from_fn_with_state(listener.local_addr()?.port(), guard::admit);
-    let site = routes::site(library).layer(guard);
+    let site = routes::site(library, ticket).layer(guard);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {

@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, Refusal};
 use crate::game::{Color, ColorName, Ending, History, Rules, Variant};
 
-/// More than the fifty-move rule lets a game of chess have.
-const MOST_PLIES: usize = 12_000;
-
 /// Evaluates `$body` with `$rules` standing for the rules of `$variant`.
 macro_rules! with_rules {
     ($variant:expr, $rules:ident => $body:expr) => {
@@ -53,10 +50,7 @@ pub fn start<R: Rules>(variant: Variant, fen: Option<&str>) -> Answer<R> {
 }
 
 pub fn check_length(plies: usize) -> Answer<()> {
-    if plies > MOST_PLIES {
-        return Err(Refusal(format!("the game is too long: the limit is {MOST_PLIES} plies")));
-    }
-    Ok(())
+    crate::record::check_size(plies, plies).map_err(Refusal)
 }
 
 #[derive(Serialize, Deserialize)]

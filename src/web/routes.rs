@@ -1,7 +1,7 @@
 //! The questions that the page can ask, and the limits on answering them. `docs/play.md` lists both.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, WebSocketUpgrade};
@@ -24,9 +24,10 @@ const MOST_REQUEST_BYTES: usize = 16 << 20;
 const MOST_TREE_BYTES: usize = 64 << 20;
 /// Each has one thread and a table of 16 MiB.
 const MOST_SEARCHES: usize = 8;
+const USED_TICKET: &str = "this address works only once: open the one that `tabiya play` printed";
 const NO_SECRET: &str = "this needs the whole address that `tabiya play` printed";
 
-pub fn site(library: &Library) -> Router {
+pub fn site(library: &Library, ticket: Option<String>) -> Router {
     let [searches, engines] =
         [MOST_SEARCHES, analysis::MOST_ENGINES].map(|count| Arc::new(Semaphore::new(count)));
     let api =
@@ -37,7 +38,13 @@ pub fn site(library: &Library) -> Router {
         .nest("/coach", coach::routes(library))
         .nest("/library", library::routes(library).layer(DefaultBodyLimit::max(MOST_TREE_BYTES)));
     let home = format!("/{}/", library.secret());
+    let (ticket, inside) = (Arc::new(Mutex::new(ticket)), Redirect::temporary(&home));
+    let admit = move |Path(shown): Path<String>| async move {
+        let taken = ticket.lock().ok().and_then(|mut ticket| ticket.take_if(|ticket| *ticket == shown));
+        taken.map(|_| inside).ok_or((StatusCode::GONE, USED_TICKET))
+    };
     Router::new()
+        .route("/open/{ticket}", get(admit))
         .merge(assets::routes("/"))
         .nest("/api", open)
         .merge(assets::routes(&home))

@@ -11,7 +11,7 @@ use super::{Answer, Refusal};
 use crate::engine::{Clock, Engine, Likelihood, Limits, Line, Report};
 use crate::game::chess::Chess;
 use crate::game::{Color, ColorName, History, Rules, Scenic, Variant, unseeded};
-use crate::human::{Decision, imitable};
+use crate::human::{Decision, imitable, is_hopeless};
 use crate::record::{Record, Tree};
 use crate::review::{Judged, Judgement, Review, analyse};
 
@@ -134,12 +134,18 @@ fn choose_in<R: Rules>(history: &History<R>, turn: &Turn, asker: &Asker) -> Answ
     let Found { best, lines, likely } =
         asker.search(&mut engine, &Limits { white: clock, black: clock, ..for_time(turn.time) })?;
     let probabilities: Vec<f64> = likely.iter().map(|one| f64::from(one.millionths) / 1e6).collect();
-    let manner = turn.level.zip(lines.first()).filter(|_| !likely.is_empty()).map(|(rating, line)| {
+    let mut manner = None;
+    if let Some((rating, line)) = turn.level.zip(lines.first()).filter(|_| !likely.is_empty()) {
         let (position, score, random) = (history.position(), line.score.as_centipawns(), &mut unseeded());
         let decision = Decision { position, rating: imitable(rating), probabilities: &probabilities, score };
-        let time = decision.time(times, random).as_millis() as u32;
-        Manner { time, resigns: decision.resigns(random), offers_draw: decision.offers_draw() }
-    });
+        // That score is of a move which will not be played, so the position that stands must be hopeless too.
+        let resigns = decision.resigns(random) && is_hopeless(movers_lead(history, asker, true)?);
+        manner = Some(Manner {
+            time: decision.time(times, random).as_millis() as u32,
+            resigns,
+            offers_draw: decision.offers_draw(),
+        });
+    }
     Ok(Choice { r#move: best.ok_or(Refusal("the game is over".into()))?, manner })
 }
 
@@ -159,11 +165,21 @@ pub struct Reply {
     accepted: bool,
 }
 
+/// In centipawns, by a short search at full strength.
+fn movers_lead<R: Rules>(history: &History<R>, asker: &Asker, is_unscaled: bool) -> Answer<i32> {
+    let mut engine = engine_at(history)?;
+    if is_unscaled {
+        engine.leave_scores_unscaled();
+    }
+    let Found { lines, .. } =
+        asker.search(&mut engine, &Limits { nodes: Some(DRAW_OFFER_NODES), ..Limits::default() })?;
+    Ok(lines.first().map_or(0, |line| line.score.as_centipawns()))
+}
+
 pub fn answer_draw_offer(Offer { game, side }: Offer, asker: &Asker) -> Answer<Reply> {
     with_rules!(game.variant, R => {
-        let (history, limits) = (game.history::<R>()?, Limits { nodes: Some(DRAW_OFFER_NODES), ..Limits::default() });
-        let Found { lines, .. } = asker.search(&mut engine_at(&history)?, &limits)?;
-        let movers_lead = lines.first().map_or(0, |line| line.score.as_centipawns());
+        let history = game.history::<R>()?;
+        let movers_lead = movers_lead(&history, asker, false)?;
         let lead = if side == history.position().turn() { movers_lead } else { -movers_lead };
         Ok(Reply { accepted: lead <= SLIGHT_LEAD })
     })

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -193,6 +193,12 @@ export class Player {
   async startAt(fen, choices = [], fields = {}) {
     await this.load(fen);
     await this.start(["Two people", "Start from the position on the board", ...choices], fields);
+  }
+
+  /** The file that a button saves. */
+  async download(name) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return { name: file.suggestedFilename(), buffer: readFileSync(await file.path()) };
   }
 
   async saved(kind) {

@@ -102,3 +102,58 @@ fn the_library_is_in_the_data_folder_unless_another_is_named() {
     assert!(import.status.success());
     assert_eq!(tags(&folder.succeed("library export --library tabiya/library.sqlite"), "Round"), ["1"]);
 }
+
+/// The moves and the complaints that come of importing a file.
+fn imported(file: impl AsRef<[u8]>) -> (String, String) {
+    let folder = Folder::new();
+    folder.write("in", file);
+    let said = String::from_utf8(folder.run("library import in --library mine").stderr).unwrap();
+    (folder.succeed("library export --library mine"), said)
+}
+
+#[test]
+fn counters_from_zero_or_in_the_words_of_epd_are_read() {
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
+    let (pgn, said) = imported(format!("[FEN \"{start} 0 0\"]\n\n0. e4 e5\n1. Nf3 *"));
+    assert!(pgn.contains("1. e4 e5 2. Nf3 *") && said.is_empty(), "{pgn} {said}");
+    let (pgn, said) = imported(format!("[FEN \"{start} hmvc 3; fmvn 9;\"]\n\n9. e4 e5 *"));
+    assert!(pgn.contains(" - 3 9\"]") && pgn.contains("9. e4 e5 *") && said.is_empty(), "{pgn} {said}");
+}
+
+#[test]
+fn a_game_that_is_cut_off_is_named_and_not_stored_as_finished() {
+    let whole = "[White \"Ann\"]\n[Result \"1-0\"]\n\n1. e4 e5 1-0\n\n[White \"Bob\"]\n[Result \"0-1\"]\n\n1. d4 d5 2. c4 e6 0-1";
+    for lost in [4, 7, 13, 22, 27] {
+        let (pgn, said) = imported(&whole[..whole.len() - lost]);
+        assert!(
+            pgn.contains("Ann") && !pgn.contains("Bob") && said.contains("line 6: the game is cut off"),
+            "{lost} {said}"
+        );
+    }
+}
+
+#[test]
+fn an_electronic_boards_signal_of_the_result_is_left_out_with_a_warning() {
+    let (pgn, said) = imported("1. e4 e5 2. Nf3 Kd5 0-1");
+    assert!(pgn.contains("2. Nf3 0-1") && said.contains("warning") && said.contains("'Kd5'"), "{pgn} {said}");
+    for illegal in ["1. e4 e5 2. Nf3 Kd5 3. Nc3 0-1", "1. e4 e5 2. Nf3 Kc5 0-1"] {
+        assert_eq!(imported(illegal).0, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn gzip_and_xz_give_the_same_games_and_a_cut_file_is_named() {
+    let folder = Folder::new();
+    folder.write("games", "1. e4 e5 1-0\n\n1. d4 *\n");
+    for program in ["gzip", "xz"] {
+        let packed = std::process::Command::new(program)
+            .args(["-c", "games"])
+            .current_dir(folder.path())
+            .output()
+            .unwrap()
+            .stdout;
+        assert_eq!(imported(&packed), imported(folder.bytes("games")));
+        assert!(imported(&packed[..packed.len() - 9]).1.contains("cut short"));
+    }
+}

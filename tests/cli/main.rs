@@ -17,6 +17,8 @@ mod resume;
 mod reviews;
 mod saved_files;
 mod server;
+#[cfg(feature = "board")]
+mod stores;
 mod suites;
 mod support;
 mod training;

@@ -71,3 +71,28 @@ fn a_broken_game_is_named_and_the_rest_are_rated() {
     folder.refuse("rate bare.pgn", "no game has a result and two different names");
     folder.refuse("rate absent.pgn", "'absent.pgn'");
 }
+
+#[test]
+fn a_long_ladder_of_versions_is_solved_to_its_far_end() {
+    let folder = Folder::new();
+    let game = |white: u32, black: u32, result: &str| {
+        format!("[White \"v{white}\"]\n[Black \"v{black}\"]\n\n{result}\n\n")
+    };
+    let rung = |old: u32| {
+        [game(old, old + 1, "1-0"), game(old + 1, old, "1-0"), game(old, old + 1, "1/2-1/2")].concat()
+    };
+    folder.write("ladder.pgn", (0..6000).map(rung).collect::<String>());
+    let output = folder
+        .command("rate - --anchor v0 --white-advantage 0 --json")
+        .stdin(std::fs::File::open(folder.path().join("ladder.pgn")).unwrap())
+        .output()
+        .unwrap();
+    let list: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let error = |name: &str| {
+        let players = list["players"].as_array().unwrap();
+        players.iter().find(|player| player["name"] == name).unwrap()["rating_error"].as_f64().unwrap()
+    };
+    // Errors add in squares along the ladder.
+    let ratio = error("v6000") / error("v60");
+    assert!((8.0..12.0).contains(&ratio), "{ratio}");
+}

@@ -111,8 +111,8 @@ fn no_file_is_lost_to_a_name_like_the_outputs_or_to_a_review_of_nothing() {
     for (name, text) in [("bad.pgn", "1. e5 *"), ("in.pgn", GAME), ("a", "mine"), ("b", "mine")] {
         folder.write(name, text);
     }
-    folder.refuse("review bad.pgn -o a --html b", "'e5'");
-    folder.refuse("review in.pgn --nodes 1 --player Bob --exercises a", "'Bob'");
+    folder.refuse("review bad.pgn -o a --html b --force", "'e5'");
+    folder.refuse("review in.pgn --nodes 1 --player Bob --exercises a --force", "'Bob'");
     assert_eq!([folder.text("a"), folder.text("b")], ["mine", "mine"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 4);
 }

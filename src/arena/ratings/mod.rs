@@ -4,6 +4,7 @@
 mod graph;
 mod model;
 mod pool;
+mod preconditioner;
 
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;

@@ -6,12 +6,13 @@
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
+use super::preconditioner::Preconditioner;
 use crate::game::Random;
 
 /// What is known beforehand, as the inverse of a variance. Of a strength it is next to nothing, and only keeps the
 /// equations solvable. White's advantage is taken to lie within about 300 Elo of zero, which matters only where the
 /// games cannot tell it from a player's strength.
-const STRENGTH_PRIOR: f64 = 1e-7;
+const STRENGTH_PRIOR: f64 = 1e-10;
 const ADVANTAGE_PRIOR: f64 = 1.0 / 3.0;
 /// The most equations that are solved for the variances. With more values than this, they are sampled, which
 /// leaves each deviation about 5% off.
@@ -62,22 +63,22 @@ impl Model {
     /// It is how far the values would move, were the results disturbed by their own noise. A few values are
     /// disturbed along every direction in turn, which is exact, and many along random ones.
     pub fn variances(&self, normalise: &(impl Fn(Vec<f64>) -> Vec<f64> + Sync)) -> Vec<f64> {
-        let size = self.values.len();
+        let (size, preconditioner) = (self.values.len(), &self.preconditioner());
         let unit = |place: usize| (0..size).map(|other| f64::from(other == place)).collect();
         if size <= MOST_SOLUTIONS {
             let columns: Vec<Vec<f64>> = (0..size).map(|place| normalise(unit(place))).collect();
             let variance = |place: usize| {
                 let contrast: Vec<f64> = columns.iter().map(|column| column[place]).collect();
-                dot(&contrast, &self.solve(contrast.clone()))
+                dot(&contrast, &self.solve(preconditioner, contrast.clone()))
             };
             return (0..size).map(variance).collect();
         }
         let sample = |seed: usize| {
             let mut random = Random::seed_from_u64(seed as u64);
             let mut noise = |variance: f64| if random.random() { variance.sqrt() } else { -variance.sqrt() };
-            let mut push = self.spread(self.weights.iter().map(|&weight| noise(weight)), -1.0);
+            let mut push = self.spread(self.weights.iter().map(|&weight| noise(weight)));
             push[size - 1] += noise(ADVANTAGE_PRIOR * self.advantage_is_free);
-            normalise(self.solve(push))
+            normalise(self.solve(preconditioner, push))
         };
         let mut variances = vec![0.0; size];
         // In batches, which bounds the memory and keeps the sum in one order.
@@ -97,11 +98,11 @@ impl Model {
         let chances: Vec<f64> = self.leads(&self.values).map(|lead| 1.0 / (1.0 + (-lead).exp())).collect();
         let observed = || self.observations.iter().zip(&chances);
         self.weights = observed().map(|(one, chance)| one.games * chance * (1.0 - chance)).collect();
-        let mut slope = self.spread(observed().map(|(one, chance)| one.points - one.games * chance), -1.0);
+        let mut slope = self.spread(observed().map(|(one, chance)| one.points - one.games * chance));
         let advantage = slope.len() - 1;
         slope[advantage] -= self.advantage_is_free * ADVANTAGE_PRIOR * self.values[advantage];
 
-        let step = self.solve(slope);
+        let step = self.solve(&self.preconditioner(), slope);
         // The curvature changes with the odds, so a long step could overshoot.
         let longest = self.leads(&step).map(f64::abs).fold(0.0, f64::max);
         add_scaled(&mut self.values, &step, 1.0 / longest.max(1.0));
@@ -114,12 +115,12 @@ impl Model {
         self.observations.iter().map(move |one| values[one.players[0]] - values[one.players[1]] + advantage)
     }
 
-    /// Credits an amount for each observation to the values that it depends on: to Black's, `for_black` times.
-    fn spread(&self, amounts: impl Iterator<Item = f64>, for_black: f64) -> Vec<f64> {
+    /// Credits an amount for each observation to the values that it depends on.
+    fn spread(&self, amounts: impl Iterator<Item = f64>) -> Vec<f64> {
         let (mut sums, mut total) = (vec![0.0; self.values.len()], 0.0);
         for (&Observation { players: [white, black], .. }, amount) in self.observations.iter().zip(amounts) {
             sums[white] += amount;
-            sums[black] += for_black * amount;
+            sums[black] -= amount;
             total += amount;
         }
         sums[self.values.len() - 1] = self.advantage_is_free * total;
@@ -132,18 +133,22 @@ impl Model {
 
     /// The information matrix times a vector.
     fn information(&self, vector: &[f64]) -> Vec<f64> {
-        let sums =
-            self.spread(self.leads(vector).zip(&self.weights).map(|(lead, weight)| lead * weight), -1.0);
+        let sums = self.spread(self.leads(vector).zip(&self.weights).map(|(lead, weight)| lead * weight));
         sums.iter().zip(vector).zip(self.priors()).map(|((sum, value), prior)| sum + prior * value).collect()
     }
 
-    /// The vector that [`Self::information`] turns into `residual`, by conjugate gradients scaled by the diagonal.
-    fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
-        let diagonal = self.spread(self.weights.iter().copied(), 1.0);
-        let scales: Vec<f64> =
-            diagonal.iter().zip(self.priors()).map(|(sum, prior)| 1.0 / (sum + prior)).collect();
-        let scaled =
-            |vector: &[f64]| -> Vec<f64> { vector.iter().zip(&scales).map(|(a, b)| a * b).collect() };
+    fn preconditioner(&self) -> Preconditioner {
+        let mut priors: Vec<f64> = self.priors().collect();
+        priors[self.values.len() - 1] += self.advantage_is_free * self.variance_of_points();
+        Preconditioner::new(
+            priors,
+            self.observations.iter().map(|one| one.players).zip(self.weights.iter().copied()),
+        )
+    }
+
+    /// The vector that [`Self::information`] turns into `residual`, by conjugate gradients.
+    fn solve(&self, preconditioner: &Preconditioner, mut residual: Vec<f64>) -> Vec<f64> {
+        let scaled = |vector: &[f64]| preconditioner.apply(vector);
         residual[self.values.len() - 1] *= self.advantage_is_free;
 
         let (mut solution, mut direction) = (vec![0.0; residual.len()], scaled(&residual));

@@ -14,7 +14,7 @@ use std::thread;
 use crossbeam::channel::{self, Receiver, select_biased};
 
 pub use parameter::Parameter;
-pub use plot::plot;
+pub use plot::{LEGEND, plot};
 pub use spsa::Spsa;
 
 use super::runner::Error;
@@ -46,10 +46,13 @@ impl Tuning {
         mut spsa: Spsa,
         settings: Fingerprint,
     ) -> Result<Self, FileError> {
-        let parameters = format!(
-            "{:?}",
-            spsa.parameters.iter().map(|one| (one.to_string(), one.value)).collect::<Vec<_>>()
-        );
+        // Runs hold a checksum of this text, so it must not change.
+        let described = |one: &Parameter| {
+            let point = if one.value.fract() == 0.0 { ".0" } else { "" };
+            format!("({}, {}{point})", crate::text::literal(&one.to_string()), one.value)
+        };
+        let parameters =
+            format!("[{}]", spsa.parameters.iter().map(described).collect::<Vec<_>>().join(", "));
         let settings =
             contest.fingerprint().and(settings).with("--games", 2 * spsa.pairs).with("parameter", parameters);
         let check = |header: &str| {

@@ -3,6 +3,8 @@
 use super::Spsa;
 use crate::text::escape;
 
+/// It also tells a plot from other files.
+pub const LEGEND: &str = "Each dashed line is the value at the start.";
 const COLUMNS: usize = 4;
 /// The size of a chart with its labels, and the margins of its plot: left, top, right and bottom.
 const CELL: [f64; 2] = [280.0, 130.0];
@@ -18,7 +20,7 @@ pub fn plot(spsa: &Spsa) -> String {
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="11">
 <rect width="100%" height="100%" fill="#fff"/>
-<text x="12" y="22" font-size="14">{played} of {games} games. Each dashed line is the value at the start.</text>
+<text x="12" y="22" font-size="14">{played} of {games} games. {LEGEND}</text>
 {charts}</svg>
 "##
     )

@@ -219,7 +219,13 @@ impl Reviewer {
             summaries: ByColor::new_with(summary),
             mistakes: mistakes(&review, &opinions)?,
         };
-        self.library.finish_job(job, &history, &opinions, &lesson)
+        // The searches are done, and are not thrown away because another writer takes its time.
+        loop {
+            match self.library.finish_job(job, &history, &opinions, &lesson) {
+                Err(Error::Busy) if !work.is_called_off.load(Relaxed) => {}
+                outcome => return outcome,
+            }
+        }
     }
 }
 

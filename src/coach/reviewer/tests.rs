@@ -110,3 +110,23 @@ fn stopping_empties_the_queue_and_is_no_failure() {
     reviewer.stop().unwrap();
     assert_eq!((finish(&reviewer), reviewer.state("long").unwrap().state), (0, State::None));
 }
+
+#[test]
+fn a_review_that_ends_while_the_library_is_busy_is_kept() {
+    let (library, _folder) = Library::with_games(QUIET);
+    save(&library, "mate", 0, SCHOLARS_MATE);
+    let (reviewer, other) =
+        (Reviewer::start(&library, 100 * NODES), rusqlite::Connection::open(library.path()).unwrap());
+    reviewer.review_now("mate").unwrap();
+    while reviewer.crew().under_way.is_empty() {
+        thread::yield_now();
+    }
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(reviewer.state("mate").unwrap().state, State::Running);
+    // This waits as long as the reviewer does, which began a moment later.
+    assert!(matches!(library.clear_queue(), Err(Error::Busy)));
+    thread::sleep(Duration::from_secs(8));
+    other.execute_batch("COMMIT").unwrap();
+    finish(&reviewer);
+    assert_eq!(reviewer.state("mate").unwrap().state, State::Done);
+}

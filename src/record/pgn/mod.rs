@@ -87,7 +87,19 @@ impl RawGame {
     }
 
     fn fen(&self) -> Option<String> {
-        self.tags.known("FEN").map(plain_dashes)
+        let fen = self.tags.known("FEN").map(plain_dashes)?;
+        // Some programs give the counters as EPD does.
+        let words: Vec<&str> = fen.split([' ', ';']).filter(|word| !word.is_empty()).collect();
+        let operand = |opcode: &str| words.iter().skip_while(|&&word| word != opcode).nth(1).copied();
+        let Some(end) = words.iter().position(|word| ["hmvc", "fmvn"].contains(word)) else {
+            return Some(fen);
+        };
+        Some(format!(
+            "{} {} {}",
+            words[..end].join(" "),
+            operand("hmvc").unwrap_or("0"),
+            operand("fmvn").unwrap_or("1")
+        ))
     }
 }
 

@@ -30,6 +30,14 @@ pub fn play<R: Rules>(
     Ok((tree, warnings.into_iter().map(flaw).collect()))
 }
 
+/// An electronic board is told the result by putting the kings in the centre, and may record one as a move.
+fn is_result_signal(word: &str) -> bool {
+    matches!(
+        word.trim_end_matches('+').as_bytes(),
+        [b'K', b'd' | b'e', b'4' | b'5'] | [b'K', b'x', b'd' | b'e', b'4' | b'5']
+    )
+}
+
 /// How far the main line, or a variation, has got.
 struct Branch<R> {
     node: NodeId,
@@ -91,7 +99,20 @@ impl<'a, R: Rules> Builder<'a, R> {
             }
             if let Err(cause) = self.read(token, place.clone()) {
                 let misreading = Misreading { at: place.start, cause };
-                let Some(outer) = self.outer.pop() else { return Err(misreading) };
+                let Some(outer) = self.outer.pop() else {
+                    let word = &self.text[place];
+                    if !is_result_signal(word)
+                        || tokens.any(|(token, _)| matches!(token, Token::Move | Token::Word | Token::Pass))
+                    {
+                        return Err(misreading);
+                    }
+                    let cause = format!(
+                        "the last move, {}, is left out: electronic boards signal the result so",
+                        quote(word)
+                    );
+                    self.warnings.push(Misreading { cause, ..misreading });
+                    break;
+                };
                 self.abandon(outer, misreading, &mut tokens);
             }
             self.previous = token;
@@ -171,6 +192,9 @@ impl<'a, R: Rules> Builder<'a, R> {
     fn read_number(&mut self, word: &str) -> Result<(), String> {
         let (number, is_blacks) = move_number(word);
         let lead = |position: &R| i128::from(number) - i128::from(position.move_number());
+        if number == 0 && self.plies == 0 {
+            self.renumbering = None;
+        }
         let renumbering = *self.renumbering.get_or_insert(lead(&self.branch.position));
         if self.previous == Token::Dash
             && lead(&self.branch.position) == renumbering + 1

@@ -18,6 +18,15 @@ pub struct Scanned {
     pub game: Option<Result<RawGame, Flaw>>,
     /// The start of the next game, if some of the tags turned out to be that one's.
     pub next: Option<RawGame>,
+    pub end: End,
+}
+
+/// What ended a game's text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Result,
+    NextGame,
+    Input,
 }
 
 /// Adds to `game` all that belongs to it, which is at least one token.
@@ -31,13 +40,14 @@ pub fn scan(input: &mut Input<impl Lines>, game: RawGame) -> Scanned {
         last_block: (0, 0),
         unplayed_result: None,
         plies: 0,
+        is_at_move_zero: false,
         nesting: 0,
         variation_line: 0,
     };
-    scanner.run();
+    let end = scanner.run();
     let Scanner { game, flaw, next, plies, .. } = scanner;
     let is_game = plies > 0 || !game.tags.0.is_empty();
-    Scanned { game: flaw.map(Err).or(is_game.then_some(Ok(game))), next }
+    Scanned { game: flaw.map(Err).or(is_game.then_some(Ok(game))), next, end }
 }
 
 struct Scanner<'a, I> {
@@ -52,17 +62,19 @@ struct Scanner<'a, I> {
     unplayed_result: Option<String>,
     /// The words of the main line that are meant as moves.
     plies: usize,
+    /// Some programs number the first move 0, and the move 1 that follows then starts no game.
+    is_at_move_zero: bool,
     /// How many variations are open, and the line on which the outermost began.
     nesting: usize,
     variation_line: usize,
 }
 
 impl<I: Lines> Scanner<'_, I> {
-    fn run(&mut self) {
+    fn run(&mut self) -> End {
         let first_byte = self.input.taken;
-        loop {
+        let end = loop {
             let Some((token, length)) = self.input.next_token() else {
-                let Some(flaw) = self.input.take_flaw() else { break };
+                let Some(flaw) = self.input.take_flaw() else { break End::Input };
                 self.flaw = Some(flaw);
                 continue;
             };
@@ -70,21 +82,22 @@ impl<I: Lines> Scanner<'_, I> {
                 self.fail("the game is too long: the limit is 16 MiB");
             }
             if self.starts_next_game(token, length) {
-                break;
+                break End::NextGame;
             }
             if let Some(length) = self.result_length(token, length) {
                 self.game.outcome = Outcome::parse(self.input.take_significant(length));
-                break;
+                break End::Result;
             }
             if token != Token::Tag || !self.is_tag() {
                 self.copy(token, length);
             } else if !self.add_tag() {
-                break;
+                break End::NextGame;
             }
-        }
+        };
         if self.nesting > 0 {
             self.flaw.get_or_insert(Flaw::new(self.variation_line, "a variation is not closed"));
         }
+        end
     }
 
     fn fail(&mut self, cause: &str) {
@@ -105,6 +118,9 @@ impl<I: Lines> Scanner<'_, I> {
         };
         match token {
             Token::Move | Token::Word | Token::Pass => self.plies += usize::from(is_main),
+            Token::Number if is_main => {
+                self.is_at_move_zero = move_number(&self.input.rest()[..length]).0 == 0
+            }
             Token::Open if is_main => (self.nesting, self.variation_line) = (1, line),
             Token::Open => self.nesting += 1,
             Token::Close if is_main => self.fail("')' closes no variation"),
@@ -130,7 +146,9 @@ impl<I: Lines> Scanner<'_, I> {
         let rest = self.input.rest();
         match token {
             Token::Tag => (self.plies > 0 || self.previous == Token::Number) && self.is_tag(),
-            Token::Number if self.plies > 0 && move_number(&rest[..length]) == (1, false) => {
+            Token::Number
+                if self.plies > 0 && !self.is_at_move_zero && move_number(&rest[..length]) == (1, false) =>
+            {
                 let follows_move =
                     !matches!(self.previous, Token::Open | Token::Comment | Token::Remark | Token::Glyph(_));
                 // Within a line, it could also be in a comment that is not closed, or number Black's first move.

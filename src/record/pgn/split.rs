@@ -1,7 +1,7 @@
 //! Cutting a file into games: finding where each starts, and whose the comments between them are.
 
 use super::input::{Input, Lines};
-use super::scanner::{Scanned, scan};
+use super::scanner::{End, Scanned, scan};
 use super::{RawGame, prose};
 use crate::record::token::{Token, comment_text};
 use crate::record::{Flaw, epd};
@@ -10,6 +10,8 @@ pub struct Splitter<I> {
     input: Input<I>,
     /// The next game, if its start has been found.
     upcoming: Option<Result<RawGame, Flaw>>,
+    /// The last game ended in its result, as every one that a program writes does.
+    had_result: bool,
 }
 
 impl<I: Lines> Iterator for Splitter<I> {
@@ -21,8 +23,17 @@ impl<I: Lines> Iterator for Splitter<I> {
                 Ok(start) => start,
                 flaw => return Some(flaw),
             };
-            let Scanned { game, next } = scan(&mut self.input, start);
+            let Scanned { game, next, end } = scan(&mut self.input, start);
             let Some(mut game) = game else { continue };
+            let claims_more = |game: &RawGame| game.outcome().is_some() || game.movetext.trim().is_empty();
+            if self.had_result
+                && end == End::Input
+                && let Ok(cut) = &game
+                && claims_more(cut)
+            {
+                game = Err(Flaw::new(cut.line, "the game is cut off: the file ends before its result"));
+            }
+            self.had_result = end == End::Result;
             self.input.note_progress();
             // A broken game's last words are not the next one's either.
             let mut broken = RawGame::default();
@@ -35,7 +46,7 @@ impl<I: Lines> Iterator for Splitter<I> {
 
 impl<I: Lines> Splitter<I> {
     pub fn new(lines: I) -> Self {
-        Self { input: Input::new(lines), upcoming: None }
+        Self { input: Input::new(lines), upcoming: None, had_result: false }
     }
 
     /// Skips to the start of a game. A flaw on the way stands for one, since it may have hidden one.

@@ -552,6 +552,23 @@ export type PuzzleLine = { puzzle: number, moves: Array<string>, };
 
 export type Reply = { accepted: boolean, };
 
+/**
+ * What a backup has brought.
+ */
+export type Restored = {
+/**
+ * The games that the library lacked, had deleted, or had less of.
+ */
+games: number,
+/**
+ * Those that it had.
+ */
+unchanged: number,
+/**
+ * What could not be read from the backup.
+ */
+damage: Array<string>, };
+
 export type Revealed = {
 /**
  * The rest of the solution.

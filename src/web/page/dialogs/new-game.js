@@ -102,9 +102,11 @@ export class NewGame {
         turn: 0,
       };
     const toss = { variant, heads: applies.coin ? { alpha: true, beta: false }[form.coin] : undefined };
-    const start =
-      applies.here && this.fromHere ? { fen: this.here?.fen, heads: false } : await ask("start", toss);
-    app.open(newGame([withSeats(newPart(variant, start.fen ?? null), play)], play));
+    const isFromHere = applies.here && this.fromHere;
+    const start = isFromHere ? { fen: this.here?.fen, heads: false } : await ask("start", toss);
+    // Chess from its usual start is not a set-up position.
+    const fen = variant === "chess" && !isFromHere ? null : (start.fen ?? null);
+    app.open(newGame([withSeats(newPart(variant, fen), play)], play));
     if (applies.coin && form.coin === "toss")
       app.notify(`The coin shows ${start.heads ? "heads: Alpha" : "tails: Beta"}.`);
   }

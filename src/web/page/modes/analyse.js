@@ -5,7 +5,7 @@
 /** @import { Cursor, Path } from "../state/tree.js" */
 /** @import { Claim, Filter, Notes, Played, Ply, Shape } from "../types.js" */
 import { ask } from "../server/api.js";
-import { isBlank, isLive, newPart, withTags } from "../state/game.js";
+import { isBlank, isFact, newPart, withTags } from "../state/game.js";
 import { lingering, Query } from "../state/query.js";
 import { claimMarks } from "../state/review.js";
 import { sceneOf } from "../state/scene.js";
@@ -111,16 +111,16 @@ export class AnalyseMode {
     desk.goTo(desk.path.slice(0, from.length + shown));
   }
 
-  /** The moves of a game that is still being played stay as they were played. */
+  /** The moves of a game that was played or imported stay as they were. */
   canPromote() {
     const { path, game, glance } = this.desk;
     const forks = path.filter((index) => index > 0).length;
-    return !glance && forks > Number(isLive(game));
+    return !glance && forks > Number(isFact(game));
   }
 
   canRemove() {
     const { path, game, glance } = this.desk;
-    return !glance && path.length > 0 && !(isLive(game) && isMainLine(path));
+    return !glance && path.length > 0 && !(isFact(game) && isMainLine(path));
   }
 
   promote() {
@@ -171,7 +171,7 @@ export class AnalyseMode {
   #add(from, plies) {
     this.#claim();
     const [{ game }, { root, result }] = [this.desk, this.desk.part()];
-    const isSealed = game.play !== null || result !== "*";
+    const isSealed = isFact(game) || result !== "*";
     const step = isSealed ? enterAside : (/** @type {Cursor} */ at, /** @type {Ply} */ ply) => enter(at, ply);
     this.#edit(plies.reduce(step, /** @type {Cursor} */ ([root, from])));
   }

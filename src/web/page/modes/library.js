@@ -86,8 +86,22 @@ export class LibraryMode {
     return this.ticked.size > 0 ? { ids: [...this.ticked], deleted: filter.deleted } : filter;
   }
 
-  export() {
-    return exported(this.selection());
+  async export() {
+    const pgn = await exported(this.selection());
+    const faults = pgn.match(/^% damaged: /gm)?.length;
+    if (faults)
+      this.app.notify(`The library is damaged. The end of the file names ${counted(faults, "fault")}.`);
+    return pgn;
+  }
+
+  /** @param {Blob} file */
+  async restoreBackup(file) {
+    const { games, unchanged, damage } = await ask("library/restore-backup", file);
+    this.listing.expire();
+    this.players.expire();
+    const faults =
+      damage.length > 0 ? ` The backup is damaged in ${counted(damage.length, "place")}: ${damage[0]}.` : "";
+    this.app.notify(`${counted(games, "game")} restored, and ${unchanged} already here.${faults}`);
   }
 
   /** @param {string[]} gone */

@@ -187,7 +187,7 @@ export class PlayMode {
     const [path, before] = [mainLine(ply), mainLine(ply - 1)];
     const cut = flatten(nodeAt(part.root, before));
     const isStudied = cut.some(({ depth, notes }, place) => depth !== place || (depth > 0 && notes?.comment));
-    const isCopied = game.play.loaded || isStudied;
+    const isCopied = game.play.loaded || game.play.ending !== null || isStudied;
     const play = { ...structuredClone(game.play), ending: null, touched: null, steps: [], loaded: false };
     if (isCopied) desk.game = { ...newGame(game.parts), flipped: game.flipped };
     desk.game.play = play;
@@ -268,7 +268,7 @@ export class PlayMode {
   /** @type {(play: Play, route: Route) => void} */
   #move(play, route) {
     if (this.tick()) return;
-    const [{ clock, match }, part] = [play, this.#last()];
+    const [{ clock, match }, part] = [play, this.wantsEngine() ? unrated(this.#last(), play) : this.#last()];
     if (clock) clock[route.side] += clock.increment;
     if (match) match.turn = 0;
     [play.touched, play.steps] = [null, []];

@@ -29,6 +29,7 @@
  *   "library/explore": [T.Filter, T.Continuation[]],
  *   "library/players": [object, T.KnownPlayer[]],
  *   "library/import": [Blob, T.Imported],
+ *   "library/restore-backup": [Blob, T.Restored],
  *   "library/progress": [T.Wanted, T.ImportProgress | null],
  *   "coach/review": [T.Wanted, T.ReviewState],
  *   "coach/start-review": [T.Wanted, T.ReviewProgress],
@@ -122,3 +123,10 @@ export async function ask(route, question, signal) {
 
 /** @type {(filter: T.Filter) => Promise<string>} */
 export const exported = (filter) => send("library/export", filter);
+
+/** The whole library, as one file. */
+export async function backup() {
+  const response = await fetch("api/library/backup", { method: "POST" }).catch(() => null);
+  if (!response?.ok) throw new Refusal((await response?.text()) ?? "tabiya is not running");
+  return response.blob();
+}

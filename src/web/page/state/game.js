@@ -29,6 +29,7 @@ import { flatten, leaf, movesAlong, NO_NOTES, unflatten } from "./tree.js";
  * @property {string} id
  * @property {Part[]} parts
  * @property {Play | null} play None in a game that is only studied.
+ * @property {boolean} isImported Whether it came from a file.
  * @property {boolean} flipped
  * @property {number} revision The last that this tab knows, or 0 if it was never saved.
  * @property {Part[]} base The parts at that revision.
@@ -97,6 +98,7 @@ export const newGame = (parts, play = null) => ({
   id: crypto.randomUUID(),
   parts,
   play,
+  isImported: false,
   flipped: play?.engines.join() === "white",
   revision: 0,
   base: [],
@@ -124,6 +126,9 @@ export const isBlank = ({ parts: [{ root }, second] }) =>
 
 /** Whether its moves are still being made. @type {(game: Game) => boolean} */
 export const isLive = ({ play }) => play !== null && play.ending === null;
+
+/** Whether its main line and result are facts, which only playing on may change. @type {(game: Game) => boolean} */
+export const isFact = ({ play, isImported }) => play !== null || isImported;
 
 /** @type {(parts: Part[]) => FlatGame[]} */
 export const flattenParts = (parts) => parts.map(({ root, ...rest }) => ({ ...rest, nodes: flatten(root) }));

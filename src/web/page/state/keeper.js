@@ -4,18 +4,18 @@
 /** @import { Kept } from "../types.js" */
 /** @import { Game, Part } from "./game.js" */
 import { Refusal } from "../server/api.js";
-import { flattenParts, isLive, newGame, STATE_VERSION, unflattenParts } from "./game.js";
+import { flattenParts, isFact, isLive, newGame, STATE_VERSION, unflattenParts } from "./game.js";
 import { merge } from "./merge.js";
 import { resume } from "./sheet.js";
 
 /** What has happened to a game elsewhere. If it is `merged`, this tab's work was added. @typedef {"overtaken" | "merged" | "deleted"} News */
 
 /** @type {(game: Game) => Kept} */
-export const entryOf = ({ id, revision, parts, flipped, play }) => ({
+export const entryOf = ({ id, revision, parts, flipped, play, isImported }) => ({
   id,
   revision,
   games: flattenParts(parts),
-  state: JSON.stringify({ version: STATE_VERSION, flipped, play }),
+  state: JSON.stringify({ version: STATE_VERSION, flipped, play, isImported }),
 });
 
 /** All but what PGN may spell otherwise. @type {(parts: Part[]) => string} */
@@ -58,10 +58,18 @@ export class Keeper {
     const parts = unflattenParts(games);
     const stored = state === null ? null : JSON.parse(state);
     if (stored?.version > STATE_VERSION) throw new Refusal("a later version of tabiya saved that game");
-    if (stored) return { ...newGame(parts, stored.play), id, revision, base: parts, flipped: stored.flipped };
+    if (stored)
+      return {
+        ...newGame(parts, stored.play),
+        id,
+        revision,
+        base: parts,
+        flipped: stored.flipped,
+        isImported: Boolean(stored.isImported),
+      };
     const { play = null, standing } = resume(parts) ?? {};
     if (play && standing) play.match = { score: await this.ask("score", standing), turn: 0 };
-    return { ...newGame(parts, play), id, revision, base: parts };
+    return { ...newGame(parts, play), id, revision, base: parts, isImported: true };
   }
 
   /**
@@ -103,7 +111,7 @@ export class Keeper {
     // Our own save can have arrived although its answer did not.
     if (game.unsaved > 0 && gist(old) === gist(newer.parts)) return true;
     game.parts = newer.parts.map((part, place) => {
-      const isOver = part.result !== "*" || (newer.play !== null && !isLive(newer));
+      const isOver = part.result !== "*" || (isFact(newer) && !isLive(newer));
       const versions = { base: base[place]?.root, ours: old[place]?.root, theirs: part.root };
       return game.unsaved > 0 && versions.ours ? { ...part, root: merge(versions, isOver) } : part;
     });

@@ -28,7 +28,7 @@ export function withSeats(part, { engines, level, human, clock, match, tournamen
   });
 }
 
-/** After a hint or a take-back, a game no longer counts for the user's rating. @type {(part: Part, play: Play) => Part} */
+/** After a hint, a take-back or a move with the evaluation showing, a game no longer counts for the user's rating. @type {(part: Part, play: Play) => Part} */
 export const unrated = (part, { engines }) =>
   withTags(part, Object.fromEntries(engines.map((side) => [`${capitalised(side)}Elo`, null])));
 

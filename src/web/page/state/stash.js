@@ -116,7 +116,7 @@ async function fromV1({
   const result = resultOf(match && ending ? (await ask("scene", game)).ending : ending);
   const sheets = [...(match?.points ?? []), { game, tags: named.tags, result, source }];
   const parts = unflattenParts(await ask("read", await ask("export", sheets)));
-  if (source !== null) return { ...newGame(parts), id, flipped };
+  if (source !== null) return { ...newGame(parts), id, flipped, isImported: true };
 
   parts[0] = withTags(parts[0], { Time: tag(named, "Time") ?? null });
   const engines = SIDES.filter((side) => players[side].engine);

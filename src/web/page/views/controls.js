@@ -107,9 +107,10 @@ export const progress = (label, share, stop) =>
     stop && button("Stop", stop),
   );
 
-/** @type {(name: string, text: string) => void} */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
-  html("a", { href, download: name }).click();
+/** @type {(name: string, contents: string | Blob) => void} */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
+  // A link does nothing in the inert document that `html` makes it in.
+  document.adoptNode(html("a", { href, download: name })).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

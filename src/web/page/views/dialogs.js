@@ -12,7 +12,7 @@ import { MOST_LISTED } from "../dialogs/loading.js";
 import { FULL_STRENGTH, LEVEL_STEP, LEVELS } from "../dialogs/new-game.js";
 import { AnalyseMode } from "../modes/analyse.js";
 import { counted } from "../modes/library.js";
-import { tag, VARIANTS } from "../state/game.js";
+import { isFact, tag, VARIANTS } from "../state/game.js";
 import {
   button,
   checkbox,
@@ -308,7 +308,7 @@ function details(app) {
     ...DETAILS.map((name) =>
       field(name, raw(name), (value) => mode.describe({ [name]: value || null }, part.result)),
     ),
-    !app.desk.game.play &&
+    !isFact(app.desk.game) &&
       select("Result", Object.entries(RESULTS), part.result, (result) => mode.describe({}, result)),
     row(close(app)),
   ];

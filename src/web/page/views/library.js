@@ -7,8 +7,22 @@
 /** @import { Child } from "./dom.js" */
 import { Loading, located } from "../dialogs/loading.js";
 import { counted, PAGE } from "../modes/library.js";
+import { backup } from "../server/api.js";
 import { VARIANTS } from "../state/game.js";
-import { button, checkbox, download, field, primary, progress, select, sign } from "./controls.js";
+import {
+  button,
+  card,
+  checkbox,
+  download,
+  faint,
+  field,
+  fileButton,
+  primary,
+  progress,
+  row,
+  select,
+  sign,
+} from "./controls.js";
 import { html } from "./dom.js";
 import { REPEATS } from "./game.js";
 
@@ -16,6 +30,8 @@ const COLOURS = { "": "Either", white: "White", black: "Black" };
 const RESULTS = { "": "Any", "1-0": "White won", "0-1": "Black won", "1/2-1/2": "Drawn", "*": "Unfinished" };
 const OWN_RESULTS = { won: "Player won", lost: "Player lost" };
 const COLUMNS = ["Players", "Result", "Opening", "Moves", "Clock", "Played"];
+
+const today = () => new Date().toLocaleDateString("sv");
 
 /** Suggestions for a field whose `list` is `players`. @type {(players: KnownPlayer[] | null) => HTMLElement} */
 export const playerNames = (players) =>
@@ -49,6 +65,14 @@ export function libraryPage(app, mode) {
         { class: "card empty" },
         isWhole ? "The games that you play, study or import are kept here." : "No game fits that search.",
       ),
+    card(
+      "Backup",
+      faint("One file with all your games, reviews, puzzles and progress. Restoring it takes nothing away."),
+      row(
+        button("Back up", async () => download(`tabiya-${today()}.sqlite`, await backup())),
+        fileButton("Restore a backup", (file) => mode.restoreBackup(file)),
+      ),
+    ),
   ];
 }
 

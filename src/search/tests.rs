@@ -84,7 +84,7 @@ fn at_node<T>(
         (Request::plain(&history, &moves, Budget::UNLIMITED, &bench.table, &control), Team::new(1));
     let mut ignore = |_: Event<'_, Move>| ();
     let mut search = bench.searcher.start(Clear, &request, &alone, &mut ignore);
-    search.root.depth = depth;
+    search.root.depth = depth + 2;
     search.make(mv);
     let beta = Score::from_centipawns(beta);
     let node = Node { alpha: beta - 1, beta, expects_cut: true, ..node_of(depth, search.game.evaluate()) };

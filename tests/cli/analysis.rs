@@ -120,6 +120,6 @@ fn rooks_pawns_with_the_wrong_bishop_score_as_a_draw_and_with_the_right_one_as_a
         "7k/8/7P/6P1/8/3B4/5K2/8 w",
         "8/8/7P/7P/8/3B4/5K2/k7 w",
     ] {
-        assert!(score(won) > 200, "{won}: {}", score(won));
+        assert!(score(won) * if won.ends_with('w') { 1 } else { -1 } > 200, "{won}: {}", score(won));
     }
 }

@@ -3,10 +3,11 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use tabiya::internal::{
-    Bound, Chess, ChessGame, Entry, Evaluator, Game, Rules, Score, Table, Variant, load_network, perft,
-};
 use tabiya::{Engine, Limits};
+use tabiya_core::game::chess::{Chess, ChessGame};
+use tabiya_core::game::{Evaluator, Game, Rules, Variant, perft};
+use tabiya_core::search::{Bound, Entry, Score, Table};
+use tabiya_engine::host::load_network;
 
 fn positions() -> Vec<Chess> {
     ChessGame::BENCH.lines().map(|fen| Chess::parse(fen, Variant::Chess960).unwrap().position).collect()
@@ -56,7 +57,7 @@ fn table(criterion: &mut Criterion) {
         eval: Score::DRAW,
         depth: 5,
         bound: Bound::Lower,
-        was_pv: false,
+        tt_pv: false,
     };
     let mut key = 1_u64;
     criterion.bench_function("table: probe and store", |bencher| {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 use serde_json::{Value, json};
-use tabiya::internal::library::{Entry, Filter, Found, Library};
+use tabiya_study::library::{Entry, Filter, Found, Library};
 
 const GAMES: u32 = 50_000;
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -21,7 +21,7 @@ fn filled(path: &Path) -> Library {
     let file = File::open(&games).unwrap_or_else(|cause| panic!("{}: {cause}", games.display()));
     let (library, start) = (Library::open(path).unwrap(), Instant::now());
     let until_full = |added| if added < GAMES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let added = library.import(file, |so_far| until_full(so_far.added)).unwrap().added;
+    let added = library.import(file, Default::default(), |so_far| until_full(so_far.added)).unwrap().added;
     let megabytes = path.metadata().unwrap().len() / 1_000_000;
     println!("{added} games were imported in {:.1?}, and take {megabytes} MB", start.elapsed());
     library

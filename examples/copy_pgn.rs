@@ -5,7 +5,9 @@
 use std::io::{self, Write};
 
 use anyhow::anyhow;
-use tabiya::internal::{Chess, Variant, file_lines, pgn_games};
+use tabiya_core::game::Variant;
+use tabiya_core::game::chess::Chess;
+use tabiya_record::{file_lines, pgn_games};
 
 fn main() -> anyhow::Result<()> {
     let only_counts = std::env::args().any(|word| word == "--count");

@@ -1,6 +1,6 @@
 """Fits the model of people's moves to the files of `tabiya human samples`, and writes it as tabiya reads it.
 
-train-human.sh runs this. `src/human/model.rs` has the same layers.
+train-human.sh runs this. `crates/core/src/human/model.rs` has the same layers.
 """
 
 import argparse

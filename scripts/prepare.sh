@@ -4,8 +4,17 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 SHARED="$(realpath -m "${TABIYA_SHARED:-../shared}")"
-export TABIYA_TEST_DATA="$SHARED/data"
+# Without that folder, the data is where fetch-test-data.sh puts it.
+if [ -d "$SHARED" ]; then export TABIYA_TEST_DATA="$SHARED/data"; else export TABIYA_TEST_DATA="$PWD/target/test-data"; fi
 export PATH="$PWD/target/venv/bin:$PATH:/usr/games"
+
+skip() { echo "SKIPPED: $1" >&2; }
+
+# Whether the checks that need the public test data are to run. Where the shared folder exists, they always are.
+with_data() {
+    [ -d "$SHARED" ] || [ -d "$TABIYA_TEST_DATA" ] ||
+        { skip "the checks that need the public test data, which scripts/fetch-test-data.sh gets" && false; }
+}
 
 # Installs those of the named Debian packages that are missing.
 need() {
@@ -28,6 +37,22 @@ need_python() {
 need_node() {
     command -v npm >/dev/null || need nodejs npm
     npm ci --no-audit --no-fund
+}
+
+# Installs packages of conda-forge into target/conda/NAME, the first argument. It fails without micromamba.
+need_conda() {
+    [ -d "target/conda/$1" ] ||
+        { command -v micromamba >/dev/null && micromamba create -q -y -p "$PWD/target/conda/$1" -c conda-forge "${@:2}"; }
+}
+
+# Gives this Rust the standard library for WebAssembly, through rustup or else from conda-forge.
+need_wasm() {
+    local target=wasm32-unknown-unknown version
+    [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ] || timeout 60 rustup target add "$target" 2>/dev/null || {
+        version="$(rustc --version | cut -d ' ' -f 2)"
+        need_conda "wasm-$version" --no-deps "rust-std-$target=$version"
+        export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="--sysroot $PWD/target/conda/wasm-$version"
+    }
 }
 
 # Gives a training run's folder a `tabiya` of its own, so that work on the project does not disturb it. Sets `python`

@@ -15,7 +15,7 @@ engine="${TABIYA:-target/engine}"
 zstd -dc "$TABIYA_TEST_DATA/human/test.pgn.zst" |
     awk -v most="${1:-300}" '/^\[Event / { games++ } games <= most' >target/reviewed.pgn
 "$engine" review target/reviewed.pgn --json "${@:2}" >target/reviews.json
-TABIYA_REVIEWS=target/reviews.json cargo test --lib review::reason -- --ignored --nocapture
+TABIYA_REVIEWS="$PWD/target/reviews.json" cargo test --lib review::reason -- --ignored --nocapture
 python scripts/second_opinion.py target/reviewed.pgn target/reviews.json
 
 echo "The first game of 40 moves:"

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # The checks that are too slow for CI. Name some of them, or none for all:
 #
-#   installs  cargo install from a path, from git and from the package; make as OpenBench runs it; a release's archive
+#   installs  cargo install from a path, from git and from the packages; make as OpenBench runs it; a release's archive
 #   systems   an old x86 CPU under QEMU; Clippy for macOS, and for Windows with Microsoft's linker
 #   windows   a build by MinGW, under Wine: bench, the UCI checker, a match, the library and the board
 #   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
 #   distil    the GPU trainer, on the CPU: its types, its kernels against the engine and autograd, and two short runs
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
+#   model     10,000 random steps of two tabs, the command line, kills and restores, which must lose nothing
 #   soak      1,060 timed games, with no forfeit; run nothing else meanwhile
 #
 # `systems`, `windows` and `arm` take a Rust from conda-forge, so they need micromamba. TABIYA_CROSS_RUST names its
@@ -37,21 +38,28 @@ installs() {
     local -x CARGO_TARGET_DIR="$PWD/target/installs"
     cargo install --quiet --root "$work/path" --path .
     cargo install --quiet --root "$work/git" --git "file://$PWD"
-    cargo package --quiet --no-verify
-    tar -xzf "$CARGO_TARGET_DIR"/package/tabiya-*.crate -C "$work"
-    cargo install --quiet --root "$work/crate" --path "$work"/tabiya-*/
+    cargo package --quiet --workspace --no-verify
+    # The packages stand in for crates.io, which does not have this version yet.
+    local package name patches=()
+    for package in "$CARGO_TARGET_DIR"/package/tabiya-*.crate; do
+        [ "$(stat -c %s "$package")" -lt $((10 << 20)) ]
+        name="$(basename "$package" .crate)"
+        tar -xzf "$package" -C "$work"
+        [[ "$name" = tabiya-[0-9]* ]] || patches+=(--config "patch.crates-io.${name%-*}.path='$work/$name'")
+    done
+    cargo install --quiet --root "$work/crate" --path "$work"/tabiya-[0-9]*/ "${patches[@]}"
     for root in path git; do same_search "$work/$root/bin/tabiya"; done
-    [ "$(stat -c %s "$CARGO_TARGET_DIR"/package/tabiya-*.crate)" -lt $((10 << 20)) ]
     local small="$work/crate/bin/tabiya"
     [[ "$("$small" --version)" = *"only the small network"* && "$(echo uci | "$small")" = *"only the small network"* ]]
     cmp <(printf 'setoption name EvalFile value %s\neval\n' "$PWD/nets/chess.nnue" | "$small") <(echo eval | "$engine")
-    echo "the package fits crates.io, says that its network is the small one, and loads the large one"
+    echo "the packages fit crates.io, say that their network is the small one, and load the large one"
 
     "$engine" datagen --output "$work/data" --nodes 50 --positions 1000
     "$engine" train "$work/data" --output "$work/net" --width 64
     make EXE="$work/made" EVALFILE="$work/net"
     cmp <(echo eval | "$work/made") <(printf 'setoption name EvalFile value %s\neval\n' "$work/net" | "$engine")
     "$work/made" tunables | grep -c ', int, ' >/dev/null
+    cargo test --quiet --test cli --features tune tunables
     echo "make embeds EVALFILE, and has the tunables"
 
     scripts/archive.sh "$engine" "$work/release.tar.gz"
@@ -154,7 +162,7 @@ arm() {
     wrap qemu-aarch64 "$PWD/target/cross/$target/debug/tabiya"
     "$work/foreign" bench 1 | grep -ix 'kernel: neon'
     exercise --engine --engine --each "cmd=$work/foreign"
-    cross_cargo test --target "$target" --config profile.dev.package.tabiya.opt-level=0 --lib -- kernel --skip train::
+    cross_cargo test --target "$target" -p tabiya-core -- kernel
 }
 
 distil() {
@@ -190,6 +198,11 @@ fuzz() {
     done
 }
 
+model() {
+    need_node
+    STEPS=10000 TABIYA="$engine" node --test tests/browser/model.test.js
+}
+
 no_forfeits() {
     "$engine" match --engine --engine --tc 1+0.01 --openings "$TABIYA_TEST_DATA/openings/unbalanced.epd" "$@" | tee "$work/result"
     if grep -q forfeited "$work/result"; then exit 1; fi
@@ -201,10 +214,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs systems windows arm distil perft fuzz soak
+[ $# -gt 0 ] || set -- installs systems windows arm distil perft fuzz model soak
 for check in "$@"; do
     case "$check" in
-    installs | systems | windows | arm | distil | perft | fuzz | soak) "$check" ;;
+    installs | systems | windows | arm | distil | perft | fuzz | model | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

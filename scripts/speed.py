@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 DEFAULT_ENGINES = [str(ROOT / "target/release/tabiya"), str(ROOT / "target/peer")]
 SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
 # The bench positions that come before those of Chess960.
-POSITIONS = (ROOT / "src/game/chess/bench.epd").read_text().splitlines()[:43]
+POSITIONS = (ROOT / "crates/core/src/game/chess/bench.epd").read_text().splitlines()[:43]
 
 
 class Engine:

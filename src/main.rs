@@ -1,5 +1,7 @@
 //! The `tabiya` program.
 
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    tabiya::internal::run()
+    cli::run()
 }

@@ -2,7 +2,11 @@
 
 #![no_main]
 
-use tabiya::internal::{Chess, Rules, TriD, TurfWars, Variant, epd, file_lines};
+use tabiya_core::game::chess::Chess;
+use tabiya_core::game::tri_d::TriD;
+use tabiya_core::game::turf_wars::TurfWars;
+use tabiya_core::game::{Rules, Variant};
+use tabiya_record::{epd, file_lines};
 
 fn check<R: Rules>(bytes: &[u8], variant: Variant) {
     for item in epd::read::<R>(file_lines(bytes), variant) {

@@ -2,7 +2,10 @@
 
 #![no_main]
 
-use tabiya::internal::{Chess, Rules, TriD, TurfWars, Variant};
+use tabiya_core::game::chess::Chess;
+use tabiya_core::game::tri_d::TriD;
+use tabiya_core::game::turf_wars::TurfWars;
+use tabiya_core::game::{Rules, Variant};
 
 fn check<R: Rules>(text: &str, variant: Variant) {
     let Ok(position) = R::parse(text, variant).map(|parsed| parsed.position) else { return };

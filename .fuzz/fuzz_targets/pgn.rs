@@ -2,7 +2,11 @@
 
 #![no_main]
 
-use tabiya::internal::{Chess, RawGame, Rules, TriD, TurfWars, Variant, file_lines, pgn_games};
+use tabiya_core::game::chess::Chess;
+use tabiya_core::game::tri_d::TriD;
+use tabiya_core::game::turf_wars::TurfWars;
+use tabiya_core::game::{Rules, Variant};
+use tabiya_record::{RawGame, file_lines, pgn_games};
 
 fn check<R: Rules>(game: &RawGame, variant: Variant) {
     let Ok(record) = game.clone().resolve_as_tagged::<R>(variant) else { return };

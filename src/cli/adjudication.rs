@@ -5,14 +5,13 @@ use std::num::NonZeroU16;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
+use tabiya_core::game::{ProbeRules, Variant};
+use tabiya_core::text::quote;
+use tabiya_engine::options::MOST_TABLEBASE_MEN;
+use tabiya_lab::referee::{Adjudged, Adjudication, DrawRule, ResignRule, TablebaseRule};
 
 use super::progress::warn;
 use super::words::Words;
-use crate::game::{ProbeRules, Variant};
-use crate::referee::{Adjudged, Adjudication, DrawRule, ResignRule, TablebaseRule};
-use crate::text::quote;
-
-const MOST_MEN: u8 = 7;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -59,7 +58,10 @@ impl AdjudicationFlags {
     }
 
     fn tablebase(&self, folders: &str, variant: Variant) -> anyhow::Result<TablebaseRule> {
-        let most_men = self.tbpieces.filter(|&men| men > 0).map_or(MOST_MEN, |men| men.min(MOST_MEN));
+        let most_men = self
+            .tbpieces
+            .filter(|&men| men > 0)
+            .map_or(MOST_TABLEBASE_MEN, |men| men.min(MOST_TABLEBASE_MEN));
         let rules = ProbeRules { most_men, least_depth: 0, counts_moves: !self.tbignore50 };
         let (rule, mut flaws) =
             TablebaseRule::open(variant, folders, rules, self.tbadjudicate.unwrap_or(Adjudged::Both));

@@ -7,23 +7,23 @@ use std::time::Duration;
 use anyhow::anyhow;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
+use tabiya_core::game::{History, Parsed, Rules, Variant, with_game};
+use tabiya_core::human::{Imitable, Likely, RATINGS, foremost};
+use tabiya_core::mate;
+use tabiya_core::text::plain_dashes;
+use tabiya_engine::protocol::nodes_per_second;
+use tabiya_engine::{Limits, Line, Proof, Report, Score, Setting};
+use tabiya_record::{Flaw, read_moves};
 
 use super::engines::positive;
 use super::progress::warn;
 use super::resources::Resources;
 use super::table::lay_out;
-use crate::engine::{Limits, Line, Proof, Report, Score};
-use crate::game::{History, Parsed, Rules, Variant, with_game};
-use crate::human::{Imitable, Likely, RATINGS, foremost};
-use crate::mate;
-use crate::protocol::nodes_per_second;
-use crate::record::{Flaw, read_moves};
-use crate::text::plain_dashes;
 
 /// Plies of a line that are shown to a person.
 const LINE_SHOWN: usize = 10;
 const USUAL_LINES: u16 = 3;
-const MOST_LINES: u16 = 256;
+const MOST_LINES: u16 = tabiya_engine::options::MOST_LINES as u16;
 const USUAL_TIME: Duration = Duration::from_secs(3);
 
 /// Show a position's best lines, with their scores and winning chances
@@ -92,10 +92,10 @@ fn analyse<G: Imitable>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut engine, warning) = arguments.resources.engine(arguments.resources.threads())?;
     warn(warning.as_slice());
     let count = arguments.lines.unwrap_or(if arguments.mate.is_some() { MOST_LINES } else { USUAL_LINES });
-    engine.set_option("MultiPV", &count.to_string())?;
-    engine.set_option("UCI_ShowWDL", "true")?;
+    engine.set(Setting::MultiPv(count.into()))?;
+    engine.set(Setting::ShowWdl(true))?;
     engine.set_history(&history)?;
-    engine.set_option("AnalysisFile", arguments.analysis_file.as_deref().unwrap_or_default())?;
+    engine.set(Setting::AnalysisFile(arguments.analysis_file.clone().unwrap_or_default()))?;
     if !arguments.json {
         let state = history
             .ending()
@@ -193,9 +193,10 @@ fn text<R: Rules>(position: &R, lines: &[Line]) -> String {
 }
 
 /// With its keys as people write them.
-fn in_san<R: Rules>(position: &R, proof: Proof) -> Proof {
-    let keys = proof.keys.iter().filter_map(|text| position.parse_move(text)).map(|mv| position.san(mv));
-    Proof { keys: keys.collect(), ..proof }
+fn in_san<R: Rules>(position: &R, mut proof: Proof) -> Proof {
+    proof.keys =
+        proof.keys.iter().filter_map(|text| position.parse_move(text)).map(|mv| position.san(mv)).collect();
+    proof
 }
 
 fn json<R: Rules>(
@@ -209,7 +210,7 @@ fn json<R: Rules>(
         let (score, chances) = for_white(position, line);
         let san: Vec<String> =
             position.walk(&position.read_line(&line.moves)).map(|(position, mv)| position.san(mv)).collect();
-        json!({ "score": score.to_json(), "wdl": chances, "depth": line.depth, "san": san, "uci": line.moves })
+        json!({ "score": score, "wdl": chances, "depth": line.depth, "san": san, "uci": line.moves })
     };
     let likelihood = |&Likely { mv, probability }: &Likely<R::Move>| json!({ "san": position.san(mv), "uci": position.move_text(mv), "probability": probability });
     json!({

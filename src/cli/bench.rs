@@ -8,17 +8,17 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use clap::value_parser;
 use serde_json::json;
+use tabiya_core::game::{Game, Rules, Variant, with_game};
+use tabiya_core::nnue::Kernel;
+use tabiya_core::search::MAX_DEPTH;
+use tabiya_engine::options::DEFAULT_HASH;
+use tabiya_engine::protocol::{Setup, nodes_per_second};
+use tabiya_engine::{Engine, Limits, Report, Setting};
+use tabiya_lab::arena::speed::{self, FEWEST_ROUNDS, Work};
+use tabiya_lab::referee::{EngineSpec, Fault, Program, UciPlayer};
 
 use super::progress::Progress;
 use super::table::lay_out;
-use crate::arena::speed::{self, FEWEST_ROUNDS, Work};
-use crate::engine::options::DEFAULT_HASH;
-use crate::engine::{Engine, Limits, Report};
-use crate::game::{Game, Rules, Variant, with_game};
-use crate::nnue::Kernel;
-use crate::protocol::{Setup, nodes_per_second};
-use crate::referee::{EngineSpec, Fault, Program, UciPlayer};
-use crate::search::MAX_DEPTH;
 
 /// Search fifty positions. On one thread, the node count is the same on every machine
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Arguments {
     threads: u16,
     /// The size of the hash table
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH)]
-    hash: usize,
+    hash: i32,
     /// Take turns with this UCI engine, and give the ratio of the two speeds
     #[arg(long, value_name = "ENGINE")]
     against: Option<PathBuf>,
@@ -64,11 +64,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn count(arguments: &Arguments) -> anyhow::Result<()> {
     let (mut engine, mut out) = (Engine::new()?, io::stdout());
     let (mut total, mut elapsed) = (0, Duration::ZERO);
-    engine.set_option("UCI_Variant", &arguments.variant.game().to_string())?;
+    engine.set(Setting::Variant(arguments.variant))?;
     // Some of the chess positions are from Chess960, and the others mean the same in it.
-    engine.set_option("UCI_Chess960", "true")?;
-    engine.set_option("Threads", &arguments.threads.to_string())?;
-    engine.set_option("Hash", &arguments.hash.to_string())?;
+    engine.set(Setting::Chess960(true))?;
+    engine.set(Setting::Threads(arguments.threads.into()))?;
+    engine.set(Setting::Hash(arguments.hash))?;
     for fen in with_game!(arguments.variant, G => G::BENCH).lines() {
         engine.set_position(Some(fen), &[])?;
         engine.clear();

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::value_parser;
+use tabiya_core::game::{Evaluator, Rules, Trainable, Variant, with_game};
+use tabiya_core::search::Searchable;
+use tabiya_engine::Limits;
+use tabiya_engine::host::load_network;
+use tabiya_files::{InFile, check_exists};
+use tabiya_lab::referee::{EngineSpec, OpeningSet, Pace, Program};
+use tabiya_lab::train::datagen::{self, Harvest, Lessons, Plan};
+use tabiya_lab::train::{DataWriter, Sampling};
+use tabiya_record::{Encoding, each_file, pgn_games};
 
 use super::imports::Imports;
 use super::progress::{Progress, say, warn};
-use crate::engine::{Limits, load_network};
-use crate::files::{InFile, open_input};
-use crate::game::{Evaluator, Rules, Trainable, Variant, with_game};
-use crate::record::pgn_games;
-use crate::referee::{EngineSpec, OpeningSet, Pace, Program};
-use crate::text::file_lines;
-use crate::train::datagen::{self, Harvest, Lessons, Plan};
-use crate::train::{DataWriter, Sampling};
 
 /// Make training data: play games, and store their positions with scores
 #[derive(clap::Args)]
@@ -77,7 +78,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     with_game!(arguments.variant, G => if arguments.from_pgn.is_empty() { play::<G>(arguments) } else { import::<G>(&arguments) })
 }
 
-fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
+fn play<G: Trainable + Searchable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let variant = arguments.variant;
     let read_book = |path: &PathBuf| {
         OpeningSet::read::<G::Rules>(path, variant.widest(), usize::MAX).inspect(|book| warn(&book.warnings))
@@ -125,37 +126,42 @@ fn play<G: Trainable>(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// A game that cannot be read is reported and skipped, and fails the command at the end.
-fn import<G: Trainable>(
+fn import<G: Trainable + Searchable>(
     Arguments { from_pgn: paths, output, variant, .. }: &Arguments,
 ) -> anyhow::Result<ExitCode> {
-    let files: Vec<_> = paths.iter().map(|path| open_input(path)).collect::<Result<_, _>>()?;
+    paths.iter().try_for_each(|path| check_exists(path))?;
     let mut writer = DataWriter::open(output, G::Rules::NAME)?;
     let mut imports = Imports::open(output, writer.positions())?;
     let (mut new, mut known, mut status) = (0, 0, ExitCode::SUCCESS);
-    for (path, file) in paths.iter().zip(files) {
-        for (game, number) in pgn_games(file_lines(file)).zip(1..) {
-            let samples = match game.and_then(|game| game.resolve_as_tagged(*variant)) {
-                Ok(record) => datagen::annotated_samples::<G>(&record),
-                Err(flaw) => {
-                    say(format_args!("error: {}", flaw.in_file(path)));
-                    status = ExitCode::FAILURE;
+    for path in paths {
+        // A game is known by its number among all those of its path.
+        let mut numbers = 1..;
+        each_file(path, Encoding::default(), &mut |path, lines| {
+            for (game, number) in pgn_games(lines).zip(&mut numbers) {
+                let samples = match game.and_then(|game| game.resolve_as_tagged(*variant)) {
+                    Ok(record) => datagen::annotated_samples::<G>(&record),
+                    Err(flaw) => {
+                        say(format_args!("error: {}", flaw.in_file(path)));
+                        status = ExitCode::FAILURE;
+                        continue;
+                    }
+                };
+                if samples.is_empty() {
                     continue;
                 }
-            };
-            if samples.is_empty() {
-                continue;
+                if imports.admit(
+                    number,
+                    bytemuck::cast_slice(&samples),
+                    writer.positions() + samples.len() as u64,
+                )? {
+                    writer.append(&samples)?;
+                    new += 1;
+                } else {
+                    known += 1;
+                }
             }
-            if imports.admit(
-                number,
-                bytemuck::cast_slice(&samples),
-                writer.positions() + samples.len() as u64,
-            )? {
-                writer.append(&samples)?;
-                new += 1;
-            } else {
-                known += 1;
-            }
-        }
+            anyhow::Ok(())
+        })?;
     }
     anyhow::ensure!(new + known > 0, "no quiet move has a score in its comment, such as {{+0.31/14 0.52s}}");
     if known > 0 {

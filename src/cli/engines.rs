@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-
-use crate::arena::Contestant;
-use crate::referee::{EngineSpec, Pace, parse_seconds};
-use crate::text::{one_line, quote};
+use tabiya_core::text::{one_line, quote};
+use tabiya_lab::arena::Contestant;
+use tabiya_lab::referee::{EngineSpec, Pace};
+use tabiya_record::parse_seconds;
 
 const MAX_ENGINES: usize = 100;
 

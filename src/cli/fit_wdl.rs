@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::files::open_input;
-use crate::game::{Game, Variant, with_game};
-use crate::record::pgn_games;
-use crate::text::file_lines;
-use crate::train::win_model::Tally;
+use tabiya_core::game::{Variant, with_rules};
+use tabiya_lab::train::win_model::Tally;
+use tabiya_record::Encoding;
+
+use super::input;
 
 /// Fit the model behind reported scores and winning chances to games that this build has played
 #[derive(clap::Args)]
@@ -23,11 +23,10 @@ pub struct Arguments {
 
 pub fn run(&Arguments { ref games, variant }: &Arguments) -> anyhow::Result<ExitCode> {
     let mut tally = Tally::default();
-    for path in games {
-        for game in pgn_games(file_lines(open_input(path)?)) {
-            let added = with_game!(variant, G => game.and_then(|game| game.resolve_as_tagged::<<G as Game>::Rules>(variant)).map(|record| tally.add(&record)));
-            added.map_err(|flaw| flaw.in_file(path))?;
-        }
+    for found in input::games(games, Encoding::default()) {
+        let (file, game) = found?;
+        let added = with_rules!(variant, R => game.and_then(|game| game.resolve_as_tagged::<R>(variant)).map(|record| tally.add(&record)));
+        added.map_err(|flaw| flaw.in_file(&file))?;
     }
     anyhow::ensure!(
         tally.positions() > 0,

@@ -9,14 +9,15 @@ use anyhow::ensure;
 use clap::value_parser;
 use crossbeam::channel::{self, Receiver};
 use rand::SeedableRng;
+use tabiya_core::game::{Random, Rules, Variant};
+use tabiya_lab::arena::{Contestant, Match, Openings, Schedule};
+use tabiya_lab::referee::{Log, OpeningSet, Pace};
+use tabiya_record::TimeControl;
 
 use super::adjudication::AdjudicationFlags;
 use super::engines::{Engines, MoveLimits};
 use super::progress::warn;
 use super::words::Words;
-use crate::arena::{Contestant, Match, Openings, Schedule};
-use crate::game::{Random, Rules, Variant};
-use crate::referee::{Log, OpeningSet, Pace, TimeControl};
 
 /// The status that shells give a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;

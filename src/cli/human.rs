@@ -10,16 +10,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::ensure;
 use clap::{Subcommand, value_parser};
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use tabiya_core::game::Game;
+use tabiya_core::game::chess::ChessGame;
+use tabiya_core::human::{Mind, Model, evaluator};
+use tabiya_core::search::STACK_BYTES;
+use tabiya_files::{Draft, InFile};
+use tabiya_lab::train::people::{Exam, Quotas, RatedGame, Shard};
+use tabiya_record::Encoding;
 
+use super::input;
 use super::progress::{Progress, say};
-use crate::files::{Draft, InFile, open_input};
-use crate::game::Game;
-use crate::game::chess::ChessGame;
-use crate::human::{Mind, Model, evaluator};
-use crate::record::pgn_games;
-use crate::search::STACK_BYTES;
-use crate::text::file_lines;
-use crate::train::people::{Exam, Quotas, RatedGame, Shard};
 
 /// Games in a file of samples, which then takes about 130 MB.
 const SHARD_GAMES: usize = 500;
@@ -80,8 +80,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn load(path: &Path) -> anyhow::Result<Arc<Model>> {
+    Ok(Model::from_bytes(&fs::read(path).in_file(path)?).in_file(path)?.into())
+}
+
 fn write_samples(source: &Source, folder: &Path, model: Option<&Path>) -> anyhow::Result<()> {
-    let model = model.map(Model::load).transpose()?.map(Arc::new);
+    let model = model.map(load).transpose()?;
     fs::create_dir_all(folder).in_file(folder)?;
     let mut quotas = Quotas::default();
     let written = source.in_batches(
@@ -106,7 +110,7 @@ fn write_samples(source: &Source, folder: &Path, model: Option<&Path>) -> anyhow
 }
 
 fn test(source: &Source, model: Option<&Path>) -> anyhow::Result<()> {
-    let model = Arc::new(if let Some(path) = model { Model::load(path)? } else { Model::built_in()? });
+    let model = model.map_or_else(|| Ok(Model::built_in()?), load)?;
     let parts = source.in_batches(
         EXAM_GAMES,
         |_| {},
@@ -132,12 +136,24 @@ impl Source {
         work: impl Fn(usize, &[RatedGame]) -> anyhow::Result<T> + Sync,
     ) -> anyhow::Result<Vec<T>> {
         let path = &self.path;
-        let read = || anyhow::Ok(pgn_games(file_lines(open_input(path)?)).skip(self.skip).take(self.games));
-        let (progress, done) = (Progress::new("games", 0, read()?.count() as u64), AtomicU64::new(0));
-        let mut games = (self.skip + 1..).zip(read()?).filter_map(|(number, game)| {
+        let read = || {
+            input::games(std::slice::from_ref(path), Encoding::default())
+                .take(self.skip.saturating_add(self.games))
+        };
+        // A pipe can be read only once, so its games are not counted first.
+        let total = if path.is_file() || path.is_dir() {
+            read().count().saturating_sub(self.skip)
+        } else {
+            self.games
+        };
+        let mut failure = None;
+        let found =
+            read().map_while(|found| found.map_err(|cause| failure = Some(cause)).ok()).skip(self.skip);
+        let (progress, done) = (Progress::new("games", 0, total as u64), AtomicU64::new(0));
+        let mut games = (self.skip + 1..).zip(found).filter_map(|(number, (file, game))| {
             let game = game.and_then(RatedGame::new);
             let mut game =
-                game.map_err(|flaw| progress.say(format_args!("warning: {}", flaw.in_file(path)))).ok()?;
+                game.map_err(|flaw| progress.say(format_args!("warning: {}", flaw.in_file(&file)))).ok()?;
             game.movers.iter().flatten().next()?;
             each(&mut game);
             Some((number, game))
@@ -156,7 +172,7 @@ impl Source {
                 };
                 batches.par_bridge().map(finish).collect()
             });
-        let results = results?;
+        let results = failure.map_or(results, |cause| Err(cause.into()))?;
         if results.is_empty() {
             Err("no game in it has a WhiteElo or BlackElo tag").in_file(path)?;
         }

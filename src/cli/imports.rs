@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::files::{FileError, Journal};
+use tabiya_files::{FileError, Journal};
 
 const HEADER: &str = "tabiya imports 1";
 

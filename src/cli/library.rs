@@ -1,6 +1,5 @@
 //! `tabiya library`, and `--library`.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -8,15 +7,18 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::HumanCount;
-
-use super::games::INTERRUPTED;
-use super::progress::{Progress, say, warn};
-use crate::coach::practice::{LoadedSet, load_set};
-use crate::files::{FileError, InFile, keep_apart, open_input, spare_others};
-use crate::game::Variant;
-use crate::library::{
+use serde::de::DeserializeOwned;
+use tabiya_core::game::Variant;
+use tabiya_files::{FileError, InFile, check_exists, keep_apart, open_input, spare_others};
+use tabiya_record::{Encoding, Flaw, files_at};
+use tabiya_study::coach::practice::{LoadedSet, load_set};
+use tabiya_study::library::{
     Backup, Error, Exported, Filter, Imported, Library, Position, Problem, Restored, Side, Verdict,
 };
+
+use super::games::INTERRUPTED;
+use super::input::Decoding;
+use super::progress::{Progress, say, warn};
 
 /// Put games into the library of `tabiya play`, or take them out
 #[derive(clap::Args)]
@@ -38,9 +40,11 @@ pub struct Location {
 enum Action {
     /// Add the games of PGN files, but for those that are already there
     Import {
-        /// PGN, which may be packed, or - for standard input
+        /// PGN, an archive or a folder of it, or - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        #[command(flatten)]
+        decoding: Decoding,
     },
     /// Write games to standard output, as PGN
     Export(Selection),
@@ -57,8 +61,10 @@ enum Action {
     Check,
     /// Add a set of puzzles to practise with, under the name of its file
     AddPuzzles {
-        /// An EPD suite, or CSV in Lichess's format, which may be packed as .zst
+        /// An EPD suite, PGN with FEN tags, or CSV in Lichess's format, which may be packed
         file: PathBuf,
+        #[command(flatten)]
+        decoding: Decoding,
     },
 }
 
@@ -67,14 +73,14 @@ struct Selection {
     /// Only this player's games. Part of a name will do
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Only those in which that player had this colour
-    #[arg(long, alias = "colour", requires = "player", ignore_case = true)]
+    /// Only those in which that player had this colour: white or black
+    #[arg(long, alias = "colour", requires = "player", value_parser = word::<Side>)]
     color: Option<Side>,
     /// Words of the opening's name, or ECO codes such as B90 or B20-B99
     #[arg(long, value_name = "NAME")]
     opening: Option<String>,
-    /// The result; won and lost are from the player's side
-    #[arg(long, ignore_case = true)]
+    /// 1-0, 0-1, draw or unfinished; or from the player's side, won or lost
+    #[arg(long, value_parser = word::<Verdict>)]
     result: Option<Verdict>,
     /// chess, chess960, turfwars or trid
     #[arg(long, value_name = "NAME")]
@@ -88,6 +94,11 @@ struct Selection {
     /// Leave out the marks, scores and lines of reviews
     #[arg(long)]
     no_reviews: bool,
+}
+
+/// One of the names that the board's filters have.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    serde_json::from_value(text.to_lowercase().into()).map_err(|cause| cause.to_string())
 }
 
 impl Location {
@@ -117,14 +128,17 @@ impl Location {
 
 pub fn run(Arguments { action, location }: Arguments) -> anyhow::Result<ExitCode> {
     match action {
-        Action::Import { files } => {
+        Action::Import { files, decoding } => {
             let library = [location.path()?];
             files.iter().try_for_each(|path| keep_apart(Some(path), &library))?;
-            files
-                .iter()
-                .try_for_each(|path| path.metadata().map(drop).or_else(|_| open_input(path).map(drop)))?;
+            files.iter().try_for_each(|path| check_exists(path))?;
             let library = location.open()?;
-            Ok(status(files.iter().map(|path| import(path, &library)).sum::<anyhow::Result<u32>>()?))
+            Ok(status(
+                files
+                    .iter()
+                    .map(|path| import(path, decoding.encoding, &library))
+                    .sum::<anyhow::Result<u32>>()?,
+            ))
         }
         Action::Backup { file, force } => backup(&file, force, &location).map(|()| ExitCode::SUCCESS),
         Action::Restore { file } => restore(&file, &location),
@@ -135,25 +149,36 @@ pub fn run(Arguments { action, location }: Arguments) -> anyhow::Result<ExitCode
             Ok(name_damage(&damage))
         }
         Action::Export(selection) => export(selection, &location),
-        Action::AddPuzzles { file } => Ok(status(add_puzzles(&file, &location)?)),
+        Action::AddPuzzles { file, decoding } => {
+            Ok(status(add_puzzles(&file, decoding.encoding, &location)?))
+        }
     }
 }
 
 /// Says how many games were bad.
-fn import(path: &Path, library: &Library) -> anyhow::Result<u32> {
-    let (file, size) = (open_input(path)?, path.metadata().map_or(0, |found| found.len()));
+fn import(path: &Path, encoding: Encoding, library: &Library) -> anyhow::Result<u32> {
+    let (files, mut total) = (files_at(path)?, Imported::default());
+    let size: u64 = files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
     let progress = Progress::new("KiB", 0, size >> 10);
-    let imported = library.import(file, |so_far| {
-        progress.update(so_far.bytes >> 10, format_args!(" ({} games)", HumanCount(so_far.games().into())));
-        ControlFlow::Continue(())
-    })?;
+    for file in files {
+        let imported = library.import(open_input(&file)?, encoding, |so_far| {
+            let games = HumanCount((total.games() + so_far.games()).into());
+            progress.update((total.bytes + so_far.bytes) >> 10, format_args!(" ({games} games)"));
+            ControlFlow::Continue(())
+        });
+        let Imported { bytes, added, updated, duplicates, bad, errors, warnings, .. } =
+            imported.in_file(&file)?;
+        progress.suspend(|| {
+            warn(&warnings.iter().map(|problem| placed(problem, &file)).collect::<Vec<_>>());
+            report(&errors, bad, &file);
+        });
+        (total.bytes, total.added, total.updated) =
+            (total.bytes + bytes, total.added + added, total.updated + updated);
+        (total.duplicates, total.bad) = (total.duplicates + duplicates, total.bad + bad);
+    }
     drop(progress);
-    ensure!(imported.games() > 0, FileError::new(path, "it holds no game"));
-
-    let Imported { added, updated, duplicates, bad, errors, warnings, .. } = imported;
-    warn(&warnings.iter().map(|problem| placed(problem, path)).collect::<Vec<_>>());
-    report(&errors, bad, path);
-    let name = path.display();
+    ensure!(total.games() > 0, FileError::new(path, "it holds no game"));
+    let (name, Imported { added, updated, duplicates, bad, .. }) = (path.display(), total);
     writeln!(
         io::stdout(),
         "{name}: added {added}, updated {updated}, duplicates {duplicates}, unreadable {bad}"
@@ -161,21 +186,26 @@ fn import(path: &Path, library: &Library) -> anyhow::Result<u32> {
     Ok(bad)
 }
 
-/// Says how many puzzles were bad.
-fn add_puzzles(path: &Path, location: &Location) -> anyhow::Result<u32> {
+/// Says how many puzzles were bad. Each file of a folder is a set.
+fn add_puzzles(path: &Path, encoding: Encoding, location: &Location) -> anyhow::Result<u32> {
     keep_apart(Some(path), &[location.path()?])?;
-    let (file, name) =
-        (File::open(path).in_file(path)?, path.file_prefix().unwrap_or_default().to_string_lossy());
-    let LoadedSet { added, duplicates, bad, errors, is_cut } =
-        load_set(&location.open()?, &name, file).in_file(path)?;
-    report(&errors, bad, path);
-    warn(is_cut.then_some("only the first 100,000 puzzles of a file are read").as_slice());
-    writeln!(io::stdout(), "{name}: added {added}, duplicates {duplicates}, unreadable {bad}")?;
-    Ok(bad)
+    let (files, library) = (files_at(path)?, location.open()?);
+    ensure!(!files.is_empty(), FileError::new(path, "it holds no puzzle"));
+    let add = |path: &PathBuf| {
+        let name = path.file_prefix().unwrap_or_default().to_string_lossy();
+        let LoadedSet { added, duplicates, bad, errors, is_cut, garbled } =
+            load_set(&library, &name, open_input(path)?, encoding).in_file(path)?;
+        report(&errors, bad, path);
+        warn((garbled > 0).then(|| FileError::new(path, Flaw::GARBLED)).as_slice());
+        warn(is_cut.then_some("only the first 100,000 puzzles of a file are read").as_slice());
+        writeln!(io::stdout(), "{name}: added {added}, duplicates {duplicates}, unreadable {bad}")?;
+        Ok(bad)
+    };
+    files.iter().map(add).sum()
 }
 
-fn placed(problem: &Problem, path: &Path) -> FileError {
-    FileError::at_line(path, problem.line, &problem.cause)
+fn placed(Problem { file, line, cause }: &Problem, path: &Path) -> FileError {
+    FileError::at_line(&file.as_ref().map_or(path.into(), |member| path.join(member)), *line, cause)
 }
 
 /// `errors` are the first of so many.

@@ -11,17 +11,17 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, value_parser};
+use tabiya_core::game::turf_wars::Half;
+use tabiya_core::game::{Rules, Variant, with_rules};
+use tabiya_core::text::quote;
+use tabiya_files::keep_apart;
+use tabiya_lab::arena::{Contestant, EloModel, Match, Schedule, Sprt, Standings, Stop, check_engines};
+use tabiya_record::parse_seconds;
 
 use super::games::{self, Games};
 use super::match_report::MatchReport;
 use super::progress::{Progress, say};
 use super::words::Words;
-use crate::arena::{Contestant, EloModel, Match, Schedule, Sprt, Standings, Stop, check_engines};
-use crate::files::keep_apart;
-use crate::game::turf_wars::Half;
-use crate::game::{Game, Rules, Variant, with_game};
-use crate::referee::parse_seconds;
-use crate::text::quote;
 
 const USUAL_ERROR_RATE: f64 = 0.05;
 
@@ -115,7 +115,7 @@ fn elo_model() -> impl TypedValueParser<Value = EloModel> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(arguments.play.variant, G => play::<<G as Game>::Rules>(arguments))
+    with_rules!(arguments.play.variant, R => play::<R>(arguments))
 }
 
 fn play<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {

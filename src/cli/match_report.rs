@@ -1,10 +1,10 @@
 //! A match's standings, for people and as JSON.
 
 use serde_json::{Value, json};
+use tabiya_lab::arena::{Decision, Finished, Match, Standings, Tally};
 
 use super::rate::rating_cells;
 use super::table::lay_out;
-use crate::arena::{Decision, Finished, Match, Standings, Tally};
 
 /// Everything is from the first engine's side.
 pub struct MatchReport<'a> {

@@ -9,6 +9,7 @@ mod fit_wdl;
 mod games;
 mod human;
 mod imports;
+mod input;
 #[cfg(feature = "board")]
 mod library;
 mod r#match;
@@ -37,7 +38,7 @@ use clap::{Parser, Subcommand};
 
 /// A chess engine. With no arguments it speaks UCI, for a GUI or a match runner.
 #[derive(Parser)]
-#[command(name = "tabiya", version = crate::version::described())]
+#[command(name = "tabiya", version = tabiya_engine::version::described())]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,

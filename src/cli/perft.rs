@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use tabiya_core::game::{Game, PositionError, Rules, Variant, perft_by_move, with_game};
+
 use super::progress::warn;
-use crate::game::{Game, PositionError, Rules, Variant, perft_by_move, with_game};
 
 /// Count the move sequences of a given length, to check a move generator
 #[derive(clap::Args)]

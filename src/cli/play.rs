@@ -5,10 +5,10 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
 
 use anyhow::anyhow;
+use tabiya_study::library::random_token;
 
 use super::library::Location;
 use super::progress::say;
-use crate::library::random_token;
 
 /// Play and study in the browser: chess, Chess960, Turf Wars or Tri-D chess
 #[derive(clap::Args)]
@@ -47,6 +47,6 @@ pub fn run(&Arguments { port, no_open, new_secret, ref library }: &Arguments) ->
     {
         say(format_args!("warning: cannot open a browser: {cause}"));
     }
-    crate::web::serve(listener, &library, ticket)?;
+    tabiya_board::serve(listener, &library, ticket)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,13 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
+use tabiya_core::text::quote;
+use tabiya_lab::arena::ratings::{Pool, Rating, RatingList};
 
+use super::input::{self, Decoding};
 use super::progress::{say, warn};
 use super::table::lay_out;
-use crate::arena::ratings::{Pool, Rating, RatingList};
-use crate::files::open_input;
-use crate::record::pgn_games;
-use crate::text::{file_lines, quote};
 
 /// Make a rating list from the results in PGN files
 #[derive(clap::Args)]
@@ -20,6 +19,8 @@ pub struct Arguments {
     /// Games by any players. Only their names and results are read
     #[arg(required = true, value_name = "PGN")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    decoding: Decoding,
     /// The player whose rating is fixed, and whom the errors are measured from [default: the average player]
     #[arg(long, short = 'A', value_name = "NAME")]
     anchor: Option<String>,
@@ -46,14 +47,17 @@ fn elo(text: &str, most: f64) -> Result<f64, String> {
 /// A game that cannot be read is reported and skipped, and fails the command at the end.
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut pool, mut flaws) = (Pool::default(), Vec::new());
-    for path in &arguments.files {
-        for game in pgn_games(file_lines(open_input(path)?)) {
-            match game {
-                Ok(game) => pool.add(&game),
-                Err(flaw) => flaws.push(flaw.in_file(path)),
+    let mut garbled = None;
+    for found in input::games(&arguments.files, arguments.decoding.encoding) {
+        match found? {
+            (file, Ok(game)) => {
+                garbled = garbled.or_else(|| Some(game.garbled()?.in_file(&file)));
+                pool.add(&game);
             }
+            (file, Err(flaw)) => flaws.push(flaw.in_file(&file)),
         }
     }
+    warn(garbled.as_slice());
     warn(&flaws);
     ensure!(pool.games > 0, "no game has a result and two different names, in its White and Black tags");
     if pool.skipped > 0 {

@@ -3,8 +3,7 @@
 use std::num::NonZeroUsize;
 
 use clap::value_parser;
-
-use crate::engine::{Engine, Error};
+use tabiya_engine::{Engine, Error, Setting};
 
 #[derive(clap::Args)]
 pub struct Resources {
@@ -12,8 +11,8 @@ pub struct Resources {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The size of a search's hash table
-    #[arg(long, value_name = "MIB", default_value_t = 16)]
-    hash: u32,
+    #[arg(long, value_name = "MIB", default_value_t = tabiya_engine::options::DEFAULT_HASH)]
+    hash: i32,
     /// Folders with Syzygy tablebases, separated as in PATH
     #[arg(long, value_name = "FOLDERS")]
     pub syzygy: Option<String>,
@@ -28,10 +27,10 @@ impl Resources {
     /// An engine with so many of the threads, and a warning if tablebases are left out.
     pub fn engine(&self, threads: usize) -> Result<(Engine, Option<String>), Error> {
         let mut engine = Engine::new()?;
-        engine.set_option("Threads", &threads.to_string())?;
-        engine.set_option("Hash", &self.hash.to_string())?;
-        engine.set_option("Move Overhead", "0")?;
-        let warning = engine.set_option("SyzygyPath", self.syzygy.as_deref().unwrap_or_default())?;
+        engine.set(Setting::Threads(threads as i32))?;
+        engine.set(Setting::Hash(self.hash))?;
+        engine.set(Setting::MoveOverhead(0))?;
+        let warning = engine.set(Setting::SyzygyPath(self.syzygy.clone().unwrap_or_default()))?;
         Ok((engine, warning))
     }
 }

@@ -1,37 +1,41 @@
 //! `tabiya review`
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::ensure;
 use clap::ArgGroup;
+use tabiya_core::game::Color;
+use tabiya_core::game::chess::Chess;
+use tabiya_core::human::Mind;
+use tabiya_core::text::{one_line, quote};
+use tabiya_engine::Limits;
+use tabiya_files::{Draft, FileError, Fingerprint, keep_apart, spare_others, starts_with_mark};
+use tabiya_record::{RawGame, Record, file_lines, pgn_games};
+use tabiya_study::coach::weakness::{self, Game, GameSummary, Weaknesses};
+use tabiya_study::review::{
+    Done, EXERCISE_ID, Earlier, Ledger, REVIEW_TAG, Review, annotated, exercises, html, review_all,
+};
 
 use super::engines::positive;
+use super::input::{self, Decoding};
 use super::progress::{Progress, warn};
 use super::resources::Resources;
 use super::weaknesses;
-use crate::coach::weakness::{self, Game, GameSummary, Weaknesses};
-use crate::engine::Limits;
-use crate::files::{Draft, FileError, Fingerprint, keep_apart, open_input, spare_others, starts_with_mark};
-use crate::game::Color;
-use crate::game::chess::Chess;
-use crate::human::Mind;
-use crate::record::{Record, pgn_games};
-use crate::review::{Done, EXERCISE_ID, Earlier, Ledger, Review, annotated, exercises, html, review_all};
-use crate::text::{file_lines, one_line, quote};
-
-/// The tag by which a review knows its own earlier output.
-const MARK: &str = "TabiyaReview";
 
 /// Find the mistakes in games, and say why they are mistakes
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("files").multiple(true))]
 pub struct Arguments {
-    /// A PGN file, or - for standard input
+    /// A PGN file, an archive or a folder of them, or - for standard input
     games: PathBuf,
+    #[command(flatten)]
+    decoding: Decoding,
     /// Milliseconds for each position
     #[arg(long, value_name = "MS", default_value_t = 100, value_parser = positive::<u32>)]
     movetime: u32,
@@ -77,12 +81,12 @@ struct Outputs<'a> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let path = &arguments.games;
-    let games = || Ok::<_, FileError>(pgn_games(file_lines(open_input(path)?)));
+    let games = || input::games(std::slice::from_ref(path), arguments.decoding.encoding);
     // A pipe can be read only once, so its games are not counted first.
-    let total = if path.is_file() { games()?.count() } else { usize::MAX };
-    let mut games = games()?.peekable();
+    let total = if path.is_file() || path.is_dir() { games().count() } else { usize::MAX };
+    let mut games = games().peekable();
+    games.next_if(Result::is_err).transpose()?;
     ensure!(games.peek().is_some(), FileError::new(path, "it holds no game"));
-
     let threads = arguments.resources.threads();
     let at_once = threads.min(total);
     let engines = (0..at_once).map(|_| arguments.resources.engine(threads / at_once));
@@ -96,11 +100,24 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut outputs, earlier) = Outputs::open(arguments)?;
     let (progress, mut status, mut done) = (Progress::new("games", 0, total as u64), ExitCode::SUCCESS, 0);
     let warn = |text: String| progress.say(format_args!("warning: {text}"));
+    // The files of the games that are under way.
+    let (files, mut failure) = (Mutex::new(VecDeque::new()), None);
+    let games = games.map_while(|found| {
+        let (file, game) = found.map_err(|cause| failure = Some(cause)).ok()?;
+        game.iter().filter_map(RawGame::garbled).for_each(|flaw| warn(flaw.in_file(&file).to_string()));
+        files.lock().ok()?.push_back(file);
+        Some(game)
+    });
     review_all(games, earlier, (engines, &limits), &warn, |game| -> anyhow::Result<()> {
+        let path = &files
+            .lock()
+            .ok()
+            .and_then(|mut files| files.pop_front())
+            .unwrap_or_else(|| path.as_path().into());
         match game {
             Done::Reviewed { review, fresh } => {
-                if let Some((ledger, opinions)) = outputs.ledger.as_mut().zip(fresh) {
-                    ledger.append(&review.record.tree.history(), &opinions)?;
+                if let Some((ledger, evaluations)) = outputs.ledger.as_mut().zip(fresh) {
+                    ledger.append(&review.record.tree.history(), &evaluations)?;
                 }
                 for flaw in &review.record.warnings {
                     warn(format!("game {}: {}", review.number, flaw.clone().in_file(path)));
@@ -119,7 +136,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     })?;
     drop(progress);
     outputs.finish()?;
-    Ok(status)
+    failure.map_or(Ok(status), |cause| Err(cause.into()))
 }
 
 impl<'a> Outputs<'a> {
@@ -195,15 +212,15 @@ impl<'a> Outputs<'a> {
 
 fn marked(review: Review) -> Record<Chess> {
     let mut record = annotated(review);
-    if record.tags.get(MARK).is_none() {
-        record.tags.add(MARK, "1");
+    if record.tags.get(REVIEW_TAG).is_none() {
+        record.tags.add(REVIEW_TAG, "1");
     }
     record
 }
 
 fn is_reviewed_pgn(file: File) -> bool {
     let mut games = pgn_games(file_lines(file)).peekable();
-    games.peek().is_some() && games.all(|game| game.is_ok_and(|game| game.tags.get(MARK).is_some()))
+    games.peek().is_some() && games.all(|game| game.is_ok_and(|game| game.tags.get(REVIEW_TAG).is_some()))
 }
 
 fn is_report(file: File) -> bool {

@@ -1,6 +1,5 @@
 //! `tabiya suite`
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,18 +8,19 @@ use std::time::Duration;
 use anyhow::ensure;
 use clap::value_parser;
 use serde_json::{Value, json};
+use tabiya_core::game::{Rules, Variant, with_rules};
+use tabiya_engine::Score;
+use tabiya_files::{FileError, keep_apart};
+use tabiya_lab::arena::suite::{self, Attempt, Effort, Problem};
+use tabiya_lab::arena::{Contestant, check_engines};
+use tabiya_lab::referee::{Log, Pace};
+use tabiya_record::epd::{self, Item};
+use tabiya_record::{Encoding, Flaw, each_file};
 
 use super::engines::{Engines, MoveLimits};
-use super::progress::{Progress, say};
+use super::input::Decoding;
+use super::progress::{Progress, say, warn};
 use super::table::lay_out;
-use crate::arena::suite::{self, Attempt, Effort, Problem};
-use crate::arena::{Contestant, check_engines};
-use crate::engine::Score;
-use crate::files::{FileError, InFile, keep_apart};
-use crate::game::{Game, Rules, Variant, with_game};
-use crate::record::epd::{self, Item};
-use crate::referee::{Log, Pace};
-use crate::text::file_lines;
 
 /// Nothing is at stake in overstepping `--movetime`, so only an engine that hangs is cut off.
 const MARGIN: Duration = Duration::from_secs(5);
@@ -30,6 +30,8 @@ const MARGIN: Duration = Duration::from_secs(5);
 pub struct Arguments {
     /// An EPD file with bm, am or dm operations
     file: PathBuf,
+    #[command(flatten)]
+    decoding: Decoding,
     #[command(flatten)]
     limits: MoveLimits,
     #[command(flatten)]
@@ -56,7 +58,7 @@ struct Row {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(arguments.variant, G => solve::<<G as Game>::Rules>(arguments))
+    with_rules!(arguments.variant, R => solve::<R>(arguments))
 }
 
 fn solve<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
@@ -68,7 +70,7 @@ fn solve<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         "each engine needs --movetime, --nodes or --depth, and no clock"
     );
     keep_apart(Some(&arguments.file), arguments.log.as_slice())?;
-    let (problems, bad_lines) = read::<R>(&arguments.file, arguments.variant)?;
+    let (problems, bad_lines) = read::<R>(&arguments.file, arguments.decoding.encoding, arguments.variant)?;
     check_engines(&mut contestants, arguments.variant, say)?;
     let log = arguments.log.as_deref().map(Log::open).transpose()?;
 
@@ -92,25 +94,41 @@ fn solve<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// The problems, and the numbers of the bad lines, which are reported as they are met.
-fn read<R: Rules>(path: &Path, variant: Variant) -> anyhow::Result<(Vec<Problem<R>>, Vec<usize>)> {
+fn read<R: Rules>(
+    path: &Path,
+    encoding: Encoding,
+    variant: Variant,
+) -> anyhow::Result<(Vec<Problem<R>>, Vec<usize>)> {
     let (mut problems, mut bad_lines) = (Vec::new(), Vec::new());
-    for item in epd::read::<R>(file_lines(File::open(path).in_file(path)?), variant) {
-        let problem = match item {
-            Item::Position(epd) => Problem::new(&epd).map_err(|cause| (epd.line, cause)),
-            Item::Error(flaw) => Err((flaw.line, flaw.cause)),
-            Item::Warning(flaw) => {
-                say(format_args!("warning: {}", flaw.in_file(path)));
-                continue;
-            }
-        };
-        match problem {
-            Ok(problem) => problems.push(problem),
-            Err((line, cause)) => {
-                say(format_args!("error: {}", FileError::at_line(path, line, cause)));
-                bad_lines.push(line);
+    let mut garbled = None;
+    each_file(path, encoding, &mut |path, lines| {
+        let lines = lines.inspect(|line| {
+            garbled = garbled.take().or_else(|| {
+                line.as_ref()
+                    .ok()
+                    .and_then(|line| Some(Flaw::garbled(line.number, &line.text)?.in_file(path)))
+            })
+        });
+        for item in epd::read::<R>(lines, variant) {
+            let problem = match item {
+                Item::Position(epd) => Problem::new(&epd).map_err(|cause| (epd.line, cause)),
+                Item::Error(flaw) => Err((flaw.line, flaw.cause)),
+                Item::Warning(flaw) => {
+                    say(format_args!("warning: {}", flaw.in_file(path)));
+                    continue;
+                }
+            };
+            match problem {
+                Ok(problem) => problems.push(problem),
+                Err((line, cause)) => {
+                    say(format_args!("error: {}", FileError::at_line(path, line, cause)));
+                    bad_lines.push(line);
+                }
             }
         }
-    }
+        anyhow::Ok(())
+    })?;
+    warn(garbled.as_slice());
     ensure!(!problems.is_empty(), FileError::new(path, "it holds no position to solve"));
     Ok((problems, bad_lines))
 }

@@ -6,14 +6,14 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
+use tabiya_core::game::{Features, Trainable, Variant, with_game};
+use tabiya_core::nnue::{Head, Shape};
+use tabiya_engine::host::load_network;
+use tabiya_files::{self as files, Fingerprint, InFile};
+use tabiya_lab::train::trainer::{Event, Schedule, Trainer};
+use tabiya_lab::train::{Dataset, Model, USUAL_WEIGHT_DECAY, initial_network};
 
 use super::progress::{Progress, say};
-use crate::engine::load_network;
-use crate::files::{self, Fingerprint, InFile};
-use crate::game::{Features, Trainable, Variant, with_game};
-use crate::nnue::{Head, Shape};
-use crate::train::trainer::{Event, Schedule, Trainer};
-use crate::train::{Dataset, Model, USUAL_WEIGHT_DECAY, initial_network};
 
 /// Train a network on the files that `datagen` made
 #[derive(clap::Args)]
@@ -115,7 +115,7 @@ fn make_network<G: Trainable>(arguments: &Arguments) -> anyhow::Result<ExitCode>
     say(format_args!(
         "{}; {} positions, and {} held out",
         model.shape(),
-        dataset.len(),
+        dataset.samples(),
         dataset.validation.len()
     ));
     let settings = Fingerprint::default()

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::arena::tuning::Parameter;
-use crate::search::Params;
+use tabiya_core::search::Params;
+use tabiya_lab::arena::tuning::Parameter;
 
 pub fn run() -> anyhow::Result<ExitCode> {
     for tunable in Params::TUNABLES {

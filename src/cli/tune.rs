@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use clap::{ArgGroup, value_parser};
+use tabiya_core::game::{Rules, with_rules};
+use tabiya_core::text::quote;
+use tabiya_files::{self as files, Fingerprint, keep_apart};
+use tabiya_lab::arena::tuning::{LEGEND, Parameter, Spsa, Tuning, plot};
+use tabiya_lab::arena::{Match, Schedule, Stop, check_engines};
+use tabiya_lab::referee::UciPlayer;
 
 use super::games::{self, Games};
 use super::progress::{Progress, say};
-use crate::arena::tuning::{LEGEND, Parameter, Spsa, Tuning, plot};
-use crate::arena::{Match, Schedule, Stop, check_engines};
-use crate::files::{self, Fingerprint, keep_apart};
-use crate::game::{Game, Rules, with_game};
-use crate::referee::UciPlayer;
-use crate::text::quote;
 
 const PLOT_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -50,7 +50,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(arguments.play.variant, G => tune::<<G as Game>::Rules>(arguments))
+    with_rules!(arguments.play.variant, R => tune::<R>(arguments))
 }
 
 fn tune<R: Rules>(arguments: &Arguments) -> anyhow::Result<ExitCode> {

@@ -3,9 +3,10 @@
 use std::io::{self, BufReader, IsTerminal, Write};
 use std::process::ExitCode;
 
-use crate::engine::Engine;
-use crate::text::{Lines, TextLine};
-use crate::uci::serve;
+use tabiya_engine::Engine;
+use tabiya_engine::uci::serve;
+use tabiya_files::{Lines, TextLine};
+use tabiya_lab::genfens;
 
 const GREETING: &str = concat!(
     "tabiya ",
@@ -17,7 +18,12 @@ pub fn run() -> anyhow::Result<ExitCode> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
         writeln!(io::stdout(), "{GREETING}")?;
     }
-    serve(Engine::new()?, Lines::new(BufReader::new(io::stdin())).map_while(Result::ok), io::stdout())?;
+    serve(
+        Engine::new()?,
+        Lines::new(BufReader::new(io::stdin())).map_while(Result::ok),
+        io::stdout(),
+        genfens::openings,
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -25,6 +31,6 @@ pub fn run() -> anyhow::Result<ExitCode> {
 pub fn run_commands(commands: Vec<String>) -> anyhow::Result<ExitCode> {
     let lines =
         commands.into_iter().zip(1..).map(|(text, number)| TextLine { number, text, too_long: false });
-    serve(Engine::new()?, lines, io::stdout())?;
+    serve(Engine::new()?, lines, io::stdout(), genfens::openings)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,18 +1,19 @@
 //! What `tabiya review --player` prints after the games.
 
 use serde_json::{Value, json};
+use tabiya_core::text::one_line;
+use tabiya_study::coach::weakness::{Example, Game, Group, Weaknesses, faults_by_kind};
+use tabiya_study::review::Judgement;
 
 use super::table::lay_out;
-use crate::coach::weakness::{Example, Game, Group, Weaknesses, faults_by_kind};
-use crate::review::Judgement;
-use crate::text::one_line;
 
 /// Rows in a table, and examples on a line.
 const MOST_ROWS: usize = 15;
 const MOST_EXAMPLES: usize = 3;
 
 pub fn text(player: &str, report: &Weaknesses) -> String {
-    let rating = report.looks_like.map(|rating| format!("; plays like {rating}")).unwrap_or_default();
+    let rating =
+        report.looks_like.map(|rating| format!("; plays like {rating} in Lichess rapid")).unwrap_or_default();
     let mut parts = vec![format!(
         "{}: games {}, accuracy {:.0}%{rating}\nA point is one hundredth of the chances of winning.\n",
         one_line(player),
@@ -60,11 +61,7 @@ fn table(title: &str, groups: &[Group]) -> String {
         [title, "Inaccuracies", "Mistakes", "Blunders", "Points", "In 100 moves"].map(String::from).to_vec();
     let row = |group: &Group| {
         let points = [group.points, group.per_100_moves].map(|points| format!("{points:.0}"));
-        [group.name.clone()]
-            .into_iter()
-            .chain(group.faults.map(|count| count.to_string()))
-            .chain(points)
-            .collect()
+        [group.label()].into_iter().chain(group.faults.map(|count| count.to_string())).chain(points).collect()
     };
     let rows: Vec<_> = [headings].into_iter().chain(groups.iter().take(MOST_ROWS).map(row)).collect();
     let more = groups.len().saturating_sub(MOST_ROWS);

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, bail};
-
-use crate::text::quote;
+use tabiya_core::text::quote;
 
 /// The words that have not been taken yet.
 pub struct Words {

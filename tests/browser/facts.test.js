@@ -105,3 +105,80 @@ test("a person does not resign a position that is only worse", async (_, { serve
     assert.equal((await answer(server, "move", question)).manner.resigns, false);
   }
 });
+
+test("a rated game counts once, whatever its players are named and however often it is loaded", async (you, {
+  server,
+}) => {
+  await you.play("e2-e4");
+  await you.hasPlies(2);
+  const [unfinished, resign] = [await you.saved("pgn"), await you.button("Resign").boundingBox()];
+  await you.press("Resign", "Resign");
+  await you.reads("#state", "resignation");
+  const takeBack = await you.button("Take back").boundingBox();
+  assert.ok(takeBack.x + takeBack.width <= resign.x);
+  await you.press("Analyse", "Details");
+  await you.page.getByLabel("White", { exact: true }).fill("Ann");
+  await you.press("Close");
+  await eventually(async () => assert.match(await server.games(), /White "Ann"/));
+  await you.load(unfinished);
+  await you.reads("#rated", "loaded from a file");
+  await you.press("Resign", "Resign");
+  await eventually(async () => assert.equal((await server.games()).match(/Result "0-1"/g).length, 2));
+  assert.deepEqual(await answer(server, "coach/rating", {}), { rating: 1025, games: 1 });
+});
+
+test("two games with the same moves, begun in the same second, stay two in another library", async (you, {
+  server,
+}) => {
+  await you.page.clock.setFixedTime(0);
+  for (const count of [1, 2]) {
+    await you.start(["Two people"]);
+    await you.sees("e2, white pawn");
+    await you.play("e2-e4");
+    await eventually(async () => assert.equal((await server.games()).match(/1\. e4/g).length, count));
+  }
+  const [input, other] = [
+    await (await server.ask("library/export", {})).text(),
+    join(server.folder, "other"),
+  ];
+  assert.match(
+    String(execFileSync(BINARY, ["library", "import", "-", "--library", other], { input })),
+    /added 2/,
+  );
+});
+
+test("a reviewed export is a duplicate at home, and brings its review and puzzles to another library", async (you, {
+  server,
+}) => {
+  await you.load('[White "Ann"] 1. f3 {Mine} e5 2. g4 (2. e4) Qh4# 0-1');
+  await you.press("Review the game");
+  await you.reads(".reasons", /g4\?\? Ann/);
+  assert.equal(await you.button("Practise Black's mistakes").count(), 0);
+  const pgn = await (await server.ask("library/export", {})).text();
+  assert.match(pgn, /g4 \$4\s.*Blunder/);
+  assert.equal((await answer(server, "library/import/x", pgn)).duplicates, 1);
+  const fresh = await new Server().start();
+  try {
+    const [id] = (await answer(fresh, "library/import/x", pgn)).ids;
+    assert.equal((await answer(fresh, "coach/review", { id })).state, "done");
+    assert.doesNotMatch(JSON.stringify(await answer(fresh, "library/open", { id })), /Blunder|eval|review/);
+    await eventually(async () => assert.ok((await answer(fresh, "coach/practice", {})).puzzle));
+    assert.equal(await fresh.games(), await server.games());
+  } finally {
+    await fresh.stop();
+  }
+});
+
+test("a position that is being set up outlasts a reload and other modes", async (you) => {
+  await you.press("Set up");
+  await you.sees("e2, white pawn");
+  await you.click("d1", "h5");
+  await you.sees("h5, white queen");
+  await you.page.reload();
+  await you.sees("h5, white queen");
+  await you.press("Library", "Set up");
+  await you.sees("h5, white queen");
+  await you.load("1. e4 *");
+  await you.press("Set up", "Go back to it");
+  await you.sees("h5, white queen", "e2, white pawn");
+});

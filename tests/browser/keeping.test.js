@@ -51,7 +51,7 @@ test("the games that version 1 stored move into the library whole", async (you, 
     .getByRole("row", { name: /Turf Wars/ })
     .getByRole("button", { name: /Player 1/ })
     .click();
-  await you.reads("#goals", "White 1 – 0 Black");
+  await you.reads("#goals", "Player 1 1 – 0 Player 2");
   await you.reads("#half-clock", /^9:5/);
   const games = await server.games();
   assert.match(games, /1\. Rd5@d8# 1-0.*1\.\.\. @e4 \*/);
@@ -112,6 +112,9 @@ test("a Latin-1 file of several games lists them and names the fault in a bad on
     .getByLabel("Open a file")
     .setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer: Buffer.from(pgn, "latin1") });
   await you.reads("#import-report", /1 game added, 1 unreadable.*line 7: 'Nf6' is not a legal move/);
+  await you.page.getByLabel("Read the file again as").selectOption("windows-1252");
+  await you.page.getByLabel("From the last file").click();
+  await you.reads("#found", /^1 game/);
   await you.page.getByRole("button", { name: /Réti/ }).click();
   await you.reads("#result", "1 – 0");
   await you.paste("8/8/8/8/8/8/8/K7 w - -\n7k/8/8/8/8/8/8/KQ6 w - -");

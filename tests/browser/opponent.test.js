@@ -23,7 +23,7 @@ test("chess is played like a person by default, whose resignation gives the user
   await you.reads("#state", "White wins by resignation");
   assert.deepEqual([questions[0].human, questions[0].level], [true, 1200]);
   await you.press("New game");
-  await you.reads(".own-rating", "Your rating is 1375, after 1 game");
+  await you.reads(".own-rating", "Your rating is 1375 on that scale, after 1 game");
   await you.press("Match my level");
   await you.reads("#dialog", "Level: 1400");
 });
@@ -38,7 +38,7 @@ test("a draw offer stands until the user moves, and a game with a hint is not ra
   await you.hasPlies(4);
   assert.equal(await you.button("Accept").count(), 0);
   await you.press("Hint");
-  await eventually(async () => assert.doesNotMatch(await server.games(), /BlackElo/));
+  await you.reads("#rated", "Unrated: a hint was given");
   await you.play("f1-c4");
   await you.press("Accept");
   await you.reads("#state", "Draw by agreement");
@@ -69,4 +69,23 @@ test("people's moves show beside the engine's lines", async (you, { server }) =>
   const game = { variant: "chess", moves: ["e2e4"] };
   assert.ok((await answer(server, "move", { game, level: 1500, human: true })).manner.time >= 400);
   assert.equal((await answer(server, "move", { game, level: 1500 })).manner, null);
+});
+
+test("a draw that is agreed at once is not rated", async (you, { server }) => {
+  await script(you, [["e7e5", { offersDraw: true }]]);
+  await you.play("e2-e4");
+  await you.reads("#rated", /^Rated/);
+  await you.press("Accept");
+  await you.reads("#rated", "a draw was agreed before move 30");
+  await eventually(async () => assert.match(await server.games(), /Result "1\/2-1\/2"/));
+  assert.equal((await answer(server, "coach/rating", {})).games, 0);
+});
+
+test("the engine's lines are of the position that is previewed", async (you) => {
+  await you.load("1. e4 *");
+  await you.page.getByLabel("Evaluation").check();
+  await you.page.locator("#likely button").first().click();
+  await you.reads("#lines li .ply", /^2\. /);
+  await you.page.locator("#likely button").first().click();
+  await you.reads("#glance", /1… e5\s*2\. /);
 });

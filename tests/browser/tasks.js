@@ -111,6 +111,7 @@ export function tasks(test) {
     await you.page.getByLabel("Opening").fill("sicilian");
     await you.page.getByLabel("Player", { exact: true }).fill("player 1000");
     await you.reads("#found", /^1 game/);
+    // Playwright cannot take a download from Debian's Firefox. In Chromium, facts.test.js takes the real one.
     await you.page.evaluate(() => (URL.createObjectURL = (blob) => ((window.download = blob), "#")));
     await you.page.evaluate(() => (HTMLAnchorElement.prototype.click = () => {}));
     await you.press("Export all");
@@ -133,15 +134,23 @@ export function tasks(test) {
     await you.page.locator(".claim").first().waitFor({ state: "attached" });
     assert.match(await you.saved("pgn"), /Nf6 \$4 {\[%eval #1\] Blunder/);
 
-    await you.press("Practise");
+    await you.sees("f6, black knight");
+    assert.ok(await you.page.locator("#table.flipped").isVisible());
+    await you.press("Coach");
+    await you.reads(".bar", /as Black \(1 game\)/);
+    await you.button("Practise this").first().click();
     await you.reads("#task", "Black to play");
     await you.click("a7", "a6");
     await you.reads("#feedback", /Not that one.*Qxf7#/);
     await you.sees("f7, white queen");
+    await you.reads("#tally", /New0.*Failed1/);
     await you.press("Try again");
     await you.sees("a7, black pawn");
     await you.click("g7", "g6");
-    await you.reads("#feedback", /Solved.*comes back in 10 minutes/);
+    await you.reads(
+      "#feedback",
+      /Solved.*The move in the game, 3... Nf6\?\?, was a blunder.*comes back in 10 minutes/,
+    );
 
     await server.kill();
     await server.start();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { withBrowser } from "./support.js";
+import { eventually, withBrowser } from "./support.js";
 
 const test = withBrowser();
 const SHOT = "k7/8/8/8/3R4/8/8/K7 w d4";
@@ -53,23 +53,81 @@ test("Turf Wars: a match goes through its halves, and comes back whole from a fi
   await you.reads("#black-clock", /This turn 9:/);
   await you.page.clock.fastForward("11:00");
   await you.reads("#notice", "Black took too long over a turn");
-  await you.reads("#goals", "White 2 – 0 Black");
+  await you.reads("#goals", "Player 1 2 – 0 Player 2");
   await you.page.clock.fastForward("03:20:00");
   await you.reads("#half-name", "Second half");
   await you.reads("#black-name", "Player 1");
 
   await you.load((await you.saved("pgn")).replaceAll("Player 1", "Ann"));
   await you.reads("#black-name", "Ann");
-  await you.reads("#half", /White 0 – 2 Black\s*Second half/);
+  await you.reads("#half", /Ann 2 – 0 Player 2\s*Second half/);
   await you.reads("#black-clock", "This turn");
   await you.page.clock.fastForward("03:21:00");
-  await you.reads(".status", "0 – 1 Full time: Black wins by 2 to 0");
+  await you.reads(".status", "2 – 0 Full time: Ann wins by 2 to 0");
   await you.press("Point 1");
   await you.sees("d8, ball");
   assert.equal(
     (await (await server.ask("library/list", { filter: {}, offset: 0, limit: 9 })).json()).total,
     2,
   );
+});
+
+test("Turf Wars: the limit of a turn is told, and a chance of a goal is shown to both sides", async (you) => {
+  await you.press("New game");
+  await you.page.getByLabel("Turf Wars").check();
+  await you.page.getByLabel("Minutes a half").fill("1");
+  await you.reads("#dialog", "A turn may take 3 seconds");
+  await you.press("Start");
+  await you.reads("#black-clock", "This turn 0:03");
+  await you.startAt(SHOT.replace(" w ", " b "), [], { "Minutes a half": "" });
+  await you.reads("#state", "White threatens a goal");
+  await you.play("a8-b8");
+  await you.click("d4");
+  assert.match(await you.marks("scores"), /^(?!.*a4).*d5/);
+});
+
+test("Turf Wars: Save and Take back keep the half's clock, and a match saved just after a goal goes on", async (you) => {
+  await you.page.clock.install();
+  await you.page.reload();
+  await you.startAt("k7/8/8/8/3R4/8/8/K7 b d4", [], { "Minutes a half": "200" });
+  await you.play("a8-b8");
+  await you.page.clock.fastForward("05:00");
+  await you.reads("#half-clock", /^3:1[45]/);
+  assert.match(await you.saved("pgn"), /HalfLeft "11(6..|700)"/);
+  await you.play("a1-a2");
+  await you.press("Take back");
+  await you.reads("#half-clock", /^3:(19|20)/);
+  await you.page.clock.pauseAt((await you.page.evaluate(() => Date.now())) + 1000);
+  await you.play("d4-d5-d8");
+  await you.reads("#state", "Goal for White");
+  const pgn = await you.saved("pgn");
+  await you.page.clock.resume();
+  await you.load(pgn.replaceAll("Player 1", "Ann"));
+  await you.reads("#state", "Black places the ball");
+  await you.reads("#goals", "Ann 1 – 0 Player 2");
+});
+
+test("Turf Wars: a resigned match stays so when a second tab opens Set up, and its winner is named", async (you, {
+  arrive,
+  server,
+}) => {
+  await you.start(["Turf Wars", "Two people"], { "Minutes a half": "200" });
+  await you.play("d4");
+  const other = await arrive();
+  await other.page.evaluate(() =>
+    addEventListener("focus", (event) => event.stopImmediatePropagation(), true),
+  );
+  await other.press("Library");
+  await other.page.getByRole("button", { name: /Player 1/ }).click();
+  await other.reads("#state", "White to move");
+  await you.press("Resign", "White resigns");
+  await you.reads("#state", "Player 2 wins by resignation");
+  await you.reads("#half-name", "Ended in the first half");
+  await eventually(async () => assert.match(await server.games(), /MatchResult "0-1"/));
+  await other.press("Set up");
+  await other.reads("#notice", "changed in another tab");
+  await other.press("Library");
+  await other.reads("#games .result", "0–0 Player 2 won");
 });
 
 test("Turf Wars: the engine places the ball and replies", async (you) => {

@@ -157,3 +157,96 @@ fn gzip_and_xz_give_the_same_games_and_a_cut_file_is_named() {
         assert!(imported(&packed[..packed.len() - 9]).1.contains("cut short"));
     }
 }
+
+#[test]
+fn archives_and_folders_give_the_games_of_their_files() {
+    let folder = Folder::new();
+    let zip = {
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, text) in [("a.pgn", game(1)), ("__MACOSX/._a.pgn", "junk".into()), ("more/b.PGN", game(2))]
+        {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    };
+    let packed = compress_to_vec(game(3).as_bytes(), CompressionLevel::Fastest);
+    let members = [("1.zip", &zip[..]), ("2.pgn.zst", &packed), ("photo.jpg", b"\xff\xd8")];
+    let mut tar = tar::Builder::new(Vec::new());
+    std::fs::create_dir(folder.path().join("all")).unwrap();
+    for (name, bytes) in members {
+        let mut header = tar::Header::new_ustar();
+        header.set_size(bytes.len() as u64);
+        tar.append_data(&mut header, name, bytes).unwrap();
+        folder.write(&format!("all/{name}"), bytes);
+    }
+    folder.write("all.tar", tar.into_inner().unwrap());
+    for (path, games) in [("all/1.zip", 2), ("all.tar", 3), ("all", 3)] {
+        folder.succeed(&format!("library import {path} --library {games}{}", path.len()));
+        let pgn = folder.succeed(&format!("library export --library {games}{}", path.len()));
+        assert_eq!(tags(&pgn, "Round"), ["1", "2", "3"][..games], "{path}");
+        assert_eq!(
+            folder.succeed(&format!("review {path} --nodes 1 --json")).lines().count(),
+            games,
+            "{path}"
+        );
+    }
+    assert!(imported(&zip[..zip.len() - 9]).1.contains("zip"));
+}
+
+#[test]
+fn another_encoding_is_named_and_mended_and_a_broken_byte_costs_one_character() {
+    let folder = Folder::new();
+    folder.write("in.pgn", b"[White \"\xd2\xe0\xeb\xfc\"] 1. e4 *");
+    assert!(
+        String::from_utf8(folder.run(&format!("{IMPORT} in.pgn")).stderr).unwrap().contains("--encoding")
+    );
+    folder.succeed(&format!("{IMPORT} in.pgn --encoding windows-1251"));
+    assert_eq!(tags(&folder.succeed(EXPORT), "White"), ["Таль"]);
+    assert_eq!(folder.json("review in.pgn --nodes 1 --encoding cp1251")["white"], "Таль");
+    folder.refuse(&format!("{IMPORT} in.pgn --encoding klingon"), "there is no encoding");
+    let (pgn, said) = imported(["[White \"Réti\"] [Black \"Hü".as_bytes(), b"\xffbner\"] 1. e4 *"].concat());
+    assert!(
+        pgn.contains("Réti") && pgn.contains("Hü\u{fffd}bner") && said.contains("line 1"),
+        "{pgn} {said}"
+    );
+}
+
+#[test]
+fn braces_inside_a_comment_neither_lose_nor_invent_a_move() {
+    for text in [
+        "1. e4 {so {d5} e6 is bad} e5 2. Nf3 *",
+        "1. e4 {so {sad} e5 2. Nf3 {good} *",
+        "1. e4 {a {b} {c}} e5 2. Nf3 *",
+    ] {
+        let folder = Folder::new();
+        folder.write("in.pgn", text);
+        let moves = folder.json("review in.pgn --nodes 1")["moves"].as_array().unwrap().clone();
+        assert_eq!(moves.iter().map(|mv| &mv["san"]).collect::<Vec<_>>(), ["e4", "e5", "Nf3"], "{text}");
+    }
+}
+
+#[test]
+fn puzzles_in_pgn_are_added() {
+    let folder = Folder::new();
+    folder.write("mates.pgn", "[FEN \"6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\"]\n\n1. Ra8# 1-0\n");
+    assert_eq!(
+        folder.succeed("library add-puzzles mates.pgn --library mine"),
+        "mates: added 1, duplicates 0, unreadable 0\n"
+    );
+}
+
+#[test]
+fn a_reviewed_file_is_the_same_game_and_notes_added_to_it_since_are_kept() {
+    let folder = Folder::new();
+    folder.write("in.pgn", "1. f3 {Mine} e5 2. g4 (2. e4) Qh4# 0-1");
+    folder.succeed(&format!("{IMPORT} in.pgn"));
+    folder.succeed("review in.pgn --nodes 2000 --threads 1 -o once.pgn");
+    folder.succeed("review once.pgn --nodes 2000 --threads 1 -o twice.pgn");
+    assert_eq!(folder.text("once.pgn"), folder.text("twice.pgn"));
+    assert!(folder.succeed(&format!("{IMPORT} once.pgn")).contains("duplicates 1"));
+    folder.write("edited.pgn", folder.text("once.pgn").replacen("{[%eval #-1]", "{Oops [%eval #-1]", 1));
+    assert!(folder.succeed(&format!("{IMPORT} edited.pgn")).contains("updated 1"));
+    let pgn = folder.succeed(EXPORT);
+    assert!(pgn.contains("{Oops}") && pgn.matches("Blunder").count() == 1, "{pgn}");
+}

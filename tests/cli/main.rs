@@ -13,6 +13,7 @@ mod notation;
 mod openbench;
 mod public_data;
 mod ratings;
+mod resaved;
 mod resume;
 mod reviews;
 mod saved_files;

@@ -1,4 +1,4 @@
-//! Games as people paste them, through each command that reads some. `src/record` tests the many spellings.
+//! Games as people paste them, through each command that reads some. `crates/record` tests the many spellings.
 
 use serde_json::Value;
 

@@ -70,7 +70,7 @@ fn only_requests_from_its_own_page_are_answered() {
         (format!("Host: {host}\r\nOrigin: null"), "403"),
     ] {
         assert!(
-            server.ask_with("view", &headers, CHESS).starts_with(&format!("HTTP/1.1 {status}")),
+            server.ask_with("scene", &headers, CHESS).starts_with(&format!("HTTP/1.1 {status}")),
             "{headers}"
         );
     }
@@ -104,7 +104,7 @@ fn a_point_of_turf_wars_is_drawn_by_repetition_unless_it_is_part_of_a_match() {
     let server = Server::start();
     let moves = r#""a1a2", "h8h7", "a2a1", "h7h8", "a1a2", "h8h7", "a2a1", "h7h8""#;
     let point = format!(r#""variant": "turfwars", "fen": "7k/8/8/8/8/8/8/K7 w d4", "moves": [{moves}]"#);
-    assert!(server.ask("view", &format!("{{{point}}}")).contains("Draw by threefold repetition"));
+    assert!(server.ask("scene", &format!("{{{point}}}")).contains("Draw by threefold repetition"));
     assert!(server.ask("scene", &format!(r#"{{{point}, "inMatch": true}}"#)).contains(r#""ending":null"#));
 }
 
@@ -113,11 +113,10 @@ fn bad_questions_are_refused_with_their_cause() {
     let server = Server::start();
     let long = format!(r#"{{"variant": "chess", "moves": [{}"e2e4"]}}"#, r#""e2e4","#.repeat(12_000));
     for (route, body, cause) in [
-        ("view", r#"{"variant": "shogi"}"#, "unknown variant `shogi`"),
-        ("view", r#"{"variant": "trid", "moves": ["e2e4"]}"#, "illegal move 'e2e4'"),
-        ("view", &long, "the limit is 12000 plies"),
+        ("scene", r#"{"variant": "shogi"}"#, "unknown variant `shogi`"),
+        ("scene", r#"{"variant": "trid", "moves": ["e2e4"]}"#, "illegal move 'e2e4'"),
+        ("scene", &long, "the limit is 12000 plies"),
         ("move", r#"{"game": {"variant": "chess"}, "level": 7}"#, "UCI_Elo"),
-        ("review", r#"{"variant": "turfwars"}"#, "only games of chess"),
         ("import/chess/0", "1. e4", "no game or position"),
         ("import/chess/1", &" ".repeat((16 << 20) + 1), "413"),
     ] {
@@ -155,7 +154,7 @@ fn searches_are_limited_and_stop_when_their_asker_leaves() {
         askers.push(server.send("move", &format!("Host: {}", server.host), &think(60_000)));
         server.ask("move", &think(1)).contains("the limit is 8 searches")
     });
-    assert!(askers.len() >= 8 && server.ask("view", CHESS).contains("e2e4"));
+    assert!(askers.len() >= 8 && server.ask("scene", CHESS).contains("e2e4"));
     drop(askers);
     // Left alone they would hold their permits for a minute, which is longer than these tries take.
     assert!((0..2000).any(|_| {

@@ -46,7 +46,7 @@ fn eval_shows_both_terms_and_material_switches_the_network_off() {
 #[test]
 fn a_bad_network_file_is_named_and_the_old_network_stays() {
     let (folder, mut client) = (Folder::new(), Client::new());
-    let network = include_bytes!(env!("TABIYA_CHESS_NETWORK"));
+    let network = tabiya_nets::CHESS.bytes();
     folder.write("good net", network);
     folder.write("cut", &network[..network.len() - 1]);
     folder.write("text", "not a network");

@@ -1,11 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { charge, dial, restoreClocks } from "../../src/web/page/state/clock.js";
-import { flattenParts, newGame, newPart, newPlay, tag, withTags } from "../../src/web/page/state/game.js";
-import { Keeper } from "../../src/web/page/state/keeper.js";
-import { resume, withSeats, withStanding } from "../../src/web/page/state/sheet.js";
-import { annotate, lineEnd, nodesAlong } from "../../src/web/page/state/tree.js";
-import { Premove, Turn } from "../../src/web/page/state/turn.js";
+import { charge, dial, restoreClocks } from "../../crates/board/page/state/clock.js";
+import {
+  flattenParts,
+  newGame,
+  newPart,
+  newPlay,
+  tag,
+  withTags,
+} from "../../crates/board/page/state/game.js";
+import { Keeper } from "../../crates/board/page/state/keeper.js";
+import { begin, resume, withStanding } from "../../crates/board/page/state/sheet.js";
+import { annotate } from "../../crates/board/page/state/tree.js";
+import { Premove, Turn } from "../../crates/board/page/state/turn.js";
 import { text, tree } from "./support.js";
 
 const clock = () => ({ initial: 60_000, increment: 2000, white: 60_000, black: 60_000 });
@@ -29,31 +36,24 @@ test("a dialog stops the timers of a match, but not a chess clock", () => {
 test("going back restores each clock from the moves that are left, and clears the turn's timer", () => {
   const play = newPlay({ clock: { ...clock(), white: 70_000, black: 1 }, match: { ...match(), turn: 250 } });
   const root = annotate(tree("a"), [0], { clock: 61_000 });
-  restoreClocks(play, nodesAlong(root, lineEnd(root)));
+  restoreClocks(play, [{ ...part(), root }]);
   assert.deepEqual([play.clock.white, play.clock.black, play.match.turn], [61_000, 60_000, 0]);
 });
 
 test("a game against tabiya is taken up again from its tags, unless it is over", () => {
   const play = newPlay({ engines: ["white"], level: 1500, clock: clock(), tournament: true });
-  const parts = [withSeats(part("a"), play)];
-  assert.deepEqual(resume(parts).play, { ...play, loaded: true });
+  const { parts } = begin({ ...part("a"), clock: [60_000, 2000] }, play);
+  assert.deepEqual(resume(parts).play, { ...play, loaded: true, unrated: "loaded" });
   assert.equal(resume(withStanding(parts, { ...play, ending: { winner: "white", reason: "" } })), null);
   assert.equal(resume([part("a")]), null);
-  const watched = withSeats(part("a"), { ...play, engines: ["white", "black"] });
+  const [watched] = begin(part("a"), { ...play, engines: ["white", "black"] }).parts;
   assert.deepEqual([tag(watched, "White"), tag(watched, "Black")], ["tabiya 1500 A", "tabiya 1500 B"]);
 });
 
-test("a match's goals change colours with the players", () => {
-  const point = (Half, result) => ({ ...withTags(part("a"), { Half }), result });
-  const parts = withStanding(
-    [point(1, "1-0"), point(1, "1/2-1/2"), point(2, "0-1"), point(2, "*")],
-    newPlay({ match: match() }),
-  );
-  assert.deepEqual(
-    parts.map((one) => `${tag(one, "WhiteGoals")}-${tag(one, "BlackGoals")}`),
-    ["1-0", "1-0", "0-2", "0-2"],
-  );
-  assert.deepEqual(resume(parts).standing, { length: 600_000, left: 1000, secondHalf: true, goals: [0, 2] });
+test("a match that a file leaves just after a goal is taken up with that goal still to count", () => {
+  const tags = { Half: 2, WhiteGoals: 0, BlackGoals: 2, HalfLength: 600, HalfLeft: 1, MatchResult: "*" };
+  const { standing } = resume([{ ...withTags(part("a"), tags), result: "0-1" }]);
+  assert.deepEqual(standing, { length: 600_000, left: 1000, secondHalf: true, goals: [0, 1] });
 });
 
 /** White's e5 pawn can step, or take d5 in passing, and the knight can move. */
@@ -149,4 +149,17 @@ test("a tab that has changed nothing only catches up, and its own save is no new
   assert.deepEqual([text(idle.parts[0].root), news, stored.revision], ["a b", ["overtaken"], 2]);
   await keeper.sync({ ...newGame([part("a b")]), revision: 1, unsaved: 1 });
   assert.equal(news.length, 1);
+});
+
+test("a tab that has played on keeps its main line, although another has added a variation meanwhile", async () => {
+  const { keeper, news } = library("a b", "a theirs");
+  const game = {
+    ...newGame([{ ...part("a b c d"), result: "1-0" }]),
+    revision: 1,
+    base: [part("a b")],
+    unsaved: 1,
+  };
+  await keeper.sync(game);
+  const [{ root, result }] = (await keeper.open("a")).parts;
+  assert.deepEqual([text(root), result, news], ["a b | >theirs | c d", "1-0", ["annotated"]]);
 });

@@ -1,7 +1,7 @@
 // Trees as text, for the tests of the page's state. A move is its own name, and the rules are never asked.
 
-import { outline } from "../../src/web/page/state/outline.js";
-import { enter, leaf } from "../../src/web/page/state/tree.js";
+import { outline } from "../../crates/board/page/state/outline.js";
+import { enter, leaf } from "../../crates/board/page/state/tree.js";
 
 export const ply = (move, depth = 0) => ({
   move,

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Desk } from "../../src/web/page/state/desk.js";
-import { newGame, newPart } from "../../src/web/page/state/game.js";
-import { merge } from "../../src/web/page/state/merge.js";
+import { Desk } from "../../crates/board/page/state/desk.js";
+import { newGame, newPart } from "../../crates/board/page/state/game.js";
+import { merge } from "../../crates/board/page/state/merge.js";
 import {
   annotate,
   enter,
@@ -13,7 +13,7 @@ import {
   promote,
   remove,
   unflatten,
-} from "../../src/web/page/state/tree.js";
+} from "../../crates/board/page/state/tree.js";
 import { ply, text, tree } from "./support.js";
 
 const BUSHY = tree("a b c d", "a x y", "a x z", "a w");
@@ -60,13 +60,23 @@ test("the longest game is flattened, read back, changed and outlined", () => {
   assert.deepEqual(unflatten(flatten(BUSHY)), BUSHY);
 });
 
-test("a merge adds our work to theirs, and brings back nothing that they deleted", () => {
+test("a merge adds the other's work beside the main line, and brings back nothing that was deleted", () => {
   const base = tree("a b", "a old");
-  const ours = annotate(tree("a b mine", "a old"), [0], { comment: "ours" });
-  const theirs = annotate(tree("a b c d"), [0], { comment: "theirs" });
-  assert.equal(text(merge({ base, ours, theirs }, false)), "a{theirs ours} | b c | >mine | d");
-  assert.equal(merge({ base, ours: tree("a b c", "a old"), theirs }, false), theirs);
-  assert.equal(text(merge({ base, ours: tree("a b mine"), theirs: tree("a b") }, true)), "a b | >b mine");
+  const other = annotate(tree("a b mine", "a old"), [0], { comment: "ours" });
+  const trunk = annotate(tree("a b c d"), [0], { comment: "theirs" });
+  assert.equal(text(merge({ base, other, trunk })), "a{theirs ours} | b c | >mine | d");
+  assert.equal(merge({ base, other: tree("a b c", "a old"), trunk }), trunk);
+  assert.equal(text(merge({ base, other: tree("a b mine"), trunk: tree("a b") })), "a b | >b mine");
+});
+
+test("undo outlasts a change from elsewhere, and takes back nothing of it", () => {
+  const desk = new Desk(newGame([{ ...newPart("chess", null), root: tree("a b") }]), () => {});
+  desk.edit({ ...desk.part(), root: tree("a b", "a mine") }, [0, 1]);
+  const old = desk.game.parts;
+  desk.game.parts = [{ ...old[0], root: tree("a b c", "a mine", "theirs"), result: "1-0" }];
+  desk.follow(old);
+  desk.undo();
+  assert.deepEqual([text(desk.part().root), desk.part().result], ["a | >theirs | b c", "1-0"]);
 });
 
 test("undo and redo bring back the tree with its cursor, and typing is undone as one", () => {

@@ -1,0 +1,269 @@
+// The library's page.
+
+/** @import { LibraryMode } from "../modes/library.js" */
+/** @import { App } from "../state/app.js" */
+/** @import { Imported, KnownPlayer, Row } from "../types.js" */
+/** @import { Input } from "./controls.js" */
+/** @import { Child } from "./dom.js" */
+import { Loading, located } from "../dialogs/loading.js";
+import { counted, PAGE } from "../modes/library.js";
+import { backup } from "../server/api.js";
+import { VARIANTS } from "../state/game.js";
+import {
+  button,
+  card,
+  checkbox,
+  download,
+  faint,
+  field,
+  fileButton,
+  primary,
+  progress,
+  row,
+  select,
+  sign,
+} from "./controls.js";
+import { html } from "./dom.js";
+import { REPEATS } from "./game.js";
+
+const COLOURS = { "": "Either", white: "White", black: "Black" };
+const RESULTS = { "": "Any", "1-0": "White won", "0-1": "Black won", "1/2-1/2": "Drawn", "*": "Unfinished" };
+const OWN_RESULTS = { won: "Player won", lost: "Player lost" };
+const ENCODINGS = {
+  "": "Choose…",
+  "windows-1252": "Western European",
+  "windows-1250": "Central European",
+  "windows-1251": "Cyrillic",
+  "windows-1253": "Greek",
+  "windows-1254": "Turkish",
+  gb18030: "Chinese",
+  shift_jis: "Japanese",
+};
+const COLUMNS = ["Players", "Result", "Opening", "Moves", "Clock", "Played"];
+
+const today = () => new Date().toLocaleDateString("sv");
+
+/** Suggestions for a field whose `list` is `players`. @type {(players: KnownPlayer[] | null) => HTMLElement} */
+export const playerNames = (players) =>
+  html(
+    "datalist",
+    { id: "players" },
+    (players ?? []).map(({ name, games }) => html("option", { value: name }, counted(games, "game"))),
+  );
+
+/** @type {(app: App) => Child} */
+export const importing = ({ importer }) =>
+  importer.progress &&
+  progress(`Importing: ${counted(importer.progress.games, "game")}`, importer.progress.share, () =>
+    importer.stop(),
+  );
+
+/** @type {(app: App, mode: LibraryMode) => Child[]} */
+export function libraryPage(app, mode) {
+  const [{ value: listing, refusal }, { filter }] = [mode.listing, mode.search];
+  const isWhole = Object.keys(filter).length === 0;
+  return [
+    importing(app),
+    app.importer.report && report(app, app.importer.report),
+    filters(app, mode),
+    refusal && html("p", { class: "flaw" }, `That cannot be looked for: ${refusal}.`),
+    listing && toolbar(app, mode, listing.total),
+    Boolean(listing?.total) && table(mode, listing?.rows ?? []),
+    listing?.total === 0 &&
+      html(
+        "p",
+        { class: "card empty" },
+        isWhole ? "The games that you play, study or import are kept here." : "No game fits that search.",
+      ),
+    card(
+      "Backup",
+      faint("One file with all your games, reviews, puzzles and progress. Restoring it takes nothing away."),
+      row(
+        button("Back up", async () => download(`tabiya-${today()}.sqlite`, await backup())),
+        fileButton("Restore a backup", (file) => mode.restoreBackup(file)),
+      ),
+    ),
+  ];
+}
+
+/** @type {(app: App, report: Imported) => HTMLElement} */
+function report(app, { added, updated, duplicates, bad, errors, warnings, garbled }) {
+  const counts = [
+    `${counted(added, "game")} added`,
+    updated > 0 && `${updated} given new notes`,
+    duplicates > 0 && `${counted(duplicates, "duplicate")} skipped`,
+    bad > 0 && `${bad} unreadable`,
+  ];
+  return html(
+    "div",
+    { id: "import-report", class: "card" },
+    html(
+      "div",
+      { class: "head" },
+      html("b", {}, `${counts.filter(Boolean).join(", ")}.`),
+      button("Close", () => (app.importer.report = null)),
+    ),
+    garbled > 0 &&
+      select(
+        `${counted(garbled, "game")} with letters that could not be read. Read the file again as`,
+        Object.entries(ENCODINGS),
+        "",
+        async (encoding) => {
+          app.importer.report = await app.importer.again(encoding);
+        },
+      ),
+    errors.length + warnings.length > 0 &&
+      html(
+        "ul",
+        {},
+        errors.map((error) => html("li", { class: "flaw" }, located(error))),
+        warnings.map((warning) => html("li", {}, located(warning))),
+      ),
+  );
+}
+
+/** @type {(app: App, mode: LibraryMode) => HTMLElement} */
+function filters(app, mode) {
+  const { player, color, opening, result, variant, position, ids, deleted } = mode.search.filter;
+  const by = (/** @type {string} */ name) => (/** @type {unknown} */ value) => mode.narrow({ [name]: value });
+  return html(
+    "search",
+    { class: "card filters" },
+    field("Player", player ?? "", by("player"), { type: "search", list: "players" }),
+    playerNames(mode.players.value),
+    select("Colour", Object.entries(COLOURS), color ?? "", by("color")),
+    field("Opening", opening ?? "", by("opening"), { type: "search", placeholder: "Name, or B20-B99" }),
+    select("Result", Object.entries({ ...RESULTS, ...OWN_RESULTS }), result ?? "", by("result")),
+    select("Game", Object.entries({ "": "Any", ...VARIANTS }), variant ?? "", by("variant")),
+    html(
+      "div",
+      { class: "ticks" },
+      checkbox("With the position on the board", Boolean(position), async (isOn) =>
+        mode.narrow({ position: isOn && (await app.position()) }),
+      ),
+      checkbox("Deleted games", Boolean(deleted), by("deleted")),
+      ids && checkbox("From the last file", true, by("ids")),
+    ),
+  );
+}
+
+/** @type {(app: App, mode: LibraryMode, total: number) => HTMLElement} */
+function toolbar(app, mode, total) {
+  const [{ search }, ids] = [mode, [...mode.ticked]];
+  const [first, last] = [search.offset + 1, Math.min(total, search.offset + PAGE)];
+  const save = async () => download("games.pgn", await mode.export());
+  return html(
+    "div",
+    { class: "toolbar" },
+    html("b", { id: "found", role: "status" }, counted(total, "game")),
+    total > PAGE &&
+      html(
+        "span",
+        { class: "pages" },
+        sign("‹", "Previous page", () => (search.offset -= PAGE), { disabled: first === 1, ...REPEATS }),
+        `${first.toLocaleString("en")}–${last.toLocaleString("en")}`,
+        sign("›", "Next page", () => (search.offset += PAGE), { disabled: last === total, ...REPEATS }),
+      ),
+    html(
+      "span",
+      { class: "actions" },
+      ids.length > 0 &&
+        (search.filter.deleted
+          ? button(`Restore ${ids.length}`, () => mode.restore(ids))
+          : button(`Delete ${ids.length}`, () => mode.remove(ids))),
+      button(ids.length > 0 ? `Export ${ids.length}` : "Export all", save, { disabled: total === 0 }),
+      primary("Import", () => (app.dialog = new Loading(app))),
+    ),
+  );
+}
+
+/** PGN gives it in seconds. @type {(control: string | null) => string} */
+const inMinutes = (control) =>
+  control?.replace(/^\d+(?=\+[\d.]+$)/, (seconds) => String(Number((Number(seconds) / 60).toFixed(2)))) ?? "";
+
+/** @type {(mode: LibraryMode, rows: Row[]) => HTMLElement} */
+function table(mode, rows) {
+  const tick = (/** @type {string} */ label, /** @type {string[]} */ ids) =>
+    html("input", {
+      type: "checkbox",
+      "aria-label": label,
+      checked: ids.every((id) => mode.ticked.has(id)),
+      onchange: (/** @type {Input} */ { target }) => mode.tick(ids, target.checked),
+    });
+  const game = (
+    /** @type {Row} */ {
+      id,
+      white,
+      black,
+      whiteElo,
+      blackElo,
+      event,
+      result,
+      score,
+      eco,
+      opening,
+      variant,
+      moves,
+      timeControl,
+      date,
+      time,
+    },
+  ) => {
+    const rated = (/** @type {string | null} */ name, /** @type {number | null} */ elo) =>
+      [name ?? "?", elo && !name?.endsWith(` ${elo}`) && html("small", {}, ` ${elo}`)].filter(Boolean);
+    const names =
+      white || black ? [...rated(white, whiteElo), " – ", ...rated(black, blackElo)] : ["Analysis"];
+    const { deleted } = mode.search.filter;
+    return html(
+      "tr",
+      { "data-key": id },
+      html("td", {}, tick("Choose", [id])),
+      html(
+        "td",
+        { class: "players" },
+        button(/** @type {Child[]} */ (names), () => mode.open(id), { class: "link", disabled: deleted }),
+        html("small", {}, event),
+      ),
+      html(
+        "td",
+        { class: "result" },
+        score?.replace("-", "–") ?? result.replaceAll("1/2", "½").replace("*", "…"),
+        score &&
+          html(
+            "small",
+            {},
+            ` ${{ "1-0": `${white ?? "White"} won`, "0-1": `${black ?? "Black"} won`, "*": "unfinished" }[result] ?? "drawn"}`,
+          ),
+      ),
+      html("td", { class: "opening" }, opening ? `${eco} ${opening}` : VARIANTS[variant]),
+      html("td", { class: "length" }, String(moves), html("small", {}, " moves")),
+      html("td", { class: "control" }, inMinutes(timeControl)),
+      html("td", { class: "date" }, date, html("small", {}, time && ` ${time.slice(0, 5)}`)),
+      html(
+        "td",
+        { class: "remove" },
+        deleted ? button("Restore", () => mode.restore([id])) : button("Delete", () => mode.remove([id])),
+      ),
+    );
+  };
+  const all = tick(
+    "Choose all on this page",
+    rows.map(({ id }) => id),
+  );
+  return html(
+    "table",
+    { id: "games", class: "card" },
+    html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        html("th", {}, all),
+        COLUMNS.map((name) => html("th", {}, name)),
+        html("td"),
+      ),
+    ),
+    html("tbody", {}, rows.map(game)),
+  );
+}

@@ -1,0 +1,79 @@
+//! Static exchange evaluation: what a move wins once both sides have finished capturing on its square.
+
+use shakmaty::Role;
+
+use super::{Board, Move, attacks, value};
+
+impl Board {
+    /// Each side captures with its cheapest man, and stops when that suits it. Pins are ignored.
+    pub fn see_ge(&self, mv: Move, threshold: i32) -> bool {
+        let (men, square) = (&self.men, mv.to());
+        let surplus = self.gain(mv) - threshold;
+        if surplus < 0 || mv.is_castling() {
+            return surplus >= 0;
+        }
+        // Positive when the side that captured last is ahead of its aim even if it now loses that man.
+        let mut cushion = surplus + 1 - value(mv.promotion().unwrap_or(self.mover(mv)));
+        // A square that is not attacked now can only become so along the line that the mover leaves.
+        let unguarded = !self.threats.all.contains(square) && !self.threats.all.contains(mv.from());
+        if cushion > 0 || unguarded && !mv.is_en_passant() {
+            return true;
+        }
+
+        let mut occupied = men.occupied().without(mv.from()).without(mv.victim_square());
+        let mut attackers = men.attackers(square, occupied);
+        let mut side = !self.turn;
+        loop {
+            attackers &= occupied;
+            let ours = attackers & men.side(side);
+            let cheapest =
+                Role::ALL.into_iter().find_map(|role| Some((role, (ours & men.role(role)).first()?)));
+            let Some((role, from)) = cheapest else { return side != self.turn };
+            if role == Role::King {
+                return (side == self.turn) == (attackers == ours);
+            }
+            cushion = 1 - cushion - value(role);
+            if cushion > 0 {
+                return side == self.turn;
+            }
+            occupied.discard(from);
+            if matches!(role, Role::Pawn | Role::Bishop | Role::Queen) {
+                attackers |= attacks::bishop_attacks(square, occupied) & men.diagonal_sliders();
+            }
+            if matches!(role, Role::Rook | Role::Queen) {
+                attackers |= attacks::rook_attacks(square, occupied) & men.straight_sliders();
+            }
+            side = !side;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+    use crate::game::chess::testing::position;
+
+    #[test]
+    fn exchanges_have_their_exact_worth() {
+        for (fen, text, worth) in [
+            ("4k3/8/8/3p4/8/8/8/3RK3 w", "d1d5", 100),
+            ("4k3/8/4p3/3p4/8/8/8/3RK3 w", "d1d5", -400),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w", "d2d5", 100),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w", "d2d5", -400),
+            ("4k3/8/4p3/3n4/4P3/8/8/4K3 w", "e4d5", 200),
+            ("4k3/8/4p3/3n4/8/2N5/6B1/4K3 w", "c3d5", 100),
+            ("8/8/4k3/3p4/8/8/3R4/3RK3 w", "d2d5", 100),
+            ("8/8/4k3/3p4/8/8/3R4/4K3 w", "d2d5", -400),
+            ("4k3/8/8/3p4/8/8/3R2K1/3r4 w", "d2d5", -400),
+            ("4k3/8/8/3pP3/8/8/6K1/3r4 w - d6", "e5d6", 0),
+            ("7r/P7/8/8/8/4k3/8/4K3 w", "a7a8q", -100),
+            ("4k3/8/4p3/8/8/2N5/8/4K3 w", "c3d5", -300),
+            ("4k3/8/8/8/8/8/8/4K2R w K", "e1g1", 0),
+        ] {
+            let chess = position(fen);
+            let (board, mv) = (Board::from(&chess), chess.parse_move(text).unwrap());
+            assert!(board.see_ge(mv, worth) && !board.see_ge(mv, worth + 1), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Staged move ordering. Most nodes are cut by their first or second move, so the later stages, and the
+//! generation that they need, are usually never reached.
+
+use super::Params;
+use super::history::{Contexts, Histories};
+use crate::game::{Game, MoveList, Ranked};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    TtMove,
+    GenerateNoisy,
+    GoodNoisy,
+    GenerateQuiet,
+    Quiet,
+    BadNoisy,
+}
+
+/// Hands out each legal move once, the most promising first.
+pub struct MovePicker<G: Game> {
+    stage: Stage,
+    tt_move: Option<G::Move>,
+    /// The noisy moves that were put off, then those handed out, then those still to come.
+    moves: G::MoveList,
+    put_off: usize,
+    next: usize,
+    wants_quiet: bool,
+    /// With this set, noisy moves that win less in their exchange are dropped, and not just put off.
+    threshold: Option<i32>,
+}
+
+impl<G: Game> MovePicker<G> {
+    /// All moves. The table's move need not be legal.
+    #[inline]
+    pub fn all(tt_move: Option<G::Move>) -> Self {
+        let moves = G::MoveList::default();
+        Self { stage: Stage::TtMove, tt_move, moves, put_off: 0, next: 0, wants_quiet: true, threshold: None }
+    }
+
+    /// Only the table's move, and the noisy moves that win `threshold` centipawns.
+    #[inline]
+    pub fn only_winning(&mut self, threshold: i32) {
+        self.threshold = Some(threshold);
+        self.wants_quiet = false;
+    }
+
+    #[inline]
+    pub fn skip_quiet(&mut self) {
+        self.wants_quiet = false;
+    }
+
+    #[inline]
+    pub fn next(
+        &mut self,
+        game: &G,
+        histories: &Histories<G>,
+        contexts: &Contexts,
+        params: &Params,
+    ) -> Option<G::Move> {
+        loop {
+            match self.stage {
+                Stage::TtMove => {
+                    self.stage = Stage::GenerateNoisy;
+                    if self.tt_move.is_some_and(|mv| game.is_legal(mv)) {
+                        return self.tt_move;
+                    }
+                }
+                Stage::GenerateNoisy => {
+                    self.generate_noisy(game, histories, params);
+                    self.stage = Stage::GoodNoisy;
+                }
+                Stage::GoodNoisy => match self.take_best() {
+                    // A capture with a good record is forgiven a small loss.
+                    Some(Ranked { mv, rank })
+                        if game.see_ge(
+                            mv,
+                            self.threshold.unwrap_or(-rank / params.noisy_rank_per_centipawn),
+                        ) =>
+                    {
+                        return Some(mv);
+                    }
+                    Some(bad) => {
+                        self.moves[self.put_off] = bad;
+                        self.put_off += 1;
+                    }
+                    None if self.threshold.is_some() => return None,
+                    None => self.stage = Stage::GenerateQuiet,
+                },
+                Stage::GenerateQuiet => {
+                    if self.wants_quiet {
+                        self.generate_quiet(game, histories, contexts, params);
+                    }
+                    self.stage = Stage::Quiet;
+                }
+                Stage::Quiet => {
+                    if self.wants_quiet
+                        && let Some(best) = self.take_best()
+                    {
+                        return Some(best.mv);
+                    }
+                    (self.stage, self.next) = (Stage::BadNoisy, 0);
+                }
+                Stage::BadNoisy => {
+                    self.next += 1;
+                    return self.moves[..self.put_off].get(self.next - 1).map(|bad| bad.mv);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn generate_noisy(&mut self, game: &G, histories: &Histories<G>, params: &Params) {
+        game.noisy_moves(|mv| self.moves.add(mv, 0));
+        for Ranked { mv, rank } in self.moves.iter_mut() {
+            *rank = params.noisy_rank_per_gain * game.gain(*mv) + histories.noisy(game.index(*mv)) / 2;
+        }
+    }
+
+    #[inline(never)]
+    fn generate_quiet(&mut self, game: &G, histories: &Histories<G>, contexts: &Contexts, params: &Params) {
+        game.quiet_moves(
+            #[inline(always)]
+            |mv, promise| {
+                self.moves
+                    .add(mv, promise * params.quiet_promise / 16 + histories.quiet(game.index(mv), contexts));
+            },
+        );
+    }
+
+    /// The best move still to come, other than the table's. Rank and place share one integer, so that the
+    /// scan has no branch to mispredict.
+    #[inline]
+    fn take_best(&mut self) -> Option<Ranked<G::Move>> {
+        const PLACE_BITS: u32 = 12;
+        loop {
+            let rest = &mut self.moves[self.next..];
+            let keys =
+                rest.iter().enumerate().map(|(place, ranked)| ranked.rank << PLACE_BITS | place as i32);
+            let place = keys.max()? as usize % (1 << PLACE_BITS);
+            let best = rest[place];
+            rest[place] = rest[0];
+            self.next += 1;
+            if Some(best.mv) != self.tt_move {
+                return Some(best);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::chess::ChessGame;
+    use crate::game::chess::testing::position;
+    use crate::game::{Evaluator, Rules};
+    use crate::search::history::Continuations;
+    use crate::search::node::Context;
+
+    fn order(threshold: Option<i32>) -> Vec<String> {
+        let chess = position("4k3/8/2p5/3p3r/1n6/P7/8/3QK3 w");
+        let mut game = ChessGame::new(Evaluator::Material);
+        game.set_root(&chess);
+        let (mut picker, histories) = (
+            MovePicker::all(chess.parse_move("e1f2")),
+            Histories::new(Continuations::new::<ChessGame>().unwrap()),
+        );
+        threshold.inspect(|&threshold| picker.only_winning(threshold));
+        let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 3], &Params::DEFAULT));
+        moves.map(|mv| chess.move_text(mv)).collect()
+    }
+
+    #[test]
+    fn the_tables_move_and_good_captures_lead_and_a_losing_capture_is_last() {
+        let moves = order(None);
+        assert_eq!(moves[..3], ["e1f2", "d1h5", "a3b4"]);
+        assert_eq!((moves.len(), moves.last().unwrap().as_str()), (20, "d1d5"));
+    }
+
+    #[test]
+    fn a_threshold_drops_all_that_win_less() {
+        assert_eq!(order(Some(400)), ["e1f2", "d1h5"]);
+    }
+}

@@ -1,0 +1,32 @@
+//! A UCI conversation: the order in which commands take effect, and their answers.
+
+mod answers;
+mod session;
+
+use std::io::{self, Write};
+use std::thread;
+
+use crossbeam::channel;
+use tabiya_files::TextLine;
+
+use crate::Engine;
+use crate::protocol::{Command, GenFens};
+
+/// Makes the openings that OpenBench asks for, as FENs, or says why it cannot.
+pub type Openings = fn(&GenFens) -> Result<Box<dyn Iterator<Item = String>>, String>;
+
+/// Answers the lines of `input` until `quit` or their end. Fails when `output` does.
+///
+/// The lines are read on a thread of their own, which may still be blocked on `input` when this returns.
+pub fn serve(
+    engine: Engine,
+    input: impl Iterator<Item = TextLine> + Send + 'static,
+    output: impl Write,
+    openings: Openings,
+) -> io::Result<()> {
+    let (commands, inbox) = channel::bounded(8);
+    thread::Builder::new().name("input".into()).spawn(move || {
+        input.into_iter().try_for_each(|line| commands.send((Command::parse(&line), line.text.len())).ok())
+    })?;
+    session::Session::new(engine, answers::Answers::new(output), openings).run(&inbox)
+}

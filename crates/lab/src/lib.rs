@@ -1,0 +1,6 @@
+//! Measuring and making engines: the referee of one game, the arena for many, and the trainers.
+
+pub mod arena;
+pub mod genfens;
+pub mod referee;
+pub mod train;

@@ -1,0 +1,191 @@
+//! The user's games, reviews and progress, in one SQLite file. No other part of the crate has SQL.
+//!
+//! `file` opens it, and `migrations/` has its tables. An entry's PGN is the truth: `digest` derives from it all
+//! that `search` looks through, and `entries` stores both. `import` adds whole files, less their `duplicates`.
+//! `reviews` and `puzzles` keep what the coach makes of the games. `export` and `backup` take things out.
+
+mod backup;
+mod digest;
+mod duplicates;
+mod entries;
+mod export;
+mod file;
+mod filter;
+mod import;
+mod puzzles;
+mod reviews;
+mod salvage;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+pub use backup::{Backup, Restored};
+use crossbeam::queue::ArrayQueue;
+pub use digest::Heading;
+pub use entries::{Entry, Found, Saved};
+pub use export::Exported;
+pub use filter::{Filter, Position, Side, Verdict};
+pub use import::{Imported, Problem};
+pub use puzzles::{Card, Deck, NewPuzzle, Progress, StoredPuzzle};
+pub use reviews::{Job, Lesson, Stage};
+use rusqlite::{Connection, TransactionBehavior};
+pub use search::{Continuation, Listing, Player, Row};
+use tabiya_files::{FileError, InFile};
+use tabiya_record::Flaw;
+
+/// More are opened when they are needed, and closed after use.
+const IDLE_CONNECTIONS: usize = 4;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked is wrong, and the library is as it was.
+    #[error("{0}")]
+    Refused(String),
+    #[error("the library cannot be read or written: {0}")]
+    Storage(String),
+    #[error("the library is busy: another program has kept it locked for 30 s")]
+    Busy,
+    #[error(transparent)]
+    Position(#[from] tabiya_core::game::PositionError),
+    #[error(transparent)]
+    Engine(#[from] tabiya_engine::Error),
+    /// Of the writer that games are exported to.
+    #[error(transparent)]
+    Output(io::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        match cause.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::DatabaseBusy) => Self::Busy,
+            _ => Self::Storage(cause.to_string()),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(cause: serde_json::Error) -> Self {
+        Self::Storage(cause.to_string())
+    }
+}
+
+impl From<Flaw> for Error {
+    fn from(flaw: Flaw) -> Self {
+        Self::Refused(flaw.to_string())
+    }
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An open library. Clones share it, and any number of threads and processes may use its file at once.
+#[derive(Clone)]
+pub struct Library(Arc<Shared>);
+
+struct Shared {
+    path: PathBuf,
+    secret: String,
+    idle: ArrayQueue<Connection>,
+    /// Each writer holds it for reading, so that closing can wait for them all.
+    gate: RwLock<()>,
+}
+
+impl Library {
+    /// Where it is unless the user says otherwise. There is none for a user without a home.
+    pub fn usual_path() -> Option<PathBuf> {
+        Some(dirs::data_local_dir()?.join("tabiya").join("library.sqlite"))
+    }
+
+    /// Creates it if there is none. A file of another kind, or of a later version, is refused and left as it is.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let path = std::path::absolute(path).in_file(path)?;
+        let (connection, secret) = file::open(&path).in_file(&path)?;
+        let idle = ArrayQueue::new(IDLE_CONNECTIONS);
+        idle.force_push(connection);
+        Ok(Self(Arc::new(Shared { path, secret, idle, gate: RwLock::default() })))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// A token that only those who can read the file know.
+    pub fn secret(&self) -> &str {
+        &self.0.secret
+    }
+
+    /// The next opening makes a new one.
+    pub fn forget_secret(self) -> Result<()> {
+        self.write(|db| Ok(db.execute("DELETE FROM secret", []).map(drop)?))
+    }
+
+    /// What a program calls to end at once. It lets the writes that are under way finish, leaves the library whole in
+    /// its one file, and calls its argument. It does not keep the library open.
+    pub fn closer(&self) -> impl Fn(&dyn Fn()) + use<> {
+        let shared = Arc::downgrade(&self.0);
+        move |exit| {
+            let Some(shared) = shared.upgrade() else { return exit() };
+            let _no_more_writes = shared.gate.write();
+            while let Some(mut connection) = shared.idle.pop() {
+                file::empty_log(&mut connection);
+            }
+            exit();
+        }
+    }
+
+    /// `work` sees the library as it was at one moment, and waits for no writer.
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    /// All of `work` reaches the disk, or none. Other writers wait for it, so it must be short.
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let answer = self.write_batch(work)?;
+        if let Some(mut connection) = self.0.idle.pop() {
+            file::empty_log(&mut connection);
+            self.0.idle.force_push(connection);
+        }
+        Ok(answer)
+    }
+
+    /// The same, but it may stay in the write-ahead log until the next [`Library::write`].
+    fn write_batch<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let _open = self.0.gate.read().unwrap_or_else(PoisonError::into_inner);
+        self.transact(TransactionBehavior::Immediate, work)
+    }
+
+    fn transact<T>(
+        &self,
+        kind: TransactionBehavior,
+        work: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        let mut connection = self.0.idle.pop().map_or_else(|| file::connect(self.path()), Ok)?;
+        let transaction = connection.transaction_with_behavior(kind)?;
+        let answer = work(&transaction)?;
+        // A reader has nothing to commit, and once it has met damage SQLite would refuse to.
+        if matches!(kind, TransactionBehavior::Deferred) {
+            drop(transaction)
+        } else {
+            transaction.commit()?
+        }
+        self.0.idle.force_push(connection);
+        Ok(answer)
+    }
+}
+
+fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
+    if text.len() > most {
+        return Err(Error::Refused(format!("{what} is too long: the limit is {most} bytes")));
+    }
+    Ok(())
+}
+
+/// 128 random bits, in hexadecimal.
+pub fn random_token() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::Storage(cause.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}

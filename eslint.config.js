@@ -2,8 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target"] },
+  { ignores: ["dist", "target"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "scripts/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "scripts/**", "bindings/wasm/js/node/**"], languageOptions: { globals: globals.node } },
 ];

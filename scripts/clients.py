@@ -3,7 +3,7 @@
 
 Usage: clients.py ENGINE
 
-Needs python-chess, and Debian's polyglot and pgn-extract on the PATH.
+Needs python-chess and stockfish from PyPI, and Debian's polyglot and pgn-extract on the PATH.
 """
 
 import subprocess
@@ -15,6 +15,7 @@ from pathlib import Path
 import chess
 import chess.engine
 import chess.pgn
+from stockfish import Stockfish
 
 # The xboard protocol counts an increment in whole seconds, so the clock has none.
 SECONDS = 8.0
@@ -65,6 +66,49 @@ def read_match(engine: str, variant: str) -> None:
     print(f"python-chess and pgn-extract read 10 games of {variant}")
 
 
+def wrap(path: str) -> None:
+    """Each call of Stockfish's commonest wrapper that talks to the engine."""
+    engine, board = Stockfish(path, depth=8, parameters={"Hash": 8}), chess.Board()
+    moves = ["e2e4", "f7f6", "d2d4", "g7g5"]
+    engine.make_moves_from_start(moves)
+    for move in moves:
+        board.push_uci(move)
+    best = engine.get_top_moves(3, verbose=True)
+    answers: dict[str, tuple[object, object]] = {
+        "the FEN": (engine.get_fen_position(), board.fen()),
+        "the best move": (engine.get_best_move(), "d1h5"),
+        "the best move in a time": (engine.get_best_move_time(50), "d1h5"),
+        "the best move on a clock": (engine.get_best_move(wtime=1000, btime=1000), "d1h5"),
+        "the best moves": ((len(best), best[0]["Move"], best[0]["Mate"]), (3, "d1h5", 1)),
+        "the evaluation": (engine.get_evaluation(), {"type": "mate", "value": 1}),
+        "the static evaluation": ((engine.get_static_eval() or 0) > 0, True),
+        "the chances": (engine.get_wdl_stats(), [1000, 0, 0]),
+        "perft": (engine.get_perft(1)[0], board.legal_moves.count()),
+        "legal moves": ([engine.is_move_legal(move) for move in ("e4e5", "e4e6")], [True, False]),
+        "a square": (engine.get_what_is_on_square("g5"), Stockfish.Piece.BLACK_PAWN),
+        "a capture": (engine.will_move_be_a_capture("c1g5"), Stockfish.Capture.DIRECT_CAPTURE),
+        "Black's diagram": (
+            engine.get_board_visual(False).splitlines()[1],
+            "| R | N | B | K | Q | B | N | R | 1",
+        ),
+        "a valid FEN": (engine.is_fen_valid(board.fen()), True),
+        "the benchmark": (
+            engine.benchmark(Stockfish.BenchmarkParameters(limit=3)).split()[0],
+            "Nodes/second",
+        ),
+    }
+    engine.flip()
+    answers["the flipped FEN"] = (engine.get_fen_position(), board.mirror().fen())
+    engine.make_moves_from_current_position(["d8h4"])
+    answers["the evaluation in check"] = (engine.get_static_eval(), None)
+    engine.send_quit_command()
+    for name, (found, expected) in answers.items():
+        require(
+            found == expected, f"the stockfish wrapper gives {found} for {name}, not {expected}"
+        )
+    print(f"the stockfish wrapper gets {len(answers)} right answers")
+
+
 def main() -> None:
     path = str(Path(sys.argv[1]).resolve())
     with chess.engine.SimpleEngine.popen_uci(path) as engine:
@@ -76,6 +120,7 @@ def main() -> None:
         play("polyglot", engine, chess.Board())
     for variant in ("chess", "chess960"):
         read_match(path, variant)
+    wrap(path)
 
 
 if __name__ == "__main__":

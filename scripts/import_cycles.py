@@ -15,7 +15,9 @@ HUBS = ("mod.rs", "lib.rs", "main.rs")
 
 
 def code(file: Path) -> str:
-    return re.sub(r"//.*", "", file.read_text(encoding="utf-8").split("#[cfg(test)]\nmod tests {")[0])
+    return re.sub(
+        r"//.*", "", file.read_text(encoding="utf-8").split("#[cfg(test)]\nmod tests {")[0]
+    )
 
 
 def expand(tree: str) -> Iterator[list[str]]:
@@ -28,7 +30,11 @@ def expand(tree: str) -> Iterator[list[str]]:
 
 
 def child(module: Path, name: str) -> Path | None:
-    candidates = [module.with_name(f"{name}.rs"), module.parent / name / "mod.rs"] if module.name in HUBS else []
+    candidates = (
+        [module.with_name(f"{name}.rs"), module.parent / name / "mod.rs"]
+        if module.name in HUBS
+        else []
+    )
     return next((file for file in candidates if file.exists() and name.islower()), None)
 
 
@@ -44,7 +50,9 @@ def definer(module: Path, path: list[str], root: Path) -> Path:
     if first == "crate":
         return definer(hub(root), rest, root)
     if first == "super":
-        return definer(hub(module.parent.parent if module.name in HUBS else module.parent), rest, root)
+        return definer(
+            hub(module.parent.parent if module.name in HUBS else module.parent), rest, root
+        )
     if inner := child(module, first):
         return definer(inner, rest, root)
     for tree in re.findall(r"\buse ([^;]+);", code(module)) if module.name in HUBS else []:
@@ -60,7 +68,9 @@ def rust(root: Path) -> Graph:
         if file.name in (*HUBS, "tests.rs", "testing.rs"):
             continue
         text = code(file)
-        trees = re.findall(r"\buse ([^;]+);", text) + re.findall(r"\b(?:crate|super)(?:::\w+)+", text)
+        trees = re.findall(r"\buse ([^;]+);", text) + re.findall(
+            r"\b(?:crate|super)(?:::\w+)+", text
+        )
         paths = (path for tree in trees for path in expand(tree) if path[0] in ("crate", "super"))
         graph[file] = {definer(file, path, root) for path in paths} - {file}
     return graph
@@ -76,7 +86,10 @@ def scripts(root: Path) -> Graph:
 
 def main() -> int:
     status = 0
-    for graph in [*map(rust, [Path("src"), *Path("crates").glob("*/src")]), scripts(Path("crates/board/page"))]:
+    for graph in [
+        *map(rust, [Path("src"), *Path("crates").glob("*/src")]),
+        scripts(Path("crates/board/page")),
+    ]:
         try:
             TopologicalSorter(graph).prepare()
         except CycleError as error:

@@ -36,7 +36,7 @@ need_python() {
 
 need_node() {
     command -v npm >/dev/null || need nodejs npm
-    npm ci --no-audit --no-fund
+    [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 }
 
 # Installs packages of conda-forge into target/conda/NAME, the first argument. It fails without micromamba.
@@ -45,14 +45,8 @@ need_conda() {
         { command -v micromamba >/dev/null && micromamba create -q -y -p "$PWD/target/conda/$1" -c conda-forge "${@:2}"; }
 }
 
-# Gives this Rust the standard library for WebAssembly, through rustup or else from conda-forge.
 need_wasm() {
-    local target=wasm32-unknown-unknown version
-    [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ] || timeout 60 rustup target add "$target" 2>/dev/null || {
-        version="$(rustc --version | cut -d ' ' -f 2)"
-        need_conda "wasm-$version" --no-deps "rust-std-$target=$version"
-        export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="--sysroot $PWD/target/conda/wasm-$version"
-    }
+    [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ] || rustup target add wasm32-unknown-unknown
 }
 
 # Gives a training run's folder a `tabiya` of its own, so that work on the project does not disturb it. Sets `python`

@@ -2,6 +2,7 @@
 # The checks that are too slow for CI. Name some of them, or none for all:
 #
 #   installs  cargo install from a path, from git and from the packages; make as OpenBench runs it; a release's archive
+#   packages  the npm package, the static site, the wheel and the C library, each built, installed and used
 #   systems   an old x86 CPU under QEMU; Clippy for macOS, and for Windows with Microsoft's linker
 #   windows   a build by MinGW, under Wine: bench, the UCI checker, a match, the library and the board
 #   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
@@ -38,7 +39,7 @@ installs() {
     local -x CARGO_TARGET_DIR="$PWD/target/installs"
     cargo install --quiet --root "$work/path" --path .
     cargo install --quiet --root "$work/git" --git "file://$PWD"
-    cargo package --quiet --workspace --no-verify
+    cargo package --quiet --no-verify
     # The packages stand in for crates.io, which does not have this version yet.
     local package name patches=()
     for package in "$CARGO_TARGET_DIR"/package/tabiya-*.crate; do
@@ -66,6 +67,25 @@ installs() {
     tar -xzf "$work/release.tar.gz" -C "$work"
     cmp LICENSE "$work/release/LICENSE"
     same_search "$work/release/tabiya"
+}
+
+packages() {
+    local library
+    need chromium firefox-esr
+    rm -rf dist
+    scripts/package.sh
+    TABIYA="$engine" node --test --test-concurrency=1 tests/packages/*.test.js
+
+    python3 -m venv "$work/python"
+    "$work/python/bin/pip" install --quiet --disable-pip-version-check dist/*.whl chess
+    "$work/python/bin/python" tests/packages/test_wheel.py
+
+    for library in dist/c/lib/libtabiya.{so,a}; do
+        cc tests/packages/library.c -Wall -Wextra -Werror -I dist/c/include "$library" -lm -o "$work/library"
+        "$work/library"
+    done
+    cc dist/c/example.c -Wall -Wextra -Werror -I dist/c/include -L dist/c/lib -ltabiya -o "$work/example"
+    [[ "$(LD_LIBRARY_PATH=dist/c/lib "$work/example")" = *'"move":"'* ]]
 }
 
 # Runs cargo or rustc from a Rust that has its library's source.
@@ -214,10 +234,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs systems windows arm distil perft fuzz model soak
+[ $# -gt 0 ] || set -- installs packages systems windows arm distil perft fuzz model soak
 for check in "$@"; do
     case "$check" in
-    installs | systems | windows | arm | distil | perft | fuzz | model | soak) "$check" ;;
+    installs | packages | systems | windows | arm | distil | perft | fuzz | model | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

@@ -18,6 +18,11 @@
 
 #![deny(missing_docs)]
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod cli;
+
 pub use tabiya_engine::{
     Bound, Clock, Engine, Error, Likelihood, Limits, Line, Proof, Report, Score, Search,
 };

@@ -1,7 +1,5 @@
 //! The `tabiya` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run()
+    std::process::ExitCode::from(tabiya::cli::run(std::env::args_os().collect()))
 }

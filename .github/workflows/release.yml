@@ -29,14 +29,30 @@ jobs:
       - run: make
       - run: '"./$BINARY" bench'
       - run: scripts/archive.sh "$BINARY" "$ARCHIVE"
+      - if: matrix.container != ''
+        run: apt-get update && apt-get install -y python3-venv
+      - run: scripts/package.sh python c
+      - run: tar -czf "${ARCHIVE%%.*}-c.tar.gz" -C dist c && mv dist/*.whl .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ env.ARCHIVE }}
-          path: ${{ env.ARCHIVE }}
+          path: tabiya-*
+
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update --no-self-update stable && rustup default stable
+      - run: scripts/package.sh npm site
+      - run: tar -czf tabiya-site.tar.gz -C dist site && mv dist/*.tgz .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: tabiya-*
 
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use clap::value_parser;
@@ -13,7 +12,8 @@ use tabiya_core::nnue::Kernel;
 use tabiya_core::search::MAX_DEPTH;
 use tabiya_engine::options::DEFAULT_HASH;
 use tabiya_engine::protocol::{Setup, nodes_per_second};
-use tabiya_engine::{Engine, Limits, Report, Setting};
+use tabiya_engine::uci::Bench;
+use tabiya_engine::{Engine, Limits, Setting};
 use tabiya_lab::arena::speed::{self, FEWEST_ROUNDS, Work};
 use tabiya_lab::referee::{EngineSpec, Fault, Program, UciPlayer};
 
@@ -62,25 +62,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn count(arguments: &Arguments) -> anyhow::Result<()> {
-    let (mut engine, mut out) = (Engine::new()?, io::stdout());
-    let (mut total, mut elapsed) = (0, Duration::ZERO);
-    engine.set(Setting::Variant(arguments.variant))?;
-    // Some of the chess positions are from Chess960, and the others mean the same in it.
-    engine.set(Setting::Chess960(true))?;
-    engine.set(Setting::Threads(arguments.threads.into()))?;
-    engine.set(Setting::Hash(arguments.hash))?;
-    for fen in with_game!(arguments.variant, G => G::BENCH).lines() {
-        engine.set_position(Some(fen), &[])?;
-        engine.clear();
-        let started = Instant::now();
-        let search = engine.search(&arguments.limits())?;
-        let counts = search
-            .reports()
-            .filter_map(|report| if let Report::Line(line) = report { Some(line.nodes) } else { None });
-        let nodes = counts.last().unwrap_or_default();
-        (total, elapsed) = (total + nodes, elapsed + started.elapsed());
-        writeln!(out, "{nodes:>9}  {fen}")?;
+    let (mut model, mut out) = (Engine::new()?, io::stdout());
+    model.set(Setting::Variant(arguments.variant))?;
+    let mut bench = Bench::new(&model, arguments.hash, arguments.threads.into(), arguments.limits())?;
+    while let Some(search) = bench.search_next() {
+        search?.reports().for_each(|report| bench.hear(&report));
+        bench.work.last().map_or(Ok(()), |(fen, nodes, _)| writeln!(out, "{nodes:>9}  {fen}"))?;
     }
+    let (total, elapsed) = bench.total();
     writeln!(out, "kernel: {}", Kernel::best().name())?;
     writeln!(out, "{total} nodes {} nps", nodes_per_second(total, elapsed))?;
     Ok(())

@@ -31,6 +31,7 @@ mod uci;
 mod weaknesses;
 mod words;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
@@ -68,16 +69,18 @@ enum Command {
     Tunables,
 }
 
-/// Runs the program on its command line.
-pub fn run() -> ExitCode {
-    dispatch().unwrap_or_else(|error| {
+/// Runs the program on a command line, and returns its exit status.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let code = dispatch(words).unwrap_or_else(|error| {
         // Whoever closed the pipe has heard enough.
         if error.downcast_ref::<io::Error>().is_some_and(is_closed_pipe) {
             return ExitCode::SUCCESS;
         }
         progress::say(format_args!("error: {error:#}"));
         ExitCode::FAILURE
-    })
+    });
+    // The standard library does not say which number an `ExitCode` is.
+    (0..=u8::MAX).find(|&status| ExitCode::from(status) == code).unwrap_or(1)
 }
 
 fn is_closed_pipe(error: &io::Error) -> bool {
@@ -87,12 +90,12 @@ fn is_closed_pipe(error: &io::Error) -> bool {
         || cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED)
 }
 
-fn dispatch() -> anyhow::Result<ExitCode> {
-    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+fn dispatch(line: Vec<OsString>) -> anyhow::Result<ExitCode> {
+    let words: Vec<String> = line.iter().skip(1).map(|word| word.to_string_lossy().into()).collect();
     if words.first().is_some_and(|first| first.starts_with("genfens ")) {
         return uci::run_commands(words);
     }
-    match Arguments::parse().command {
+    match Arguments::parse_from(line).command {
         None => uci::run(),
         #[cfg(feature = "board")]
         Some(Command::Play(arguments)) => play::run(&arguments),

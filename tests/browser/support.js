@@ -210,14 +210,14 @@ export class Player {
 }
 
 /** Returns a way to declare tests, each with a fresh profile and library, that fail on any console error. */
-export function withBrowser(name = "chromium") {
+export function withBrowser(name = "chromium", Host = Server) {
   let browser;
   before(async () => (browser = await launchBrowser(name)));
   after(() => browser.close());
   return (title, body, options = {}) =>
     test(`${name}: ${title}`, async (t) => {
       const context = await browser.newContext({ ...CONTEXTS[name], ...options });
-      const server = await new Server().start();
+      const server = await new Host(context).start();
       t.after(() => server.stop().then(() => context.close()));
       const players = [];
       const arrive = async (address = server.address) =>

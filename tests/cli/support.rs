@@ -123,6 +123,16 @@ impl Client {
     }
 }
 
+impl Client {
+    /// The first line of the answer to commands that end in `eval`.
+    pub fn eval(&mut self, commands: &str) -> Vec<String> {
+        self.ask(&format!("{commands}\nisready"), "readyok")
+            .into_iter()
+            .filter(|line| line.starts_with("info"))
+            .collect()
+    }
+}
+
 impl Drop for Client {
     fn drop(&mut self) {
         let _ = self.process.kill();

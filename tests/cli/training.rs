@@ -20,12 +20,12 @@ fn a_teachers_data_trains_a_network_that_the_engine_plays_with() {
     // Two networks may well agree on one position.
     let openings =
         ["e2e4", "d2d4", "g2g4", "b1a3", "f2f3"].map(|mv| format!("position startpos moves {mv}\neval"));
-    let built_in = openings.each_ref().map(|commands| client.ask(commands, "info"));
+    let built_in = openings.each_ref().map(|commands| client.eval(commands));
     client.ask(
         &format!("setoption name EvalFile value {}\nisready", folder.path().join("second").display()),
         "readyok",
     );
-    let loaded = openings.each_ref().map(|commands| client.ask(commands, "info"));
+    let loaded = openings.each_ref().map(|commands| client.eval(commands));
     assert!(loaded != built_in && loaded[0][0].contains("material 0 network "), "{loaded:?}");
     client.ask("go depth 5", "bestmove");
 }

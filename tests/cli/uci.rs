@@ -29,28 +29,28 @@ fn an_endless_perft_can_be_stopped_and_claims_no_total() {
 
 #[test]
 fn d_shows_the_board_and_its_fen() {
-    let lines = Client::new().ask("position startpos moves e2e4\nd", "info string Fen");
-    assert_eq!(lines[4], "info string 4 . . . . P . . .");
-    assert_eq!(lines[9], "info string Fen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+    let lines = Client::new().ask("position startpos moves e2e4\nd", "Checkers");
+    assert_eq!(lines[9], " |   |   |   |   | P |   |   |   | 4");
+    assert_eq!(lines[19], "Fen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
 }
 
 #[test]
 fn eval_shows_both_terms_and_material_switches_the_network_off() {
     let mut client = Client::new();
-    let with_network = client.ask("position fen 4k3/p7/8/8/8/8/3PP3/RN2K3 b\neval", "info");
+    let with_network = client.eval("position fen 4k3/p7/8/8/8/8/3PP3/RN2K3 b\neval");
     assert!(with_network[0].contains("material -900 network ") && !with_network[0].contains("network 0 "));
-    let without = client.ask("setoption name evaluation value MATERIAL\neval", "info");
+    let without = client.eval("setoption name evaluation value MATERIAL\neval");
     assert!(without[0].contains("material -900 network 0 total -900"));
 }
 
 #[test]
 fn a_bad_network_file_is_named_and_the_old_network_stays() {
     let (folder, mut client) = (Folder::new(), Client::new());
-    let network = tabiya_nets::CHESS.bytes();
-    folder.write("good net", network);
+    let network = tabiya_nets::CHESS.bytes().unwrap();
+    folder.write("good net", &network);
     folder.write("cut", &network[..network.len() - 1]);
     folder.write("text", "not a network");
-    let before = client.ask("eval", "info");
+    let before = client.eval("eval");
     for (name, cause) in [
         ("cut", Some("bytes")),
         ("text", Some("not a tabiya")),
@@ -66,7 +66,7 @@ fn a_bad_network_file_is_named_and_the_old_network_stays() {
             cause.is_none_or(|cause| lines[0].contains(cause) && lines[0].contains("EvalFile")),
             "{lines:?}"
         );
-        assert_eq!(client.ask("eval", "info"), before);
+        assert_eq!(client.eval("eval"), before);
     }
 }
 
@@ -82,9 +82,9 @@ fn the_table_survives_an_unchanged_hash_but_not_a_new_game() {
 
 #[test]
 fn only_the_variant_option_resets_the_position() {
-    let lines = Client::new()
-        .ask("position startpos moves e2e4\nsetoption name UCI_Variant value Chess\nd", "info string Fen");
-    assert!(lines[9].contains("PPPPPPPP/RNBQKBNR w"));
+    let lines =
+        Client::new().ask("position startpos moves e2e4\nsetoption name UCI_Variant value Chess\nd", "Fen");
+    assert!(lines.last().unwrap().contains("PPPPPPPP/RNBQKBNR w"));
 }
 
 #[test]
@@ -186,4 +186,56 @@ fn tunables_are_options_only_in_a_tuning_build() {
     } else {
         assert!(errors(&tuned).len() == 1 && tuned[1..] == usual);
     }
+}
+
+#[test]
+fn a_seed_makes_a_game_repeatable_and_the_level_can_follow_the_opponent() {
+    let game = |options: &str| {
+        let (mut client, mut moves) = (Client::new(), String::new());
+        client.ask(&format!("setoption name Style value human\n{options}\nucinewgame\nisready"), "readyok");
+        for _ in 0..12 {
+            let lines = client.ask(&format!("position startpos moves {moves}\ngo depth 5"), "bestmove");
+            moves = format!("{moves} {}", lines.last().unwrap().split(' ').nth(1).unwrap());
+        }
+        moves
+    };
+    let seeded =
+        |seed: u32, more: &str| game(&format!("setoption name Seed value {seed}\nsetoption name {more}"));
+    let matched = "MatchOpponent value true\nsetoption name UCI_Opponent value none 700 human Ann Lind";
+    let weak = seeded(5, "UCI_Elo value 700");
+    assert_eq!(weak, seeded(5, matched));
+    assert!(weak != seeded(6, matched) && weak != seeded(5, "UCI_Elo value 2500"));
+}
+
+#[test]
+fn with_human_time_a_move_waits_but_not_past_a_stop() {
+    let mut client = Client::new();
+    let options = "setoption name Style value human\nsetoption name HumanTime value true";
+    let started = std::time::Instant::now();
+    client.ask(&format!("{options}\ngo wtime 600000 btime 600000"), "bestmove");
+    assert!(started.elapsed().as_millis() >= 400);
+    client.ask("go wtime 600000 btime 600000", "info depth");
+    assert_eq!(client.ask("isready", "readyok"), ["readyok"]);
+    client.ask("stop", "bestmove");
+}
+
+#[test]
+fn the_log_has_both_sides_of_the_conversation_and_spoils_no_other_file() {
+    let (folder, mut client) = (crate::support::Folder::new(), Client::new());
+    folder.write("games.pgn", "1. e4 *");
+    let mut log_to = |name| {
+        client.ask(
+            &format!("setoption name Debug Log File value {}\nisready", folder.path().join(name).display()),
+            "readyok",
+        )
+    };
+    assert!(log_to("games.pgn")[0].contains("something other than a log") && log_to("log") == ["readyok"]);
+    assert_eq!([folder.text("log"), folder.text("games.pgn")], [">> isready\n<< readyok\n", "1. e4 *"]);
+}
+
+#[test]
+fn bench_counts_the_same_over_uci() {
+    let lines = Client::new().ask("bench 16 1 3\nquit", "Nodes searched");
+    let nodes = lines.last().unwrap().rsplit(' ').next().unwrap();
+    assert!(crate::support::Folder::new().succeed("bench 3").contains(&format!("\n{nodes} nodes ")));
 }

@@ -13,7 +13,7 @@ fn uci_plays_each_game_with_the_options_that_were_set_before() {
         let lines =
             client.ask(&format!("setoption name UCI_Variant value {game}\ngo perft 2"), "Nodes searched");
         assert_eq!(lines.last().unwrap(), &format!("Nodes searched: {count}"));
-        assert!(client.ask("eval", "info")[0].contains("material 0 network 0 "));
+        assert!(client.eval("eval")[0].contains("material 0 network 0 "));
         assert!(
             client.ask("go wtime 2000 btime 2000", "bestmove").iter().any(|line| line.contains("multipv 3"))
         );

@@ -4,6 +4,7 @@ import { counted } from "./modes/library.js";
 import { PlayMode } from "./modes/play.js";
 import { delays } from "./server/api.js";
 import { Socket } from "./server/socket.js";
+import * as transport from "./server/transport.js";
 import { App } from "./state/app.js";
 import { Settings } from "./state/settings.js";
 import { moveIn, stash, unstash } from "./state/stash.js";
@@ -16,8 +17,7 @@ import { listenToBoard } from "./views/table.js";
 
 const TICK = 100;
 
-// The library's secret is the folder that the page stands in.
-const [socket, hasLibrary] = [new Socket(), location.pathname !== "/"];
+const [socket, hasLibrary] = [new Socket(), transport.hasLibrary()];
 const app = new App({ settings: new Settings(localStorage), socket, hasLibrary, draw });
 
 onHandled((task) => app.launch(task));
@@ -27,10 +27,7 @@ delays.addEventListener("change", () => app.changed());
 async function start() {
   const { moved, left } = hasLibrary ? await moveIn(localStorage) : { moved: 0, left: [] };
   await app.resume(await unstash(sessionStorage, (id) => app.keeper.open(id)).catch(() => null));
-  if (!hasLibrary)
-    app.notify(
-      "Games are not kept at this address. For the library, open the whole one that tabiya play printed.",
-    );
+  app.launch(transport.storageWarning().then((warning) => warning && app.notify(warning)));
   if (moved > 0)
     app.notify(`${counted(moved, "game")} moved from this browser into the library.`, [
       "Show",
@@ -43,7 +40,11 @@ async function start() {
   addEventListener("focus", () => app.sync());
   addEventListener(
     "beforeunload",
-    (event) => app.trouble() && app.desk.game.unsaved > 0 && event.preventDefault(),
+    (event) =>
+      hasLibrary &&
+      (app.trouble() || app.keeper.isFailing) &&
+      app.desk.game.unsaved > 0 &&
+      event.preventDefault(),
   );
   setInterval(
     () => app.mode instanceof PlayMode && app.mode.running && (app.mode.tick(), drawClocks(app)),

@@ -104,6 +104,10 @@ impl Analyst {
         }
     }
 
+    pub fn stop(&mut self) {
+        self.running = None;
+    }
+
     pub fn has_engine(&self) -> bool {
         self.engine.is_some()
     }

@@ -1,8 +1,7 @@
 //! The routes that reach the library.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
@@ -40,7 +39,7 @@ pub fn routes(library: &Library, reviewer: Reviewer) -> Vec<Route> {
         Route::download("library/export", move |mut question, file| {
             export(&exporting, &question.json()?, file)
         }),
-        Route::download("library/backup", move |_, file| backup(&saving, file)),
+        Route::download("library/backup", move |_, file| Ok(saving.write_backup(file)?)),
         Route::new("library/restore-backup", move |question| {
             Ok(restoring.restore_backup(question.body, None)?)
         })
@@ -112,11 +111,6 @@ fn list(library: &Library, Page { filter, offset, limit }: Page) -> Answer<Listi
 fn export(library: &Library, filter: &Filter, file: &mut dyn Write) -> Answer<()> {
     let damage = library.export(filter, &mut *file)?.damage;
     Ok(damage.iter().try_for_each(|fault| writeln!(file, "% damaged: {}", one_line(fault)))?)
-}
-
-fn backup(library: &Library, file: &mut dyn Write) -> Answer<()> {
-    let backup = library.backup(library.path())?;
-    Ok(io::copy(&mut File::open(backup.path())?, file).map(drop)?)
 }
 
 #[derive(Clone, Copy, Default, Serialize)]

@@ -31,7 +31,8 @@ struct Found {
 
 impl Asker {
     fn search(&self, engine: &mut Engine, limits: &Limits) -> Answer<Found> {
-        let (search, mut lines, mut likely) = (engine.search(limits)?, Vec::<Line>::new(), Vec::new());
+        let (search, mut lines, mut likely) =
+            (engine.search_to_wait_for(limits)?, Vec::<Line>::new(), Vec::new());
         loop {
             select! {
                 recv(self.0) -> _ => return Err(Refusal("nobody is waiting".into())),

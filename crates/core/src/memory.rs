@@ -60,16 +60,16 @@ impl<T> DerefMut for Pages<T> {
 }
 
 /// Lends a built-in file's bytes, and then gives their pages back to the system, so that a copy does not count twice.
-pub fn read_once<T>(file: &Embedded, reader: impl FnOnce(&[u8]) -> T) -> T {
-    let bytes = file.bytes();
-    let result = reader(bytes);
+pub fn read_once<T>(file: &Embedded, reader: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
+    let bytes = file.bytes()?;
+    let result = reader(&bytes);
     #[cfg(target_os = "linux")]
     if let Some(aligned) = bytes.get(bytes.as_ptr().align_offset(PAGE)..) {
         let (start, length) = (aligned.as_ptr().cast_mut(), aligned.len() / PAGE * PAGE);
         // SAFETY: these are whole pages of the program's file, which the next read brings back unchanged.
         unsafe { libc::madvise(start.cast(), length, libc::MADV_DONTNEED) };
     }
-    result
+    Ok(result)
 }
 
 /// Starts loading `item` into the cache.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crossbeam::channel::{self, Receiver};
 use rand::RngExt;
 use tabiya_core::game::{
-    Census, Evaluator, History, Parsed, ProbeRules, Rules, Tablebase, Terms, Variant, perft_by_move,
+    Census, Color, Evaluator, History, Parsed, ProbeRules, Rules, Tablebase, Terms, Variant, perft_by_move,
 };
 use tabiya_core::human::{self};
 use tabiya_core::nnue::{Network, NetworkError};
@@ -21,7 +21,7 @@ use super::host::{Book, Playable, Pool, Signals, load_network};
 use super::imitation::{Imitation, SharedPerson};
 use super::options::Settings;
 use super::task::Task;
-use super::{Error, Limits, Report, Search};
+use super::{Error, Limits, Report, Score, Search, WinModel};
 
 /// A book move is searched this deep, since clients want a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: i32 = 6;
@@ -36,6 +36,15 @@ const INHERITED: &str =
 pub enum Venue {
     Workers,
     Caller,
+}
+
+/// A position as the evaluation sees it, with no search.
+pub struct StaticEval {
+    pub terms: Terms,
+    /// For the side to move, on the scale of a search's scores.
+    pub score: Score,
+    pub turn: Color,
+    pub is_check: bool,
 }
 
 /// A [`Driver`] of any game. Positions and moves cross this boundary as text.
@@ -70,14 +79,20 @@ pub trait AnyDriver: Send {
     ) -> Result<Search, Error>;
     /// Sends each legal move with its count of leaves, and then `None` unless it was stopped short.
     fn perft(&mut self, depth: u32, control: Arc<Signals>) -> Result<Receiver<Option<(String, u64)>>, Error>;
-    /// The board as a diagram, and its FEN.
-    fn picture(&self) -> Result<(Vec<String>, String), Error>;
-    fn terms(&self) -> Result<Terms, Error>;
+    /// Of the last position that was accepted.
+    fn picture(&self) -> Vec<String>;
+    fn flip(&mut self) -> Result<(), Error>;
+    fn evaluate(&mut self, is_scaled: bool) -> Result<StaticEval, Error>;
+    fn bench_positions(&self) -> &'static str;
 }
 
 /// A position of one game, and the workers that can search it.
 pub struct Driver<G: Playable> {
-    history: Option<History<G::Rules>>,
+    history: History<G::Rules>,
+    /// A later position was refused, so there is none.
+    is_refused: bool,
+    /// For static evaluations, once there has been one.
+    scratch: Option<G>,
     network: Arc<Network>,
     uses_network: bool,
     person: Option<SharedPerson<G>>,
@@ -93,7 +108,9 @@ impl<G: Playable> Driver<G> {
             load_network::<G>(None).map_err(|cause| Error::new(format!("bad built-in network: {cause}")))?;
         let pool = Pool::new(1, &Evaluator::Network(network.clone()));
         Ok(Self {
-            history: Some(History::new(G::Rules::start(variant))),
+            history: History::new(G::Rules::start(variant)),
+            is_refused: false,
+            scratch: None,
             network,
             uses_network: true,
             person: None,
@@ -112,7 +129,8 @@ impl<G: Playable> Driver<G> {
         if self.uses_network { Evaluator::Network(self.network.clone()) } else { Evaluator::Material }
     }
 
-    fn hand_out_evaluator(&self) {
+    fn hand_out_evaluator(&mut self) {
+        self.scratch = None;
         let evaluator = self.evaluator();
         self.pool.run_on_all(|_, searcher| searcher.set_evaluator(evaluator));
     }
@@ -151,8 +169,8 @@ impl<G: Playable> Driver<G> {
     }
 
     fn history(&self) -> Result<&History<G::Rules>, Error> {
-        self.history
-            .as_ref()
+        Some(&self.history)
+            .filter(|_| !self.is_refused)
             .ok_or_else(|| Error::new("there is no position, since the last one was refused"))
     }
 }
@@ -220,19 +238,19 @@ impl<G: Playable> AnyDriver for Driver<G> {
         fen: Option<&str>,
         moves: &[&str],
     ) -> Result<Option<String>, Error> {
-        self.history = None;
+        self.is_refused = true;
         let Parsed { position, repair } = match fen {
             Some(fen) => G::Rules::parse(fen, variant).map_err(Error::new)?,
             None => Parsed { position: G::Rules::start(variant), repair: None },
         };
         let mut history = History::new(position);
         moves.iter().try_for_each(|text| history.play_text(text)).map_err(Error::new)?;
-        self.history = Some(history);
+        (self.history, self.is_refused) = (history, false);
         Ok(repair)
     }
 
     fn drop_position(&mut self) {
-        self.history = None;
+        self.is_refused = true;
     }
 
     fn search(
@@ -259,7 +277,8 @@ impl<G: Playable> AnyDriver for Driver<G> {
         }
         let imitation = self.person.clone().map(|person| Imitation {
             person,
-            rating: human::imitable(settings.rating),
+            rating: human::imitable(settings.rating()),
+            clock: settings.takes_time.then(|| position.turn().fold_wb(limits.white, limits.black)),
             seed: settings.seeds.random(),
         });
         let goal = budget.mate.filter(|_| blur.is_none()).map(|moves| moves as u32);
@@ -318,7 +337,7 @@ impl<G: Playable> AnyDriver for Driver<G> {
         };
         let task = task.start_helpers(&self.pool, threads);
         match venue {
-            Venue::Workers => self.pool.start(0, move |searcher| task.lead(searcher)),
+            Venue::Workers => self.pool.lead(move |searcher| task.lead(searcher)),
             Venue::Caller => self.pool.lead_here(|searcher| task.lead(searcher)),
         }
         Ok(Search { reports: receiver, control, complaint })
@@ -327,7 +346,7 @@ impl<G: Playable> AnyDriver for Driver<G> {
     fn perft(&mut self, depth: u32, control: Arc<Signals>) -> Result<Receiver<Option<(String, u64)>>, Error> {
         self.start_threads()?;
         let (position, (counts, receiver)) = (self.history()?.position().clone(), channel::unbounded());
-        self.pool.start(0, move |_| {
+        self.pool.lead(move |_| {
             let (moves, stopped) =
                 (position.legal_moves().len(), || control.is_stopped() && control.elapsed() > PERFT_GRACE);
             let sent =
@@ -339,14 +358,28 @@ impl<G: Playable> AnyDriver for Driver<G> {
         Ok(receiver)
     }
 
-    fn picture(&self) -> Result<(Vec<String>, String), Error> {
-        self.history().map(|history| (history.position().diagram(), history.position().fen()))
+    fn picture(&self) -> Vec<String> {
+        self.history.position().picture()
     }
 
-    fn terms(&self) -> Result<Terms, Error> {
-        let mut game = G::new(self.evaluator());
-        game.set_root(self.history()?.position());
-        Ok(game.terms())
+    fn flip(&mut self) -> Result<(), Error> {
+        let mirrored = self.history()?.position().mirrored();
+        self.history = History::new(mirrored.ok_or(Error::new("'flip' is only for chess"))?);
+        Ok(())
+    }
+
+    fn evaluate(&mut self, is_scaled: bool) -> Result<StaticEval, Error> {
+        let (position, evaluator) = (self.history()?.position().clone(), self.evaluator());
+        let game = self.scratch.get_or_insert_with(|| G::new(evaluator));
+        game.set_root(&position);
+        let terms = game.terms();
+        let score = Score::Centipawns(terms.total());
+        let score = if is_scaled && self.uses_network { WinModel::scaled(&position, score) } else { score };
+        Ok(StaticEval { terms, score, turn: position.turn(), is_check: position.is_check() })
+    }
+
+    fn bench_positions(&self) -> &'static str {
+        G::BENCH
     }
 }
 

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use tabiya_core::game::{Census, History, Rules, Terms, Variant, with_game};
-use tabiya_core::search::{Params, Stopwatch, Table};
+use tabiya_core::game::{Census, History, Rules, Variant, with_game};
+use tabiya_core::search::{Params, Table};
 use tabiya_core::text::quote;
 
-use crate::driver::{AnyDriver, Driver, Venue};
+use crate::driver::{AnyDriver, Driver, StaticEval, Venue};
 use crate::host::{self, Book, Signals};
 use crate::options::{DEFAULT_HASH, Declaration, Settings};
 use crate::{Error, Limits, Perft, Search, Setting};
@@ -25,8 +25,9 @@ pub struct Engine {
     table: Arc<Table>,
     table_mebibytes: i32,
     settings: Settings,
-    stopwatch: Stopwatch,
     running: Weak<Signals>,
+    #[doc(hidden)]
+    pub stop_token: host::StopToken,
 }
 
 impl Engine {
@@ -35,23 +36,14 @@ impl Engine {
     /// # Errors
     /// If the system refuses it memory.
     pub fn new() -> Result<Self, Error> {
-        Self::with_stopwatch(host::stopwatch)
-    }
-
-    /// The same, for a system that has no clock of its own, as WebAssembly has none. `stopwatch` gives the time since
-    /// any fixed moment.
-    ///
-    /// # Errors
-    /// If the system refuses it memory.
-    pub fn with_stopwatch(stopwatch: fn() -> Duration) -> Result<Self, Error> {
         Ok(Self {
             driver: new_driver(Variant::default())?,
             driver_settings: Vec::new(),
             table: allocate(DEFAULT_HASH)?,
             table_mebibytes: DEFAULT_HASH,
             settings: Settings::default(),
-            stopwatch,
             running: Weak::new(),
+            stop_token: host::StopToken::default(),
         })
     }
 
@@ -97,8 +89,9 @@ impl Engine {
                 (self.table, self.table_mebibytes) = (allocate(size)?, size);
                 self.clear();
             }
-            // `Ponder` only tells clients that they may ask for it, and an unchanged `Hash` keeps its contents.
-            Setting::Hash(_) | Setting::Ponder(_) => {}
+            // `Ponder` only tells clients that they may ask for it, an unchanged `Hash` keeps its contents, and a log
+            // is of a conversation.
+            Setting::Hash(_) | Setting::Ponder(_) | Setting::LogFile(_) => {}
             Setting::Threads(count) => self
                 .driver
                 .set_threads(count as usize)
@@ -121,6 +114,17 @@ impl Engine {
             Setting::PlaysLikePeople(on) => {
                 self.driver.use_person(on).map_err(|cause| failed("Style", "human", &cause))?;
                 settings.is_human = on;
+            }
+            Setting::TakesTime(on) => settings.takes_time = on,
+            Setting::MatchesOpponent(on) => settings.matches_opponent = on,
+            // As in `GM 2800 human Gary Kasparov`, where the rating may be `none`.
+            Setting::Opponent(ref words) => {
+                settings.opponent = words.split_whitespace().nth(1).and_then(|word| word.parse().ok())
+            }
+            Setting::Seed(seed) => {
+                settings.seed = seed;
+                settings.seeds = host::unseeded();
+                settings.reseed();
             }
             Setting::OwnBook(on) => settings.own_book = on,
             Setting::BookFile(ref path) => {
@@ -172,16 +176,11 @@ impl Engine {
         self.driver.set_position(if chess960 { game.widest() } else { game }, fen, moves)
     }
 
-    /// Makes book moves and the levels' mistakes repeatable.
-    #[doc(hidden)]
-    pub fn seed(&mut self, seed: u64) {
-        self.settings.seeds = rand::SeedableRng::seed_from_u64(seed);
-    }
-
     /// Forgets all that earlier searches found, as before a new game. The position stays.
     pub fn clear(&mut self) {
         self.stop();
         self.driver.clear(&self.table);
+        self.settings.reseed();
     }
 
     /// Starts a search on the worker threads, and returns at once.
@@ -203,6 +202,12 @@ impl Engine {
         self.start(limits, Venue::Caller)
     }
 
+    /// For a caller that waits for the end anyway. Where there are no threads, the search is over when this returns.
+    #[doc(hidden)]
+    pub fn search_to_wait_for(&mut self, limits: &Limits) -> Result<Search, Error> {
+        self.start(limits, if cfg!(target_family = "wasm") { Venue::Caller } else { Venue::Workers })
+    }
+
     fn start(&mut self, limits: &Limits, venue: Venue) -> Result<Search, Error> {
         let control = self.next_signals(limits.ponder);
         self.driver.search(limits, &mut self.settings, &self.table, (control, venue))
@@ -210,8 +215,14 @@ impl Engine {
 
     fn next_signals(&mut self, pondering: bool) -> Arc<Signals> {
         self.stop();
-        let signals = Arc::new(Signals::new(self.stopwatch, pondering));
+        let signals = Arc::new(Signals::new(host::stopwatch, pondering));
         self.running = Arc::downgrade(&signals);
+        self.stop_token.watch(&signals);
+        #[cfg(target_family = "wasm")]
+        {
+            let signals = signals.clone();
+            host::note_search(move || signals.stop());
+        }
         signals
     }
 
@@ -255,10 +266,29 @@ impl Engine {
         self.driver.drop_position();
     }
 
-    /// The board as a diagram, and its FEN.
     #[doc(hidden)]
-    pub fn picture(&self) -> Result<(Vec<String>, String), Error> {
+    pub fn picture(&self) -> Vec<String> {
         self.driver.picture()
+    }
+
+    pub(crate) fn flip(&mut self) -> Result<(), Error> {
+        self.stop();
+        self.driver.flip()
+    }
+
+    /// A new engine of the same game, and the positions that `bench` has it search.
+    pub(crate) fn for_bench(&self) -> Result<(Self, std::str::Lines<'static>), Error> {
+        let mut engine = Self::new()?;
+        engine.set(Setting::Variant(self.settings.game))?;
+        // Some of the chess positions are from Chess960, and the others mean the same in it.
+        engine.set(Setting::Chess960(true))?;
+        let evaluation =
+            |setting: &&Setting| matches!(setting, Setting::EvalFile(_) | Setting::UsesNetwork(_));
+        self.driver_settings
+            .iter()
+            .filter(evaluation)
+            .try_for_each(|setting| engine.set(setting.clone()).map(drop))?;
+        Ok((engine, self.driver.bench_positions().lines()))
     }
 
     #[doc(hidden)]
@@ -267,8 +297,8 @@ impl Engine {
     }
 
     #[doc(hidden)]
-    pub fn terms(&self) -> Result<Terms, Error> {
-        self.driver.terms()
+    pub fn evaluate(&mut self) -> Result<StaticEval, Error> {
+        self.driver.evaluate(!self.settings.unscaled)
     }
 
     fn stop(&self) {

@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use tabiya_core::game::{Game, History, Rules};
-use tabiya_core::human::{Choice, Likely, Person, Turn};
+use rand::SeedableRng;
+use tabiya_core::game::{Game, History, Random, Rules};
+use tabiya_core::human::{Choice, Decision, Likely, Person, Turn};
 use tabiya_core::search::{Stopwatch, Variation};
 
-use crate::Likelihood;
+use crate::{Clock, Likelihood};
 
 pub type SharedPerson<G> = Arc<Mutex<Box<dyn Person<G>>>>;
 
@@ -15,9 +16,24 @@ pub struct Imitation<G: Game> {
     pub person: SharedPerson<G>,
     pub rating: i32,
     pub seed: u64,
+    /// If it takes a person's time, the mover's clock if there is one.
+    pub clock: Option<Option<Clock>>,
 }
 
 impl<G: Game> Imitation<G> {
+    /// How long the move is to take.
+    pub fn time(&self, position: &G::Rules, likely: &[Likelihood]) -> Duration {
+        let probabilities: Vec<f64> = likely.iter().map(|one| f64::from(one.millionths) / 1e6).collect();
+        let decision = Decision { position, rating: self.rating, probabilities: &probabilities, score: 0 };
+        let time = |clock: Option<Clock>| {
+            decision.time(
+                clock.map(|clock| [clock.remaining, clock.increment]),
+                &mut Random::seed_from_u64(!self.seed),
+            )
+        };
+        self.clock.map_or(Duration::ZERO, time)
+    }
+
     /// The likely moves, the line of the one that is drawn from `moves`, and the nodes that it took.
     pub fn choose(
         &self,

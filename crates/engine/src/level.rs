@@ -72,7 +72,7 @@ mod tests {
 
     fn engine(rating: i32) -> Engine {
         let mut engine = Engine::new().unwrap();
-        engine.seed(1);
+        engine.set_option("Seed", "1").unwrap();
         engine.set_option("UCI_LimitStrength", "true").unwrap();
         engine.set_option("UCI_Elo", &rating.to_string()).unwrap();
         engine
@@ -164,7 +164,8 @@ mod tests {
     fn a_child_can_beat_the_lowest_level_and_its_games_vary() {
         let (mut engine, mut random) = (engine(200), Random::seed_from_u64(2));
         let (mut half_points, mut openings) = (0, HashSet::new());
-        for _ in 0..100 {
+        for seed in 1..=100 {
+            engine.set(crate::Setting::Seed(seed)).unwrap();
             engine.clear();
             let (mut game, side) =
                 (History::new(Chess::start(Variant::Chess)), Color::from_white(random.random()));

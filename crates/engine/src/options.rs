@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use rand::SeedableRng;
 use tabiya_core::game::{ProbeRules, Random, Variant};
 use tabiya_core::search::Params;
 use tabiya_core::text::quote;
@@ -26,6 +27,11 @@ pub enum Setting {
     Elo(i32),
     Skill(i32),
     PlaysLikePeople(bool),
+    TakesTime(bool),
+    MatchesOpponent(bool),
+    Opponent(String),
+    Seed(i32),
+    LogFile(String),
     OwnBook(bool),
     BookFile(String),
     BookDepth(i32),
@@ -78,6 +84,13 @@ pub struct Settings {
     pub is_human: bool,
     /// For book moves and the levels' mistakes.
     pub seeds: Random,
+    /// What those start from in each game, or zero for chance.
+    pub seed: i32,
+    /// As a person, it takes a person's time.
+    pub takes_time: bool,
+    /// The opponent's rating, where it is known, stands in for `rating`.
+    pub matches_opponent: bool,
+    pub opponent: Option<i32>,
     pub own_book: bool,
     /// The last move number that may come from the book.
     pub book_depth: u32,
@@ -110,6 +123,10 @@ impl Default for Settings {
             skill: Level::FULL_SKILL,
             is_human: false,
             seeds: unseeded(),
+            seed: 0,
+            takes_time: false,
+            matches_opponent: false,
+            opponent: None,
             own_book: false,
             book_depth: DEEPEST_BOOK_MOVE,
             analysing: false,
@@ -120,9 +137,24 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn rating(&self) -> i32 {
+        let (lowest, highest) = Level::RATINGS.into_inner();
+        self.opponent
+            .filter(|_| self.matches_opponent)
+            .map_or(self.rating, |rating| rating.clamp(lowest, highest))
+    }
+
+    pub fn reseed(&mut self) {
+        if self.seed != 0 {
+            self.seeds = Random::seed_from_u64(self.seed as u64);
+        }
+    }
+
     /// `None` at full strength. A rating takes precedence over a skill.
     pub fn level(&self) -> Option<Level> {
-        (self.limits_strength || self.is_human).then_some(Level(self.rating)).or(Level::of_skill(self.skill))
+        (self.limits_strength || self.is_human)
+            .then_some(Level(self.rating()))
+            .or(Level::of_skill(self.skill))
     }
 }
 
@@ -152,6 +184,10 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
         ("UCI_LimitStrength", off(LimitStrength)),
         ("UCI_Elo", spin(Elo, DEFAULT_RATING, Level::RATINGS)),
         ("Style", Kind::Choice(vec![("engine", PlaysLikePeople(false)), ("human", PlaysLikePeople(true))])),
+        ("HumanTime", off(TakesTime)),
+        ("MatchOpponent", off(MatchesOpponent)),
+        ("UCI_Opponent", Kind::Text(Opponent)),
+        ("Seed", spin(Seed, 0, 0..=i32::MAX)),
         ("OwnBook", off(OwnBook)),
         ("BookFile", Kind::Text(BookFile)),
         ("BookDepth", spin(BookDepth, book_moves, 0..=book_moves)),
@@ -160,6 +196,7 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
         ("SyzygyProbeLimit", spin(SyzygyProbeLimit, men, 0..=men)),
         ("Syzygy50MoveRule", Kind::Check { default: true, make: Syzygy50MoveRule }),
         ("AnalysisFile", Kind::Text(AnalysisFile)),
+        ("Debug Log File", Kind::Text(LogFile)),
         ("UCI_AnalyseMode", off(AnalyseMode)),
         ("UCI_Chess960", off(Chess960)),
         ("UCI_ShowWDL", off(ShowWdl)),
@@ -183,6 +220,7 @@ impl Setting {
         | Contempt(number)
         | Elo(number)
         | Skill(number)
+        | Seed(number)
         | BookDepth(number)
         | SyzygyProbeDepth(number)
         | SyzygyProbeLimit(number)

@@ -73,8 +73,10 @@ impl<G: Searchable> Task<G> {
                 &self.moves,
                 (self.budget.deadline(), self.control.stopwatch),
             );
+            let time = imitation.time(self.history.position(), &likely);
             self.send(Report::Likely(likely));
             self.announce(Event::Lines(std::slice::from_ref(&line), Progress { nodes, ..self.progress() }));
+            self.control.wait_for(time.min(self.budget.deadline().unwrap_or(time)));
             settled = Some(line.moves);
         } else if let Some(goal) = self.goal {
             settled = self.prove(searcher, goal);

@@ -35,7 +35,8 @@ const written = async (parts) => (await ask("write", flattenParts(parts))).pgn;
 
 /** From the library if it has the game as it is, since only it can add the review. @param {App} app */
 async function pgnOf({ desk: { game }, hasLibrary, keeper }) {
-  if (hasLibrary) await keeper.sync(game);
+  // A game that cannot be kept is the one that most needs saving.
+  if (hasLibrary) await keeper.sync(game).catch(() => {});
   const kept = game.revision > 0 && game.unsaved === 0 && (await exported({ ids: [game.id] }));
   return kept || written(game.play ? withStanding(game.parts, game.play) : game.parts);
 }

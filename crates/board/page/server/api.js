@@ -1,6 +1,7 @@
 // Asking the server.
 
 /** @import * as T from "../types.js" */
+import { post } from "./transport.js";
 
 /**
  * Each route's question and answer.
@@ -85,10 +86,10 @@ export async function pause(milliseconds, signal) {
  */
 async function send(path, question, signal) {
   const body = question instanceof Blob ? question : JSON.stringify(question);
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body, signal };
+  const request = {};
   try {
     for (;;) {
-      const response = await fetch(`api/${path}`, request).catch(() => null);
+      const response = await post(path, body, signal).catch(() => null);
       const text = await response?.text().catch(() => undefined);
       signal?.throwIfAborted();
       if (text !== undefined && response?.ok) return text;
@@ -130,7 +131,7 @@ export const exported = (filter) => send("library/export", filter);
 
 /** The whole library, as one file. */
 export async function backup() {
-  const response = await fetch("api/library/backup", { method: "POST" }).catch(() => null);
+  const response = await post("library/backup").catch(() => null);
   if (!response?.ok) throw new Refusal((await response?.text()) ?? "tabiya is not running");
   return response.blob();
 }

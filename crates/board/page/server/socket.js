@@ -1,12 +1,14 @@
 // The stream of analysis. It is always open, so the page learns at once when the server goes, and comes back.
 
 /** @import { Finding, Order } from "../types.js" */
+/** @import { Channel } from "./transport.js" */
 import { ask, pause } from "./api.js";
+import { connect } from "./transport.js";
 
 const REST = 200;
 
 export class Socket {
-  /** @type {WebSocket | null} */
+  /** @type {Channel | null} */
   #open = null;
   /** A new connection is given the last one again. @type {Order | null} */
   #order = null;
@@ -17,7 +19,7 @@ export class Socket {
    */
   async run(onFinding) {
     for (;;) {
-      const socket = new WebSocket(new URL("api/analysis", location.href.replace("http", "ws")));
+      const socket = connect();
       socket.onmessage = ({ data }) => onFinding(JSON.parse(data));
       socket.onopen = () => {
         this.#open = socket;

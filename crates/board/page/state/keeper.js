@@ -37,6 +37,8 @@ const gist = (parts) =>
 export class Keeper {
   /** The saves that are under way. @type {Map<Game, Promise<void>>} */
   #saving = new Map();
+  /** The last save was refused, as when the disk is full. */
+  isFailing = false;
 
   /**
    * @param {typeof ask} ask
@@ -94,6 +96,10 @@ export class Keeper {
           Object.assign(game, { revision: saved.revision, base: parts, unsaved: game.unsaved - unsaved });
         else if (!(await this.#catchUp(game))) return;
       }
+      this.isFailing = false;
+    } catch (error) {
+      this.isFailing = game.unsaved > 0;
+      throw error;
     } finally {
       this.#saving.delete(game);
     }

@@ -107,5 +107,7 @@ function drawHeader(app) {
         ]
       : [],
   );
-  show("offline", [trouble && `Waiting, with the clocks stopped: ${trouble}.`]);
+  const unsaved =
+    app.keeper.isFailing && app.desk.game.unsaved > 0 && "This game is not saved. Save gives it as a file.";
+  show("offline", [trouble ? `Waiting, with the clocks stopped: ${trouble}.` : unsaved]);
 }

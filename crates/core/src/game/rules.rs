@@ -37,6 +37,17 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     /// The board drawn in characters, a string a row.
     fn diagram(&self) -> Vec<String>;
 
+    /// What UCI's `d` shows.
+    fn picture(&self) -> Vec<String> {
+        [self.diagram(), vec![format!("Fen: {}", self.fen())]].concat()
+    }
+    /// The same position with the colours changed, in a game where that is legal.
+    fn mirrored(&self) -> Option<Self> {
+        None
+    }
+    fn is_check(&self) -> bool {
+        false
+    }
     fn variant(&self) -> Variant;
     fn turn(&self) -> Color;
     fn move_number(&self) -> u32;

@@ -45,7 +45,7 @@ pub struct Mind {
 
 impl Mind {
     pub fn built_in() -> io::Result<Self> {
-        Self::new(Model::built_in().map_err(io::Error::other)?)
+        Self::new(Model::built_in()?)
     }
 
     pub fn new(model: Arc<Model>) -> io::Result<Self> {

@@ -1,6 +1,7 @@
 //! The network that scores each move, and its file. `scripts/human_model.py` has the same layers for training.
 
-use std::sync::{Arc, LazyLock};
+use std::io;
+use std::sync::{Arc, OnceLock};
 
 use super::features::{
     FEATURE_SET, Inputs, MOVE_SIZES, MoveInputs, POSITION_SIZES, PositionInputs, UNIT, row_counts,
@@ -88,10 +89,13 @@ fn word(bytes: &mut &[u8]) -> Option<u32> {
 
 impl Model {
     /// It is loaded when it is first asked for, and from then on shared.
-    pub fn built_in() -> Result<Arc<Self>, ModelError> {
-        static MODEL: LazyLock<Result<Arc<Model>, ModelError>> =
-            LazyLock::new(|| Model::from_bytes(tabiya_nets::PEOPLE.bytes()).map(Arc::new));
-        MODEL.clone()
+    pub fn built_in() -> io::Result<Arc<Self>> {
+        static MODEL: OnceLock<Arc<Model>> = OnceLock::new();
+        if let Some(model) = MODEL.get() {
+            return Ok(model.clone());
+        }
+        let model = Self::from_bytes(&tabiya_nets::PEOPLE.bytes()?).map_err(io::Error::other)?;
+        Ok(MODEL.get_or_init(|| model.into()).clone())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
@@ -172,13 +176,13 @@ mod tests {
 
     #[test]
     fn the_built_in_model_is_within_4_mb() {
-        assert!(Model::built_in().is_ok() && tabiya_nets::PEOPLE.bytes().len() <= 4_000_000);
+        assert!(Model::built_in().is_ok() && tabiya_nets::PEOPLE.bytes().unwrap().len() <= 4_000_000);
     }
 
     #[test]
     fn a_bad_file_is_refused_with_its_cause() {
         let changed = |place: usize| {
-            let mut bytes = tabiya_nets::PEOPLE.bytes().to_vec();
+            let mut bytes = tabiya_nets::PEOPLE.bytes().unwrap().to_vec();
             bytes[place] ^= 2;
             bytes
         };
@@ -189,7 +193,10 @@ mod tests {
             (with_checksum(changed(16)), ModelError::FeatureSet(FEATURE_SET ^ 2)),
             (with_checksum(changed(20)), ModelError::Damaged),
             (
-                with_checksum(tabiya_nets::PEOPLE.bytes()[..tabiya_nets::PEOPLE.bytes().len() - 1].to_vec()),
+                with_checksum(
+                    tabiya_nets::PEOPLE.bytes().unwrap()[..tabiya_nets::PEOPLE.bytes().unwrap().len() - 1]
+                        .to_vec(),
+                ),
                 ModelError::Damaged,
             ),
         ] {

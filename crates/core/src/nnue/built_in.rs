@@ -21,7 +21,7 @@ impl BuiltIn {
     pub fn network(&self) -> Result<Arc<Network>, NetworkError> {
         match &mut *self.loaded.lock().unwrap_or_else(PoisonError::into_inner) {
             Some(network) => Ok(network.clone()),
-            unloaded => Ok(unloaded.insert(read_once(self.file, Network::from_bytes)?.into()).clone()),
+            unloaded => Ok(unloaded.insert(read_once(self.file, Network::from_bytes)??.into()).clone()),
         }
     }
 }

@@ -1,25 +1,29 @@
 //! All that an engine asks of its system: threads, files, tablebases, a clock and chance.
 //!
-//! WebAssembly has none of them. There an option that names a file is refused, as is a second thread, and the engine
-//! searches on its caller's thread by a stopwatch that is handed in.
+//! WebAssembly has none of them, and `wasm.rs` stands in for `native.rs` there. An option that names a file other than a
+//! network is refused, as is a second thread.
 
 pub(crate) mod analysis;
 mod book;
 mod networks;
 mod pool;
 mod signals;
+mod stop_token;
+#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+mod system;
 #[cfg(not(target_family = "wasm"))]
 mod syzygy;
 
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 pub(crate) use book::Book;
 pub use networks::load_network;
 pub(crate) use pool::Pool;
 use rand::SeedableRng;
 pub use signals::Signals;
+pub use stop_token::StopToken;
+pub use system::*;
 use tabiya_core::game::chess::ChessGame;
 use tabiya_core::game::tri_d::TriDGame;
 use tabiya_core::game::turf_wars::TurfWarsGame;
@@ -46,13 +50,7 @@ impl Playable for ChessGame {
     }
 }
 
-/// The time since its first reading.
-pub fn stopwatch() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
-}
-
 /// A generator that differs from run to run.
 pub fn unseeded() -> Random {
-    Random::seed_from_u64(RandomState::new().hash_one(()))
+    Random::seed_from_u64(entropy())
 }

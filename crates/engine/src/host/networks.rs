@@ -1,15 +1,12 @@
 //! Loading a network, and checking that it fits its game.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use tabiya_core::game::{Rules, Trainable};
 use tabiya_core::nnue::{Network, NetworkError};
 
-/// Above the largest shape that is supported.
-const MAX_BYTES: u64 = 288 << 20;
+use super::system::read_network;
 
 /// Loads a network for `G` from a file, or the one that is built in.
 pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, NetworkError> {
@@ -24,11 +21,5 @@ pub fn load_network<G: Trainable>(path: Option<&Path>) -> Result<Arc<Network>, N
 }
 
 fn read(path: &Path) -> Result<Arc<Network>, NetworkError> {
-    // Opening a pipe or a device could block for ever.
-    if !path.metadata()?.is_file() {
-        return Err(NetworkError::NotANetwork);
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    Network::from_bytes(&bytes).map(Arc::new)
+    Network::from_bytes(&read_network(path)?).map(Arc::new)
 }

@@ -30,7 +30,8 @@ impl<G: Game> Pool<G> {
     }
 
     pub fn start_threads(&mut self) -> io::Result<()> {
-        while self.workers.len() < self.len() {
+        let is_needless = cfg!(target_family = "wasm") && self.len() == 1;
+        while self.workers.len() < self.len() && !is_needless {
             let (jobs, inbox) = channel::unbounded::<Job>();
             let thread = thread::Builder::new().name("search".into()).stack_size(STACK_BYTES);
             self.workers.push((jobs, thread.spawn(move || inbox.into_iter().for_each(|job| job()))?));
@@ -50,6 +51,17 @@ impl<G: Game> Pool<G> {
             Some((jobs, _)) => jobs.send(Box::new(job)).expect("a worker lives as long as its pool"),
             None => job(),
         }
+    }
+
+    /// Has the first worker do a job, beside the caller's work.
+    pub fn lead(&self, job: impl FnOnce(&mut Searcher<G>) + Send + 'static) {
+        if self.workers.is_empty() {
+            let searcher = self.searchers[0].clone();
+            let started =
+                super::spawn(move || job(&mut searcher.lock().unwrap_or_else(PoisonError::into_inner)));
+            return started.expect("only WebAssembly leaves a pool without threads, and it refuses no job");
+        }
+        self.start(0, job);
     }
 
     /// Does the first worker's job on the calling thread.

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use tabiya_core::search::{Control, Stopwatch};
 
@@ -27,12 +28,33 @@ impl Signals {
 
     /// Sleeps until the search is stopped or `done` holds.
     pub(crate) fn wait_until(&self, done: impl Fn() -> bool) {
-        let guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.signalled.wait_while(guard, |()| !self.is_stopped() && !done()));
+        self.wait(|| (!done()).then_some(Duration::from_secs(60)));
+    }
+
+    /// Sleeps until the search is stopped or has lasted so long.
+    pub(crate) fn wait_for(&self, time: Duration) {
+        self.wait(|| time.checked_sub(self.elapsed()).filter(|left| !left.is_zero()));
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn wait(&self, time_left: impl Fn() -> Option<Duration>) {
+        let mut guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        while !self.is_stopped()
+            && let Some(left) = time_left()
+        {
+            guard = self.signalled.wait_timeout(guard, left).unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn wait(&self, time_left: impl Fn() -> Option<Duration>) {
+        while !self.is_stopped() && time_left().is_some() {
+            super::system::rest();
+        }
     }
 
     fn signal(&self, change: fn(&Control)) {
-        let _guard = self.lock.lock();
+        let _guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
         change(&self.control);
         self.signalled.notify_all();
     }

@@ -56,6 +56,9 @@ pub enum Command {
     Quit,
     Diagram,
     Eval,
+    Flip,
+    /// As Stockfish takes it: the hash, the threads, and the limits of each search.
+    Bench(i32, i32, Limits),
     Help,
     GenFens(GenFens),
     /// A blank line, `debug` or `register`.
@@ -91,6 +94,8 @@ impl Command {
             "quit" => Ok(Self::Quit),
             "d" => Ok(Self::Diagram),
             "eval" => Ok(Self::Eval),
+            "flip" => Ok(Self::Flip),
+            "bench" => bench(rest),
             "help" => Ok(Self::Help),
             "genfens" => gen_fens(rest),
             "" | "debug" | "register" => Ok(Self::Nothing),
@@ -155,7 +160,18 @@ fn gen_fens(text: &str) -> Result<Command, String> {
     }))
 }
 
-/// Prints the commands of standard UCI. The others are never sent, and print as nothing.
+/// `[HASH [THREADS [LIMIT [default [depth|nodes|movetime]]]]]`
+fn bench(text: &str) -> Result<Command, String> {
+    let word = |place: usize, usual| text.split_whitespace().nth(place).unwrap_or(usual);
+    let whole = |word: &str| word.parse().map_err(|_| format!("bench needs a number, not {}", quote(word)));
+    let (limits, fault) = go::parse(&format!("{} {}", word(4, "depth"), word(2, "13")));
+    match (fault, word(3, "default")) {
+        (Some(fault), _) => Err(fault),
+        (None, "default") => Ok(Command::Bench(whole(word(0, "16"))?, whole(word(1, "1"))?, limits)),
+        (None, other) => Err(format!("bench has only the positions 'default', not {}", quote(other))),
+    }
+}
+
 fn parse_go(text: &str) -> Command {
     let mut words = text.split_whitespace();
     if words.next() == Some("perft") {
@@ -167,6 +183,7 @@ fn parse_go(text: &str) -> Command {
     Command::Go { limits, fault }
 }
 
+/// Prints the commands of standard UCI. The others are never sent, and print as nothing.
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,10 +1,14 @@
 //! Everything that the engine says, a whole line at a time.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 
 use tabiya_core::game::Terms;
+use tabiya_core::text::quote;
 
+use crate::driver::StaticEval;
 use crate::protocol::Reply;
 use crate::{Error, Report, options, version};
 
@@ -19,16 +23,36 @@ const HELP: [&str; 8] = [
     "quit - leave; 'tabiya --help' lists the other tools",
 ];
 
-pub struct Answers<W>(W);
+pub struct Answers<W> {
+    output: W,
+    log: Option<File>,
+}
 
 impl<W: Write> Answers<W> {
     pub fn new(output: W) -> Self {
-        Self(output)
+        Self { output, log: None }
     }
 
     pub fn line(&mut self, text: impl Display) -> io::Result<()> {
-        self.0.write_all(format!("{text}\n").as_bytes())?;
-        self.0.flush()
+        self.record("<<", &text);
+        self.output.write_all(format!("{text}\n").as_bytes())?;
+        self.output.flush()
+    }
+
+    /// From now on both sides of the conversation are added to a file, or with an empty path to none.
+    pub fn log_to(&mut self, path: &str) -> io::Result<()> {
+        match (!path.is_empty()).then(|| open_log(Path::new(path))).transpose() {
+            Ok(log) => self.log = log,
+            Err(cause) => {
+                self.error(format_args!("option Debug Log File cannot be {}: {cause}", quote(path)))?
+            }
+        }
+        Ok(())
+    }
+
+    /// A log that cannot be written does not end a game.
+    pub fn record(&mut self, direction: &str, text: &impl Display) {
+        self.log.take_if(|log| log.write_all(format!("{direction} {text}\n").as_bytes()).is_err());
     }
 
     pub fn text(&mut self, text: impl Display) -> io::Result<()> {
@@ -66,24 +90,42 @@ impl<W: Write> Answers<W> {
         HELP.iter().try_for_each(|text| self.text(text))
     }
 
-    pub fn picture(&mut self, picture: Result<(Vec<String>, String), Error>) -> io::Result<()> {
-        match picture {
-            Ok((rows, fen)) => {
-                rows.into_iter().chain([format!("Fen: {fen}")]).try_for_each(|row| self.text(row))
-            }
-            Err(cause) => self.error(cause),
-        }
-    }
-
-    pub fn terms(&mut self, terms: Result<Terms, Error>) -> io::Result<()> {
-        match terms {
-            Ok(terms @ Terms { material, network, finishing }) => {
+    /// The lines after the first are Stockfish's, which its wrappers wait for, even where there is no evaluation.
+    pub fn evaluation(&mut self, evaluation: Result<StaticEval, Error>) -> io::Result<()> {
+        let last = match evaluation {
+            Ok(StaticEval {
+                terms: terms @ Terms { material, network, finishing },
+                score,
+                turn,
+                is_check,
+            }) => {
                 let finishing =
                     if finishing == 0 { String::new() } else { format!(" finishing {finishing}") };
                 let total = terms.total();
-                self.text(format_args!("material {material} network {network}{finishing} total {total} (cp, for the side to move)"))
+                self.text(format_args!("material {material} network {network}{finishing} total {total} (cp, for the side to move)"))?;
+                if is_check {
+                    ": none (in check)".into()
+                } else {
+                    format!(" {} (white side)", score.for_white(turn))
+                }
             }
-            Err(cause) => self.error(cause),
-        }
+            Err(cause) => self.error(cause).map(|()| ": none (no position)".to_owned())?,
+        };
+        self.line(format_args!("Final evaluation{last}"))?;
+        self.line("")
     }
+}
+
+/// A file that is something else than a log is left alone.
+fn open_log(path: &Path) -> io::Result<File> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(3).read_to_end(&mut start)?;
+    } else if path.exists() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    if !matches!(&start[..], b"" | b">> " | b"<< ") {
+        return Err(io::Error::other("it holds something other than a log"));
+    }
+    tabiya_files::private().append(true).create(true).open(path)
 }

@@ -1,16 +1,19 @@
 //! A UCI conversation: the order in which commands take effect, and their answers.
 
 mod answers;
+mod bench;
 mod session;
 
 use std::io::{self, Write};
 use std::thread;
 
+pub use bench::Bench;
 use crossbeam::channel;
+pub use session::Session;
 use tabiya_files::TextLine;
 
 use crate::Engine;
-use crate::protocol::{Command, GenFens};
+use crate::protocol::GenFens;
 
 /// Makes the openings that OpenBench asks for, as FENs, or says why it cannot.
 pub type Openings = fn(&GenFens) -> Result<Box<dyn Iterator<Item = String>>, String>;
@@ -25,8 +28,8 @@ pub fn serve(
     openings: Openings,
 ) -> io::Result<()> {
     let (commands, inbox) = channel::bounded(8);
-    thread::Builder::new().name("input".into()).spawn(move || {
-        input.into_iter().try_for_each(|line| commands.send((Command::parse(&line), line.text.len())).ok())
-    })?;
-    session::Session::new(engine, answers::Answers::new(output), openings).run(&inbox)
+    thread::Builder::new()
+        .name("input".into())
+        .spawn(move || input.into_iter().try_for_each(|line| commands.send(line).ok()))?;
+    Session::new(engine, output, openings).run(&inbox, true).map(drop)
 }

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, ChildStdin, ChildStdout, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -33,10 +33,15 @@ pub struct Program {
     pub folder: Option<PathBuf>,
 }
 
+/// What starts tabiya, where this process is an interpreter that it runs in.
+pub static OWN_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
 impl Program {
     /// As in Cute Chess, a relative path starts from the engine's folder. On Windows it may lack its `.exe`.
     fn locate(&self) -> io::Result<PathBuf> {
-        let Some(path) = &self.path else { return std::env::current_exe() };
+        let Some(path) = &self.path else {
+            return OWN_PROGRAM.get().cloned().map_or_else(std::env::current_exe, Ok);
+        };
         let mut in_folder = self.folder.iter().flat_map(|folder| {
             [EXE_EXTENSION, ""].map(|extension| folder.join(path).with_added_extension(extension))
         });

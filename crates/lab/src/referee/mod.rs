@@ -16,7 +16,7 @@ use std::time::Duration;
 
 pub use adjudication::{Adjudged, Adjudication, DrawRule, ResignRule, TablebaseRule};
 pub use audition::Audition;
-pub use child::{Child, Log, Program};
+pub use child::{Child, Log, OWN_PROGRAM, Program};
 pub use clock::Pace;
 pub use game::{Conclusion, Referee};
 pub use local::LocalPlayer;

@@ -11,9 +11,11 @@ pub mod reviewer;
 pub mod standing;
 pub mod weakness;
 
+#[cfg(feature = "library")]
 use tabiya_engine::{Engine, Error};
 
 /// An engine that is made when it is first needed.
+#[cfg(feature = "library")]
 fn ready(engine: &mut Option<Engine>) -> Result<&mut Engine, Error> {
     let made = engine.take().map_or_else(Engine::new, Ok)?;
     Ok(engine.insert(made))

@@ -1,12 +1,10 @@
-//! Backups. One is a library in a single file. Restoring adds what it holds, and takes nothing away.
+//! Restoring a backup, which is a library in a single file. That adds what it holds, and takes nothing away.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::Serialize;
-use tempfile::TempDir;
 
 use super::digest::{Digest, checksum};
 use super::duplicates::{Novelty, novelty, says_all_of};
@@ -14,7 +12,7 @@ use super::entries::{Entry, Stored, store};
 use super::filter::Selection;
 use super::reviews::ADD_EVALUATIONS;
 use super::salvage::{salvage_numbers, salvage_text};
-use super::{Error, Library, Result, file, random_token};
+use super::{Error, Library, Result, random_token};
 
 /// Entries that are restored at a time, so that saves get in between.
 const BATCH: usize = 200;
@@ -31,68 +29,20 @@ pub struct Restored {
     pub damage: Vec<String>,
 }
 
-/// A file for its owner alone, in a folder that goes with it.
-pub struct Backup {
-    folder: TempDir,
-}
-
-impl Backup {
-    fn beside(path: &Path) -> io::Result<Self> {
-        let parent = std::path::absolute(path)?.with_file_name("");
-        let backup = Self { folder: TempDir::with_prefix_in("tabiya-backup-", parent)? };
-        tabiya_files::private().write(true).create_new(true).open(backup.path())?;
-        Ok(backup)
-    }
-
-    pub fn path(&self) -> PathBuf {
-        self.folder.path().join("library")
-    }
-
-    /// Whether a file is one, and not a library that has been in use.
-    pub fn is_one(mut file: File) -> bool {
-        let mut header = [0; 72];
-        // SQLite notes there whether the file has a write-ahead log, and then whose it is.
-        file.read_exact(&mut header).is_ok()
-            && header[18] == 1
-            && header[68..] == file::APPLICATION_ID.to_be_bytes()
-    }
-}
-
 impl Library {
-    /// The whole library as it is at one moment, without its secret. It is made in the folder of `near`.
-    pub fn backup(&self, near: &Path) -> Result<Backup> {
-        let backup = Backup::beside(near).map_err(Error::Output)?;
-        let name = backup.path().into_os_string().into_string();
-        let name =
-            name.map_err(|_| Error::Refused("the name of the backup's folder is not Unicode".into()))?;
-        file::connect(self.path())?.execute("VACUUM INTO ?", [name])?;
-        file::connect(&backup.path())?.execute_batch("PRAGMA secure_delete = ON; DELETE FROM secret")?;
-        Ok(backup)
-    }
-
     /// Adds the games, reviews, puzzles and progress of a backup, or of any copy of a library, even a damaged one.
     /// `log` is the write-ahead log that lay beside such a copy.
-    pub fn restore_backup(&self, mut source: impl Read, log: Option<&Path>) -> Result<Restored> {
-        let copy = Backup::beside(self.path()).map_err(Error::Output)?;
-        let size = File::create(copy.path())
-            .and_then(|mut file| io::copy(&mut source, &mut file))
-            .map_err(Error::Output)?;
-        if size == 0 {
-            return Err(Error::Refused("it is empty".into()));
-        }
-        if let Some(log) = log {
-            fs::copy(log, copy.path().with_file_name("library-wal")).map_err(Error::Output)?;
-        }
-        let (old, _) = file::open(&copy.path()).map_err(|cause| Error::Refused(cause.to_string()))?;
-
+    pub fn restore_backup(&self, source: impl Read, log: Option<&Path>) -> Result<Restored> {
+        let copy = self.open_backup(source, log)?;
+        let old = &copy.0;
         let mut restored = Restored::default();
-        for batch in salvage_numbers(&old, &Selection::everything())?.chunks(BATCH) {
+        for batch in salvage_numbers(old, &Selection::everything())?.chunks(BATCH) {
             self.write_batch(|db| {
-                batch.iter().try_for_each(|&number| restore_entry(&old, number, db, &mut restored))
+                batch.iter().try_for_each(|&number| restore_entry(old, number, db, &mut restored))
             })?;
         }
         for (what, select, insert) in BESIDE_THE_GAMES {
-            let rows = self.copy_rows(&old, select, insert);
+            let rows = self.copy_rows(old, select, insert);
             restored
                 .damage
                 .extend(rows?.err().map(|cause| format!("some of its {what} cannot be read: {cause}")));

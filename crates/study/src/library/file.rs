@@ -1,7 +1,7 @@
 //! Creating the library's file, telling it from others, and bringing it up to date.
 
+#[cfg(not(target_family = "wasm"))]
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
@@ -23,16 +23,33 @@ const MIGRATIONS: &[M<'_>] = &[
 const PAUSE: Duration = Duration::from_millis(2);
 const MOST_PAUSES: i32 = 15_000;
 /// How often a file is set up, in case another process was in the way.
+#[cfg(not(target_family = "wasm"))]
 const ATTEMPTS: u32 = 5;
 const NOT_OURS: &str = "it is not a library of tabiya's, so it is left as it is";
 
+/// A first connection, and the secret. In a browser the file is always there, and no other process has it.
+#[cfg(target_family = "wasm")]
+pub fn open(path: &Path) -> Result<(Connection, String)> {
+    let mut connection = connect(path)?;
+    let is_empty = connection.pragma_query_value(None, "page_count", |row| row.get::<_, i64>(0))? == 0;
+    let secret = adopt(&mut connection, is_empty)?;
+    Ok((connection, secret))
+}
+
+#[cfg(target_family = "wasm")]
+pub fn adopt(connection: &mut Connection, is_empty: bool) -> Result<String> {
+    check(connection, || Ok(is_empty))?;
+    set_up(connection)
+}
+
 /// A first connection, and the secret.
+#[cfg(not(target_family = "wasm"))]
 pub fn open(path: &Path) -> Result<(Connection, String)> {
     create(path)?;
     let mut attempt = 1;
     loop {
         let mut connection = connect(path)?;
-        check(&mut connection, path)?;
+        check(&mut connection, || Ok(fs::metadata(path)?.len() == 0))?;
         match set_up(&mut connection) {
             Err(_) if attempt < ATTEMPTS => sleep(10 * PAUSE * attempt),
             secret => return Ok((connection, secret?)),
@@ -63,11 +80,12 @@ pub fn empty_log(connection: &mut Connection) {
 
 /// Leaves an empty file for its owner alone, unless there is one with contents. SQLite gives the files that it
 /// keeps beside it the same permissions.
+#[cfg(not(target_family = "wasm"))]
 fn create(path: &Path) -> Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     // A file that exists is not opened here: closing it would drop the locks that this process has on it.
     if let Err(cause) = tabiya_files::private().write(true).create_new(true).open(path)
-        && cause.kind() != ErrorKind::AlreadyExists
+        && cause.kind() != std::io::ErrorKind::AlreadyExists
     {
         bail!(cause);
     }
@@ -80,14 +98,14 @@ fn create(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn check(connection: &mut Connection, path: &Path) -> Result<()> {
+fn check(connection: &mut Connection, is_empty: impl Fn() -> Result<bool>) -> Result<()> {
     let moment = connection.transaction()?;
     let number = |name| moment.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     let id = match number("application_id") {
         Err(cause) if cause.sqlite_error_code() == Some(ErrorCode::NotADatabase) => bail!(NOT_OURS),
         id => id?,
     };
-    ensure!(id == APPLICATION_ID || fs::metadata(path)?.len() == 0, NOT_OURS);
+    ensure!(id == APPLICATION_ID || is_empty()?, NOT_OURS);
     let (version, known) = (number("user_version")?, MIGRATIONS.len() as i32);
     ensure!(
         version <= known,
@@ -101,6 +119,7 @@ fn set_up(connection: &mut Connection) -> Result<String> {
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
     Migrations::from_slice(MIGRATIONS).to_latest(connection)?;
     // With a write-ahead log, readers and the writer do not wait for each other.
+    #[cfg(not(target_family = "wasm"))]
     connection.pragma_update(None, "journal_mode", "WAL")?;
     let secret = || connection.query_row("SELECT token FROM secret", [], |row| row.get::<_, String>(0));
     if secret().optional()?.is_none() {

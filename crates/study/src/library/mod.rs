@@ -5,6 +5,9 @@
 //! `reviews` and `puzzles` keep what the coach makes of the games. `export` and `backup` take things out.
 
 mod backup;
+#[cfg_attr(target_family = "wasm", path = "copies/in_memory.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "copies/on_disk.rs")]
+mod copies;
 mod digest;
 mod duplicates;
 mod entries;
@@ -23,7 +26,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-pub use backup::{Backup, Restored};
+pub use backup::Restored;
+#[cfg(not(target_family = "wasm"))]
+pub use copies::Backup;
 use crossbeam::queue::ArrayQueue;
 pub use digest::Heading;
 pub use entries::{Entry, Found, Saved};
@@ -101,7 +106,7 @@ impl Library {
 
     /// Creates it if there is none. A file of another kind, or of a later version, is refused and left as it is.
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let path = std::path::absolute(path).in_file(path)?;
+        let path = std::path::absolute(path).unwrap_or(path.into());
         let (connection, secret) = file::open(&path).in_file(&path)?;
         let idle = ArrayQueue::new(IDLE_CONNECTIONS);
         idle.force_push(connection);
@@ -185,7 +190,9 @@ fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
 
 /// 128 random bits, in hexadecimal.
 pub fn random_token() -> Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::Storage(cause.to_string()))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+    #[cfg(target_family = "wasm")]
+    let bits = || Ok::<_, Error>(tabiya_engine::host::entropy());
+    #[cfg(not(target_family = "wasm"))]
+    let bits = || getrandom::u64().map_err(|cause| Error::Storage(cause.to_string()));
+    Ok(format!("{:016x}{:016x}", bits()?, bits()?))
 }

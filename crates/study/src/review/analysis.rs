@@ -139,7 +139,7 @@ impl<'a> Analyst<'a> {
             ..self.limits.clone()
         };
         let mut found = (Evaluation::new(Score::Centipawns(0), Vec::new()), Bound::Exact);
-        for report in self.engine.search(&limits)?.reports() {
+        for report in self.engine.search_to_wait_for(&limits)?.reports() {
             match report {
                 Report::Line(line) => found = (Evaluation::new(line.score, line.moves), line.bound),
                 Report::Warning(text) => (self.warn)(text),

@@ -68,6 +68,36 @@ impl Rules for Chess {
         Rank::ALL.into_iter().rev().map(row).chain(["+ a b c d e f g h".into()]).collect()
     }
 
+    /// In Stockfish's layout, which its wrappers parse.
+    fn picture(&self) -> Vec<String> {
+        let rule = format!(" {}+", "+---".repeat(8));
+        let row = |rank: Rank| {
+            let cell =
+                |file| self.0.board().piece_at(Square::from_coords(file, rank)).map_or(' ', |p| p.char());
+            format!("{} | {rank}", File::ALL.map(|file| format!(" | {}", cell(file))).concat())
+        };
+        let board = Rank::ALL.into_iter().rev().flat_map(|rank| [rule.clone(), row(rank)]);
+        let checkers: Vec<String> = self.0.checkers().into_iter().map(|square| square.to_string()).collect();
+        let facts = [
+            format!("Fen: {}", self.fen()),
+            format!("Key: {:016X}", self.key()),
+            format!("Checkers: {}", checkers.join(" ")),
+        ];
+        board
+            .chain([rule.clone(), File::ALL.map(|file| format!("   {file}")).concat(), String::new()])
+            .chain(facts)
+            .collect()
+    }
+
+    fn mirrored(&self) -> Option<Self> {
+        let setup = self.0.to_setup(EnPassantMode::Legal).into_mirrored();
+        fen::validate(setup, self.0.castles().mode(), Faults::empty()).ok()
+    }
+
+    fn is_check(&self) -> bool {
+        self.0.is_check()
+    }
+
     fn variant(&self) -> Variant {
         if self.0.castles().mode().is_chess960() { Variant::Chess960 } else { Variant::Chess }
     }

@@ -7,6 +7,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -24,6 +26,8 @@ enum Set {
     Avx2,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     Portable,
 }
 
@@ -43,6 +47,8 @@ impl Kernel {
             (Set::Avx2, x86::has_avx2()),
             #[cfg(target_arch = "aarch64")]
             (Set::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            #[cfg(target_feature = "simd128")]
+            (Set::Simd128, true),
             (Set::Portable, true),
         ];
         sets.into_iter().filter_map(|(set, present)| present.then_some(Self(set)))
@@ -62,6 +68,8 @@ impl Kernel {
             Set::Avx2 => "AVX2",
             #[cfg(target_arch = "aarch64")]
             Set::Neon => "NEON",
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => "WebAssembly SIMD",
             Set::Portable => "portable",
         }
     }
@@ -102,6 +110,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Neon => unsafe { neon::activate(values, weights) },
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => simd128::activate(values, weights),
             Set::Portable => activate_portably(values, weights),
         }
     }
@@ -131,6 +141,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Neon => unsafe { neon::first_layer(levels, weights) },
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => simd128::first_layer(levels, weights),
             Set::Portable => first_layer_portably(levels, weights),
         }
     }
@@ -148,6 +160,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Neon => unsafe { neon::second_layer(values, weights) },
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => simd128::second_layer(values, weights),
             Set::Portable => second_layer_portably(values, weights),
         }
     }
@@ -234,7 +248,7 @@ fn second_layer_portably(values: &[[i16; 2]; FIRST], weights: &SecondWeights) ->
 }
 
 /// Adds up a kernel's 32-bit lanes, whose total can exceed 32 bits.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[inline(always)]
 fn total<const N: usize>(lanes: [i32; N]) -> i64 {
     lanes.into_iter().map(i64::from).sum()

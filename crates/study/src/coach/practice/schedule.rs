@@ -1,7 +1,5 @@
 //! When a puzzle comes back: Leitner's ladder, on which each success lengthens the wait and a failure starts over.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use crate::library::Progress;
 
 pub const MINUTE: i64 = 60_000;
@@ -13,7 +11,7 @@ const HEAD_START: u8 = 2;
 
 /// Milliseconds since 1970.
 pub fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
+    tabiya_engine::host::unix_time().as_millis() as i64
 }
 
 pub fn after_failure(now: i64) -> Progress {

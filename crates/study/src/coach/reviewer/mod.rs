@@ -170,7 +170,7 @@ impl Reviewer {
         let (done, left) = self.library.queue_counts()?;
         while crew.threads < threads.min(left as usize) {
             let reviewer = self.clone();
-            let started = thread::Builder::new().spawn(move || reviewer.work());
+            let started = tabiya_engine::host::spawn(move || reviewer.work());
             started.map_err(|cause| Error::Refused(format!("cannot start a thread: {cause}")))?;
             crew.threads += 1;
         }

@@ -13,19 +13,19 @@ source "$(dirname "$0")/prepare.sh"
 version="$(cargo pkgid -p tabiya | sed 's/.*[@#]//')"
 mkdir -p dist
 
-# Builds the WebAssembly into the file that is named first, with any further flags for Cargo.
+# Builds the WebAssembly into a file, by a profile, with any further flags for Cargo.
 wasm() {
     need_node
     need_wasm
-    cargo build --locked --release --target wasm32-unknown-unknown -p tabiya-wasm "${@:2}"
-    node scripts/pausable.js target/wasm32-unknown-unknown/release/tabiya_wasm.wasm "$1"
+    cargo build --locked --profile "$2" --target wasm32-unknown-unknown -p tabiya-wasm "${@:3}"
+    node scripts/pausable.js "target/wasm32-unknown-unknown/$2/tabiya_wasm.wasm" "$1"
 }
 
 build_npm() {
     local folder=target/npm
     rm -rf "$folder"
     cp -r bindings/wasm/js "$folder"
-    wasm "$folder/tabiya.wasm"
+    wasm "$folder/tabiya.wasm" release
     npx esbuild "$folder/worker.js" --bundle --minify --log-level=warning --outfile="$folder/tabiya.js"
     rm "$folder/worker.js"
     cp nets/{chess-small,turfwars,trid}.nnue nets/human.model LICENSE "$folder"
@@ -37,7 +37,7 @@ build_npm() {
 
 build_site() {
     need clang llvm
-    wasm target/site.wasm --features site
+    wasm target/site.wasm site --features site
     node scripts/site.js target/site.wasm dist/site
 }
 

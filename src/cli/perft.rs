@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use tabiya_core::game::{Game, PositionError, Rules, Variant, perft_by_move, with_game};
+use tabiya_core::game::Variant;
+use tabiya_lab::perft::{Divide, divide};
 
 use super::progress::warn;
 
@@ -21,24 +22,14 @@ pub struct Arguments {
     fen: Option<String>,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    with_game!(arguments.variant, G => count::<G>(arguments))
-}
-
-fn count<G: Game>(&Arguments { depth, variant, ref fen }: &Arguments) -> anyhow::Result<ExitCode> {
-    let position = fen.as_deref().map_or_else(|| Ok(G::Rules::start(variant)), |fen| read(fen, variant))?;
+pub fn run(&Arguments { depth, variant, ref fen }: &Arguments) -> anyhow::Result<ExitCode> {
+    let Divide { repair, moves } = divide(variant, fen.as_deref(), depth)?;
+    warn(repair.as_slice());
     let (mut out, mut total) = (io::stdout(), u64::from(depth == 0));
-    for (mv, leaves) in perft_by_move::<G>(position, depth, || false) {
+    for (mv, leaves) in moves {
         writeln!(out, "{mv}: {leaves}")?;
         total += leaves;
     }
     writeln!(out, "Nodes searched: {total}")?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// The customary suites have positions that no game could reach.
-fn read<R: Rules>(fen: &str, variant: Variant) -> Result<R, PositionError> {
-    let parsed = variant.infer(|variant| R::parse_composed(fen, variant))?;
-    warn(parsed.repair.as_slice());
-    Ok(parsed.position)
 }

@@ -78,9 +78,10 @@ const [player, librarian, analyst] = [new Helper(), new Helper(), new Helper()];
 export const hasLibrary = () => true;
 
 export async function storageWarning() {
+  const isLasting = await (await librarian.ask({ path: "is-lasting" })).json();
+  // It fetches the networks, which must not hold up the rules.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
-  if (!(await (await librarian.ask({ path: "is-lasting" })).json()))
-    return "This window cannot keep games. Before you close it, use Back up in the Library.";
+  if (!isLasting) return "This window cannot keep games. Before you close it, use Back up in the Library.";
   if (localStorage.getItem(WARNED) || (await navigator.storage.persisted())) return "";
   localStorage.setItem(WARNED, "yes");
   return "Games are kept in this browser, which may delete them, as a private window does. The Library can back them up.";

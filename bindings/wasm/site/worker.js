@@ -84,7 +84,7 @@ async function handle({ module, number, path = "", body = "", cancels, order, ne
   const message = new Uint8Array(await new Blob([head, "\n", body]).arrayBuffer());
   isLibrarian ||= /^(library|coach)\//.test(route);
   // These search at once, and not in a job.
-  if (["coach/review", "coach/try", "coach/reveal"].includes(route)) await fetchNetworks();
+  if (["coach/review", "coach/try", "coach/reveal", "coach/hint"].includes(route)) await fetchNetworks();
   if (isLibrarian) await storage.hold();
   send(REQUEST, number, message);
 }

@@ -2,5 +2,6 @@
 
 pub mod arena;
 pub mod genfens;
+pub mod perft;
 pub mod referee;
 pub mod train;

@@ -27,8 +27,8 @@ unsafe extern "C" {
 
 pub fn install() -> Result<(), Refusal> {
     static OUTCOME: OnceLock<Result<(), String>> = OnceLock::new();
-    // SAFETY: there is one thread, and the registration is never taken back.
     let register = || {
+        // SAFETY: there is one thread, and the registration is never taken back.
         unsafe { register_vfs::<Storage, Storage>("storage", (), true) }
             .map(drop)
             .map_err(|cause| cause.to_string())

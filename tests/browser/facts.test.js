@@ -21,7 +21,8 @@ test("a game begun with New game is rated, and taking back after its end leaves 
   await you.press("Take back");
   await you.play("d2-d4");
   await eventually(async () => assert.match(await server.games(), /1\. e4 \S+ 0-1 .* 1\. d4 /));
-  assert.deepEqual(await answer(server, "coach/rating", {}), { rating: 1025, games: 1 });
+  const { rating, games } = await answer(server, "coach/rating", {});
+  assert.deepEqual([rating, games], [1025, 1]);
 });
 
 test("a game with the evaluation showing is not rated", async (you, { server }) => {
@@ -124,7 +125,8 @@ test("a rated game counts once, whatever its players are named and however often
   await you.reads("#rated", "loaded from a file");
   await you.press("Resign", "Resign");
   await eventually(async () => assert.equal((await server.games()).match(/Result "0-1"/g).length, 2));
-  assert.deepEqual(await answer(server, "coach/rating", {}), { rating: 1025, games: 1 });
+  const { rating, games } = await answer(server, "coach/rating", {});
+  assert.deepEqual([rating, games], [1025, 1]);
 });
 
 test("two games with the same moves, begun in the same second, stay two in another library", async (you, {
@@ -153,7 +155,7 @@ test("a reviewed export is a duplicate at home, and brings its review and puzzle
   await you.load('[White "Ann"] 1. f3 {Mine} e5 2. g4 (2. e4) Qh4# 0-1');
   await you.press("Review the game");
   await you.reads(".reasons", /g4\?\? Ann/);
-  assert.equal(await you.button("Practise Black's mistakes").count(), 0);
+  assert.equal(await you.button("Go through Black's mistakes").count(), 0);
   const pgn = await (await server.ask("library/export", {})).text();
   assert.match(pgn, /g4 \$4\s.*Blunder/);
   assert.equal((await answer(server, "library/import/x", pgn)).duplicates, 1);

@@ -10,6 +10,8 @@ import { after, before, test } from "node:test";
 import { chromium, firefox } from "playwright-core";
 
 export const BINARY = process.env.TABIYA ?? "target/release/tabiya";
+/** Milliseconds. */
+const PATIENCE = Number(process.env.PATIENCE ?? 30_000);
 
 /** Firefox is driven as Debian ships it, over WebDriver BiDi. Playwright after 1.57 asks more of that than it has. */
 export const launchBrowser = (name = "chromium") =>
@@ -63,7 +65,7 @@ export class Server {
 
 /** Waits for a check to pass. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 30_000; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
+  for (const deadline = Date.now() + PATIENCE; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
     try {
       return await check();
     } catch (error) {
@@ -76,7 +78,7 @@ export class Player {
   constructor(page) {
     this.page = page;
     this.errors = [];
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(PATIENCE);
     // A server that a test has killed refuses connections.
     const isFault = (text) => !/ERR_CONNECTION|ERR_EMPTY|WebSocket|ws:\/\//.test(text);
     page.on(
@@ -105,11 +107,17 @@ export class Player {
   button(name) {
     return this.page
       .locator("dialog[open], body:not(:has(dialog[open]))")
-      .getByRole("button", { name, exact: true });
+      .getByRole("button", { name, exact: true })
+      .first();
   }
 
   async press(...names) {
-    for (const name of names) await this.button(name).click();
+    for (const name of names) {
+      // On a small screen the header's buttons are in a menu.
+      const inMenu = this.page.locator("body:not(:has(dialog[open])) #menu").getByText(name, { exact: true });
+      if ((await inMenu.count()) > 0 && (await inMenu.isHidden())) await this.button("Menu").click();
+      await this.button(name).click();
+    }
   }
 
   /** Two quick clicks in one place would be a double click. */

@@ -127,8 +127,12 @@ export function tasks(test) {
     await you.page.getByLabel("Player", { exact: true }).selectOption("Bob");
     await you.press("Review 1 game");
     await you.reads("#priorities", "1. ");
-    await you.page.locator("#priorities").getByRole("button", { name: "3... Nf6??" }).first().click();
-    await you.reads("#verdict", /Nf6\?\? Blunder.*Qxf7#/);
+    await you.page
+      .locator("#priorities")
+      .getByRole("link", { name: "3... Nf6?? against Ann" })
+      .first()
+      .click();
+    await you.reads("#verdict", "Nf6?? Blunder. It allows mate in 1.");
     await you.page.locator(".arrow.better").waitFor({ state: "attached" });
     await you.press("Show");
     await you.page.locator(".claim").first().waitFor({ state: "attached" });
@@ -141,14 +145,14 @@ export function tasks(test) {
     await you.button("Practise this").first().click();
     await you.reads("#task", "Black to play");
     await you.click("a7", "a6");
-    await you.reads("#feedback", /Not that one.*Qxf7#/);
+    await you.reads("#feedback", "Not that one. It allows mate in 1.");
     await you.sees("f7, white queen");
     await you.reads("#tally", /New0.*Failed1/);
     await you.press("Try again");
     await you.sees("a7, black pawn");
     await you.click("g7", "g6");
     await you.reads(
-      "#feedback",
+      "#status",
       /Solved.*The move in the game, 3... Nf6\?\?, was a blunder.*comes back in 10 minutes/,
     );
 

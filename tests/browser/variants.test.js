@@ -64,7 +64,7 @@ test("Turf Wars: a match goes through its halves, and comes back whole from a fi
   await you.reads("#black-clock", "This turn");
   await you.page.clock.fastForward("03:21:00");
   await you.reads(".status", "2 – 0 Full time: Ann wins by 2 to 0");
-  await you.press("Point 1");
+  await you.press(/^Point 1/);
   await you.sees("d8, ball");
   assert.equal(
     (await (await server.ask("library/list", { filter: {}, offset: 0, limit: 9 })).json()).total,

@@ -140,6 +140,11 @@ remark: string | null,
  */
 due: number, };
 
+/**
+ * How much a hint tells. Each degree tells all that the one before does.
+ */
+export type Degree = "theme" | "piece" | "move";
+
 export type Ending = { winner: Side | null, reason: string, };
 
 /**
@@ -151,7 +156,11 @@ export type EngineLine = {
  */
 journeys: Array<[string, string]>, plies: Array<Ply>, text: string, score: string, chances: number, };
 
-export type Example = { game: string,
+export type Example = { game: string, opponent: string, date: string | null,
+/**
+ * The player's.
+ */
+color: Side,
 /**
  * From 1.
  */
@@ -249,6 +258,12 @@ moves: number, per100Moves: number,
  * For a group of whole games, their number.
  */
 games: number | null, examples: Array<Example>, };
+
+export type Hint = { motifs: Array<string>,
+/**
+ * The squares of the next move.
+ */
+from: string | null, to: string | null, };
 
 export type ImportProgress = { bytes: number, games: number, };
 
@@ -389,6 +404,14 @@ chances: number,
  */
 loss: number, remark: string | null,
 /**
+ * The reason, in one short sentence.
+ */
+gist: string | null,
+/**
+ * The line that shows it, from the position before the move, in UCI's notation.
+ */
+proof: Array<string>,
+/**
  * For a fault, the best line from the position before it, in UCI's notation.
  */
 better: Array<string>,
@@ -461,7 +484,11 @@ export type OwnRating = { rating: number,
 /**
  * Those that it rests on.
  */
-games: number, };
+games: number,
+/**
+ * The oldest first.
+ */
+history: Array<RatedGame>, };
 
 export type Page = { filter: Filter, offset: number, limit: number, };
 
@@ -493,6 +520,8 @@ fen: string | null, moves: Array<string>,
  * Whether it is a point of a timed match, which is never drawn.
  */
 inMatch?: boolean, };
+
+export type Plea = { degree: Degree, puzzle: number, moves: Array<string>, };
 
 export type Ply = {
 /**
@@ -584,6 +613,8 @@ mistakes?: Array<[string, number]> | null, minRating?: number | null, maxRating?
  * A puzzle, and all moves since its position, with the replies.
  */
 export type PuzzleLine = { puzzle: number, moves: Array<string>, };
+
+export type RatedGame = { id: string, before: number, after: number, };
 
 export type Reply = { accepted: boolean, };
 

@@ -52,6 +52,7 @@ pub fn routes(library: &Library, reviewer: Reviewer) -> Vec<Route> {
         Route::with("coach/practice", &trainer, |trainer, choice| Ok(trainer.next(&choice)?)),
         Route::with("coach/try", &trainer, |trainer, line| Ok(trainer.attempt(&line)?)),
         Route::with("coach/reveal", &trainer, |trainer, line| Ok(trainer.reveal(&line)?)),
+        Route::with("coach/hint", &trainer, |trainer, plea| Ok(trainer.hint(&plea)?)),
         load.streamed(),
         Route::with("coach/remove-set", library, |library, Set { set }| Ok(library.remove_set(&set)?)),
     ]

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use tabiya_core::human;
 use tabiya_engine::Level;
 use tabiya_record::PLACEHOLDERS;
-use tabiya_study::coach::practice::{LoadedSet, Practice, PuzzleChoice, PuzzleLine, Revealed, TryAnswer};
+use tabiya_study::coach::practice::{
+    Hint, LoadedSet, Plea, Practice, PuzzleChoice, PuzzleLine, Revealed, TryAnswer,
+};
 use tabiya_study::coach::reviewer::{Assessment, ReviewProgress, ReviewState};
 use tabiya_study::coach::standing::OwnRating;
 use tabiya_study::library::{Continuation, Imported, Listing, Player, Restored, Saved};
@@ -62,6 +64,7 @@ fn the_pages_types_are_those_of_the_server() {
         .add::<LoadedSet>()
         .add::<OwnRating>();
     all.add::<PuzzleChoice>().add::<Practice>().add::<PuzzleLine>().add::<TryAnswer>().add::<Revealed>();
+    all.add::<Plea>().add::<Hint>();
 
     let head = "// Times are in milliseconds.\n".to_owned();
     keep("types.d.ts", &all.0.into_values().fold(head, |text, one| format!("{text}\n{one}")));

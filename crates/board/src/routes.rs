@@ -26,6 +26,7 @@ pub fn routes(kept: Option<&Library>) -> Vec<Route> {
         Route::searching("move", thinking::choose),
         Route::searching("draw", thinking::answer_draw_offer),
         Route::searching("lines", thinking::lines),
+        Route::searching("plain-review", thinking::review),
         Route::searching("likely", |poll, _| people::likely(poll)),
     ];
     if let Some(kept) = kept {

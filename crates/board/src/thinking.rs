@@ -9,6 +9,7 @@ use tabiya_core::human::{Decision, imitable, is_hopeless};
 use tabiya_core::with_rules;
 use tabiya_engine::host::unseeded;
 use tabiya_engine::{Clock, Engine, Likelihood, Limits, Line, Report, Setting};
+use tabiya_study::review::{GameReview, plain_review};
 
 use super::analysis::EngineLine;
 use super::played::Played;
@@ -18,6 +19,7 @@ const LONGEST_THOUGHT: Duration = Duration::from_secs(60);
 /// Milliseconds of each move that are lost between the page's clock and the search.
 const OVERHEAD: i32 = 100;
 const LINES: i32 = 3;
+const REVIEW_NODES: u64 = 50_000;
 const DRAW_OFFER_NODES: u64 = 200_000;
 /// The engine plays on if it stands better than this, in centipawns.
 const SLIGHT_LEAD: i32 = 30;
@@ -96,6 +98,14 @@ pub struct Manner {
     /// In place of the move.
     resigns: bool,
     offers_draw: bool,
+}
+
+/// The review of a game of Turf Wars or Tri-D chess, which the library does not keep.
+pub fn review(game: Played, asker: &Asker) -> Answer<GameReview> {
+    let limits = Limits { nodes: Some(REVIEW_NODES), ..Limits::default() };
+    with_rules!(game.variant, R => {
+        Ok(plain_review(&mut Engine::new()?, &game.history::<R>()?, &limits, &|| asker.is_waiting())?)
+    })
 }
 
 pub fn choose(turn: Turn, asker: &Asker) -> Answer<Choice> {

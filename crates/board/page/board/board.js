@@ -4,7 +4,7 @@
 /** @import { Point, Viewpoint } from "./geometry.js" */
 import { renew, svg } from "../views/dom.js";
 import { Geometry } from "./geometry.js";
-import { frame, handles, square } from "./ground.js";
+import { coordinates, frame, handles, levels, square } from "./ground.js";
 import { berths, highlights, mark } from "./marks.js";
 import { ball, nameOf, piece } from "./pieces.js";
 
@@ -31,6 +31,7 @@ export class Board {
   #marks = svg("g", { class: "inert" });
   #draft = svg("g", { class: "inert" });
   #berths = svg("g");
+  #levels = svg("g");
   #drawn = { ground: "", men: "" };
   /** @type {Map<string, SVGElement>} */
   #squares = new Map();
@@ -42,7 +43,15 @@ export class Board {
   /** @param {SVGSVGElement} element */
   constructor(element) {
     this.element = element;
-    element.append(this.#ground, this.#highlights, this.#men, this.#marks, this.#draft, this.#berths);
+    element.append(
+      this.#ground,
+      this.#highlights,
+      this.#men,
+      this.#marks,
+      this.#draft,
+      this.#berths,
+      this.#levels,
+    );
     // Names keep a size that can be read, however small the board.
     new ResizeObserver(() => this.#measure()).observe(element);
   }
@@ -61,6 +70,7 @@ export class Board {
       placement.boards,
       geometry.flipped,
       geometry.stacked,
+      geometry.level,
     ]);
     const drawn = { ground, men: JSON.stringify([ground, placement.men, placement.ball]) };
     if (drawn.ground !== this.#drawn.ground) this.#drawGround(geometry);
@@ -148,7 +158,13 @@ export class Board {
     this.element.classList.toggle("layered", geometry.layered);
     this.#measure();
     this.#squares = new Map(geometry.squares.map((cell) => [cell.name, square(geometry, cell)]));
-    this.#ground.replaceChildren(...frame(geometry), ...this.#squares.values(), ...handles(geometry));
+    this.#ground.replaceChildren(
+      ...frame(geometry),
+      ...this.#squares.values(),
+      coordinates(geometry),
+      ...handles(geometry),
+    );
+    renew(this.#levels, levels(geometry));
     const [[name, first]] = this.#squares;
     first.tabIndex = 0;
     if (hadFocus) this.focus(name);
@@ -160,7 +176,7 @@ export class Board {
    */
   #drawMen(geometry, { placement: { men, ball: ballSquare } }) {
     const stand = (/** @type {string} */ name, /** @type {SVGElement} */ drawing) =>
-      svg("g", {}, svg("g", { transform: geometry.stand(geometry.centre(name)) }, drawing));
+      svg("g", {}, svg("g", { transform: geometry.stand(name) }, drawing));
     const farFirst = Object.keys(men).sort((a, b) => geometry.centre(a)[1] - geometry.centre(b)[1]);
     const things = new Map(farFirst.map((name) => [name, stand(name, piece(men[name]))]));
     if (ballSquare) {

@@ -7,15 +7,24 @@ import { LIFT } from "./geometry.js";
 import { halfway, polygon } from "./marks.js";
 
 const THICKNESS = 12;
+const LEVELS = ["Bottom level", "Middle level", "Top level"];
+
+/** @type {(cell: Cell) => string} */
+export const shade = ({ column }) => ((column[0] + column[1]) % 2 === 0 ? "dark" : "light");
 
 /**
  * @param {Geometry} geometry
  * @param {Cell} cell
  */
 export function square(geometry, cell) {
-  const { name, column, goal } = cell;
-  const shade = (column[0] + column[1]) % 2 === 0 ? "dark" : "light";
-  const attributes = { class: `square ${shade}`, "data-square": name, role: "button", tabindex: -1 };
+  const { name, goal } = cell;
+  const isSmall = geometry.scale(name) < 1;
+  const attributes = {
+    class: `square ${shade(cell)} ${isSmall ? "small" : ""}`,
+    "data-square": name,
+    role: "button",
+    tabindex: -1,
+  };
   const corners = geometry.corners([cell]);
   const element = svg("g", attributes, polygon(corners, {}));
   if (goal) {
@@ -26,16 +35,21 @@ export function square(geometry, cell) {
       svg("rect", { class: "goal", x: x + 3, y: y + 3, width: 94, height: 94 }),
     );
   }
-  // Each name starts or ends at a corner, so that it has room to grow.
-  const label = (/** @type {Point} */ [x, y], /** @type {string} */ text, /** @type {string} */ corner) =>
-    element.append(svg("text", { x, y, class: corner }, text));
-  const edge = geometry.flipped ? 7 : 0;
-  if (geometry.layered) label(geometry.at(cell, -0.45, -0.44), name, "near");
-  else {
-    if (cell.rank === edge) label(geometry.at(cell, 0.46, -0.44), name[0], "near right");
-    if (cell.file === edge) label(geometry.at(cell, -0.46, 0.47), name[1], "far");
-  }
+  if (geometry.layered && !isSmall) element.append(label(geometry.at(cell, -0.45, -0.44), name, "near"));
   return element;
+}
+
+/** It starts or ends at a corner, so that it has room to grow. @type {(point: Point, text: string, corner: string) => SVGElement} */
+const label = ([x, y], text, corner) => svg("text", { x, y, class: `name ${corner}` }, text);
+
+/** Along two edges of a flat board. @param {Geometry} geometry */
+export function coordinates(geometry) {
+  const edge = geometry.flipped ? 7 : 0;
+  const labels = (geometry.layered ? [] : geometry.squares).flatMap((cell) => [
+    ...(cell.rank === edge ? [label(geometry.at(cell, 0.46, -0.44), cell.name[0], "near right")] : []),
+    ...(cell.file === edge ? [label(geometry.at(cell, -0.46, 0.47), cell.name[1], "far")] : []),
+  ]);
+  return svg("g", { class: "inert", "aria-hidden": "true" }, labels);
 }
 
 /**
@@ -79,10 +93,14 @@ export function frame(geometry) {
  * @param {Geometry} geometry
  */
 export function handles(geometry) {
-  return geometry.boards.map(({ peg, above }, place) => {
+  return geometry.boards.flatMap(({ peg, above }, place) => {
+    if (geometry.scale(peg) < 1) return [];
     const [nearLeft, nearRight, farRight, farLeft] = geometry.corners(geometry.berth(peg));
     const outward = geometry.outward(geometry.cell(peg));
     const [x, y] = outward < 0 ? halfway(nearLeft, farLeft) : halfway(nearRight, farRight);
+    // On a level that is shown large it is as wide as a square, in the gap between the berths.
+    const [middle] = halfway(nearLeft, nearRight);
+    const large = `translate(${middle} ${y + 150 * Math.sign(-300 - y)}) scale(2)`;
     const owner = place < 2 ? "white" : "black";
     const attributes = {
       class: `handle ${owner}`,
@@ -90,7 +108,7 @@ export function handles(geometry) {
       role: "button",
       tabindex: 0,
       "aria-label": `${owner} attack board ${above ? "above" : "below"} ${peg}`,
-      transform: `translate(${x + 32 * outward} ${y})`,
+      transform: geometry.level === undefined ? `translate(${x + 32 * outward} ${y})` : large,
     };
     return svg(
       "g",
@@ -98,5 +116,23 @@ export function handles(geometry) {
       svg("circle", { r: 25 }),
       svg("path", { d: above ? "M-12 8H12L0-13z" : "M-12-8H12L0 13z" }),
     );
+  });
+}
+
+/** Where one level is shown large: its name, and over each of the others a button that shows that one. @param {Geometry} geometry */
+export function levels(geometry) {
+  if (geometry.level === undefined) return [];
+  return LEVELS.map((name, level) => {
+    const corners = geometry.frameOf(level);
+    const [x, y] = halfway(corners[2], corners[3]);
+    if (level === geometry.level) return svg("text", { class: "level inert", x, y: y + 50 }, name);
+    const attributes = {
+      class: "level",
+      "data-target": `level ${level}`,
+      role: "button",
+      tabindex: 0,
+      "aria-label": name,
+    };
+    return svg("g", attributes, polygon(corners, {}), svg("text", { x, y: y + 24 }, name.split(" ")[0]));
   });
 }

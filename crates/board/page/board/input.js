@@ -41,9 +41,9 @@ function watchRepeats() {
 
 /**
  * @param {Board} board
- * @param {{hand: () => Hand | null, canvas: () => Canvas | null, changed: () => void}} page
+ * @param {{hand: () => Hand | null, canvas: () => Canvas | null, raise: (level: number) => void, changed: () => void}} page
  */
-export function listen(board, { hand, canvas, changed }) {
+export function listen(board, { hand, canvas, raise, changed }) {
   const [{ element }, isRepeat] = [board, watchRepeats()];
   /** @type {{target: string, start: Point, again: boolean, dragged: boolean, colour: string | null} | null} */
   let press = null;
@@ -53,7 +53,8 @@ export function listen(board, { hand, canvas, changed }) {
     press = null;
   };
   const choose = (/** @type {string | null} */ target, dropped = false) => {
-    hand()?.choose(target, dropped);
+    if (target?.startsWith("level ")) raise(Number(target.at(-1)));
+    else hand()?.choose(target, dropped);
     changed();
   };
 

@@ -39,7 +39,10 @@ export function highlights(
         : step.kind;
     // A dot would be hidden by whatever stands there.
     const isRing = kind === "capture" || target in placement.men || target === placement.ball;
-    const [[cx, cy], radius] = [geometry.centre(target), isRing ? 44 : kind === "scores" ? 26 : 15];
+    const [[cx, cy], radius] = [
+      geometry.centre(target),
+      isRing ? 44 * geometry.scale(target) : kind === "scores" ? 26 : 15,
+    ];
     const shape = { cx, cy, rx: radius, ry: radius * (geometry.stacked ? 0.62 : 1) };
     return [
       ...tint(geometry, target, `wash ${kind}`),
@@ -91,8 +94,9 @@ export function berths(geometry, offered) {
 export function mark(geometry, { from, to, kind }) {
   if (!geometry.cells.has(from) || !geometry.cells.has(to)) return null;
   const [[x, y], [endX, endY]] = [geometry.centre(from), geometry.centre(to)];
+  const rx = 45 * geometry.scale(from);
   if (from === to)
-    return svg("ellipse", { class: `circle ${kind}`, cx: x, cy: y, rx: 45, ry: geometry.stacked ? 29 : 45 });
+    return svg("ellipse", { class: `circle ${kind}`, cx: x, cy: y, rx, ry: geometry.stacked ? 29 : rx });
   const [tip, degrees] = [Math.hypot(endX - x, endY - y), (Math.atan2(endY - y, endX - x) * 180) / Math.PI];
   const d = `M22-7H${tip - 36}V-21L${tip} 0L${tip - 36} 21V7H22z`;
   return svg("path", { class: `arrow ${kind}`, d, transform: `translate(${x} ${y}) rotate(${degrees})` });

@@ -2,11 +2,12 @@
 
 /** @import { App, Position } from "../state/app.js" */
 /** @import { OwnRating, Scored, Side, Variant } from "../types.js" */
+/** @import { Play } from "../state/game.js" */
 import { ask } from "../server/api.js";
 import { RATINGS } from "../server/constants.js";
 import { Query } from "../state/query.js";
-import { isBlank, isChess, newPart, newPlay, other, SIDES } from "../state/game.js";
-import { begin } from "../state/sheet.js";
+import { isBlank, isChess, nameOf, newPart, newPlay, other, SIDES } from "../state/game.js";
+import { begin, ENGINE_NAME } from "../state/sheet.js";
 
 const MINUTE = 60_000;
 export const LEVEL_STEP = 50;
@@ -17,6 +18,47 @@ export const LEVELS = { human: RATINGS.human, engine: [RATINGS.engine[0], FULL_S
 
 /** @type {(length: number) => Promise<Scored>} */
 const kickOff = (length) => ask("score", { length, left: length, secondHalf: false, goals: [0, 0] });
+
+/** The usual ones, in minutes and seconds. */
+export const CLOCKS = [
+  [1, 0],
+  [3, 2],
+  [5, 0],
+  [10, 0],
+  [15, 10],
+];
+export const STRENGTHS = { Beginner: 800, Casual: 1200, Club: 1600, Expert: 2000 };
+
+/** @type {(initial: number, increment: number) => Play["clock"]} */
+const fullClock = (initial, increment) =>
+  initial > 0 ? { initial, increment, white: initial, black: initial } : null;
+
+/** Chess as White, against a person of that rating. @type {(app: App, level: number, clock: number[]) => void} */
+export function quickStart(app, level, [minutes = 0, seconds = 0]) {
+  const clock = fullClock(minutes * MINUTE, seconds * 1000);
+  app.open(begin(newPart("chess", null), newPlay({ engines: ["black"], level, human: true, clock })));
+}
+
+/** The open game again, with the colours changed. @param {App} app */
+export async function rematch(app) {
+  const {
+    play: old,
+    parts: [first],
+  } = app.desk.game;
+  if (!old) return;
+  const { level, human, tournament, clock, match } = old;
+  // The players of a match may have changed colours since its start.
+  const engines = SIDES.filter((side) => ENGINE_NAME.test(nameOf(first, other(side))));
+  const play = newPlay({
+    engines,
+    level,
+    human,
+    tournament,
+    clock: clock && fullClock(clock.initial, clock.increment),
+  });
+  if (match) play.match = { score: await kickOff(match.score.length), turn: 0 };
+  app.open(begin(newPart(first.variant, first.fen), play));
+}
 
 export class NewGame {
   /** @readonly */
@@ -108,7 +150,7 @@ export class NewGame {
     const increment = Math.round(Number(form.increment) * 1000);
     app.choose({ newGame: form });
     app.dialog = null;
-    if (!applies.half && initial > 0) play.clock = { initial, increment, white: initial, black: initial };
+    if (!applies.half) play.clock = fullClock(initial, increment);
     if (applies.half && half > 0)
       play.match = {
         score: await kickOff(half),

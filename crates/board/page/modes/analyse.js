@@ -86,19 +86,26 @@ export class AnalyseMode {
     this.#add(glance?.from ?? path, [...(glance?.plies.slice(0, glance.shown) ?? []), ply]);
   }
 
+  /** Plays one of the explorer's moves. @param {string} move */
+  explore(move) {
+    const route = this.app.scene.fresh()?.routes.find((route) => route.move === move);
+    if (route && this.explorer.isFresh) this.play(route);
+  }
+
   /**
    * Shows a line without adding it.
    * @param {Ply[]} plies
    * @param {number} shown
    * @param {Path} from
-   * @param {Claim} [claim]
+   * @param {{reason?: string, claim?: Claim | null}} purpose
    */
-  lookInto(plies, shown, from = this.desk.path, claim = undefined) {
+  lookInto(plies, shown, from = this.desk.path, { reason, claim } = {}) {
     this.desk.glance = {
       from,
       plies,
       shown,
-      drawing: claim && { after: claim.ply, marks: claimMarks(claim) },
+      reason,
+      drawing: claim ? { after: claim.ply, marks: claimMarks(claim) } : undefined,
     };
   }
 

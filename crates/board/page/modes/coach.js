@@ -3,10 +3,11 @@
 /** @import { App } from "../state/app.js" */
 /** @import { Example, Filter, ReviewProgress } from "../types.js" */
 import { ask, pause } from "../server/api.js";
-import { nameOf } from "../state/game.js";
+import { played } from "../state/game.js";
 import { Query } from "../state/query.js";
+import { sceneOf } from "../state/scene.js";
 import { ENGINE_NAME } from "../state/sheet.js";
-import { lineEnd, mainLine } from "../state/tree.js";
+import { lineEnd } from "../state/tree.js";
 
 const POLL = 700;
 
@@ -47,6 +48,14 @@ export class CoachMode {
     this.assessment = new Query(app, (/** @type {Filter} */ filter, signal) =>
       ask("coach/weaknesses", { filter }, signal),
     );
+    /** The position of each finding's first example. */
+    this.diagrams = new Query(app, (/** @type {(Example | null)[]} */ examples, signal) => {
+      const scene = async (/** @type {Example} */ { game, ply }) => {
+        const [part] = (await app.keeper.open(game)).parts;
+        return sceneOf(played(part, lineEnd(part.root).slice(0, ply)), signal);
+      };
+      return Promise.all(examples.map((example) => example && scene(example)));
+    });
   }
 
   async start() {
@@ -60,6 +69,9 @@ export class CoachMode {
   settle() {
     const player = this.pupil.name();
     this.assessment.follow(player ? { player } : null);
+    this.diagrams.follow(
+      this.assessment.value?.weaknesses?.priorities.map(({ examples }) => examples[0] ?? null) ?? null,
+    );
   }
 
   async reviewAll() {
@@ -68,15 +80,6 @@ export class CoachMode {
 
   async stop() {
     this.#hear(await ask("coach/stop", {}));
-  }
-
-  /** @param {Example} example */
-  async show({ game: id, ply }) {
-    const game = await this.app.fetch(id);
-    this.leaving.throwIfAborted();
-    const { desk } = this.app.enter("analyse", game);
-    game.flipped = nameOf(desk.part(), "black") === this.pupil.name();
-    desk.goTo(mainLine(Math.min(ply, lineEnd(desk.part().root).length)));
   }
 
   /** @param {ReviewProgress} progress */

@@ -5,10 +5,11 @@
 /** @import { Hand, Journey, Seen } from "../state/scene.js" */
 /** @import { Ending, Route, Side } from "../types.js" */
 import { ask, pause } from "../server/api.js";
-import { charge, restoreClocks } from "../state/clock.js";
+import { charge, restoreClocks, SHORT } from "../state/clock.js";
 import {
   capitalised,
   isBlank,
+  isChess,
   isLive,
   nameOf,
   newGame,
@@ -111,13 +112,23 @@ export class PlayMode {
   tick() {
     const [{ app, running }, { play }] = [this, this.desk.game];
     if (!running || !play) return false;
-    const spent = app.trouble() ? 0 : performance.now() - running.since;
+    const spent = app.trouble() || app.dialog?.name === "guide" ? 0 : performance.now() - running.since;
     running.since = performance.now();
     if (!charge(play, running.side, spent, Boolean(app.dialog ?? app.question))) return false;
     this.running = null;
     const { scene } = /** @type {Hand} */ (this.live).picture();
     app.launch(play.match ? this.#endPoint(play, null, running.side) : this.#end(play, scene.onTime));
     return true;
+  }
+
+  /** Whether a person's clock is running, with little left. */
+  isShortOfTime() {
+    const side = this.running?.side;
+    return (
+      side !== undefined &&
+      this.people().includes(side) &&
+      (this.desk.game.play?.clock?.[side] ?? Infinity) < SHORT
+    );
   }
 
   /** Writes the running clocks into the game. */
@@ -340,6 +351,9 @@ export class PlayMode {
     this.interval = null;
     this.app.notify("");
     this.#change(this.desk.game.parts);
+    const { reviewer } = this.app;
+    if (play.engines.length < 2 && isChess(last.variant) && reviewer.isPossible())
+      this.app.launch(reviewer.start());
   }
 
   /**

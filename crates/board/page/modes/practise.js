@@ -2,7 +2,7 @@
 
 /** @import { App, Position } from "../state/app.js" */
 /** @import { Hand, Mark } from "../state/scene.js" */
-/** @import { Claim, Debrief, Practice, Puzzle, PuzzleChoice, Route } from "../types.js" */
+/** @import { Claim, Debrief, Hint, Practice, Puzzle, PuzzleChoice, Route } from "../types.js" */
 import { ask, pause } from "../server/api.js";
 import { newGame, newPart } from "../state/game.js";
 import { claimMarks } from "../state/review.js";
@@ -14,7 +14,13 @@ import { counted } from "./library.js";
 
 /** Milliseconds between the moves of a line that is shown. */
 const BEAT = 650;
+export const DEGREES = /** @type {const} */ (["theme", "piece", "move"]);
 const MOST_SET_BYTES = 64 << 20;
+
+/**
+ * The solution or a refutation, while it is on the board. A claim's line starts with the last move of `before`.
+ * @typedef {{before: string[], moves: string[], shown: number, claim: Claim | null}} Line
+ */
 
 export class PractiseMode {
   name = "practise";
@@ -29,7 +35,11 @@ export class PractiseMode {
   remark = "";
   /** @type {Debrief | null} */
   debrief = null;
+  /** The last for this move, and how many there have been. @type {(Hint & {count: number}) | null} */
+  hint = null;
   flipped = false;
+  /** @type {Line | null} */
+  #line = null;
   /** The moves that were right, with their replies. @type {string[]} */
   #moves = [];
   /** @type {Hand | null} */
@@ -71,7 +81,48 @@ export class PractiseMode {
   }
 
   marks() {
-    return this.#marks;
+    const { from, to } = this.hint ?? {};
+    return from ? [{ from, to: to ?? from, kind: "best" }] : this.#marks;
+  }
+
+  canGoBack() {
+    return this.#line !== null && this.#line.shown > 0;
+  }
+
+  canGoOn() {
+    return this.#line !== null && this.#line.shown < this.#line.moves.length;
+  }
+
+  first() {
+    return this.#step(-Infinity);
+  }
+
+  back() {
+    return this.#step(-1);
+  }
+
+  forward() {
+    return this.#step(1);
+  }
+
+  last() {
+    return this.#step(Infinity);
+  }
+
+  async askHint() {
+    const count = this.hint?.count ?? 0;
+    const plea = { puzzle: this.#puzzle().id, moves: this.#moves, degree: DEGREES[count] };
+    this.hint = { ...(await ask("coach/hint", plea, this.#waiting.signal)), count: count + 1 };
+    this.app.launch(this.#recount());
+  }
+
+  advance() {
+    this.app.launch(this.next());
+  }
+
+  /** Leaves the board to be looked at. */
+  rest() {
+    this.#begin("checking");
   }
 
   /** @returns {Position | null} */
@@ -114,10 +165,13 @@ export class PractiseMode {
     );
     [this.stage, this.remark, this.debrief] = ["revealed", "", debrief];
     this.app.launch(this.#recount());
-    await this.#show(this.#moves, line, signal);
+    await this.#show(
+      { before: [], moves: [...this.#moves, ...line], shown: this.#moves.length, claim: null },
+      signal,
+    );
   }
 
-  /** Opens the game that the puzzle is from, or else its position with the moves on the board. */
+  /** Opens the game that the puzzle is from, or else its position with the moves on the board. @returns {Promise<void>} */
   async analyse() {
     const { game: id, ply, variant, fen } = this.#puzzle();
     if (id !== null) {
@@ -175,25 +229,39 @@ export class PractiseMode {
     if (verdict !== "right") this.stage = verdict;
     this.app.launch(this.#recount());
     if (verdict !== "wrong") this.#moves = [...moves, ...line];
-    await this.#show(moves, line, signal, claim);
+    const isRefuted = verdict === "wrong";
+    const [before, shown] = isRefuted ? [moves, 0] : [[], moves.length];
+    await this.#show({ before, moves: isRefuted ? line : this.#moves, shown, claim }, signal);
     if (verdict === "right") await this.retry();
   }
 
-  /**
-   * Plays a line out, a move at a time.
-   * @param {string[]} before
-   * @param {string[]} line
-   * @param {AbortSignal} signal
-   * @param {Claim | null} claim Its line starts with the last move of `before`.
-   */
-  async #show(before, line, signal, claim = null) {
-    for (let shown = 0; shown <= line.length; shown++) {
-      if (shown > 0) await pause(this.#marks.length > 0 ? 2 * BEAT : BEAT, signal);
-      const scene = await this.#sceneAfter([...before, ...line.slice(0, shown)], signal);
-      this.#hand = onlooker(scene, () => this.stage === "wrong" && this.app.launch(this.retry()));
-      this.#marks = claim?.ply === shown + 1 ? claimMarks(claim) : [];
-      this.app.changed();
+  /** Plays a line out, a move at a time. @type {(line: Line, signal: AbortSignal) => Promise<void>} */
+  async #show(line, signal) {
+    this.#line = line;
+    await this.#showPly(line, signal);
+    while (line.shown < line.moves.length) {
+      await pause(this.#marks.length > 0 ? 2 * BEAT : BEAT, signal);
+      line.shown++;
+      await this.#showPly(line, signal);
     }
+  }
+
+  /** @type {(line: Line, signal: AbortSignal) => Promise<void>} */
+  async #showPly({ before, moves, shown, claim }, signal) {
+    const scene = await this.#sceneAfter([...before, ...moves.slice(0, shown)], signal);
+    signal.throwIfAborted();
+    this.#hand = onlooker(scene, () => this.stage === "wrong" && this.app.launch(this.retry()));
+    this.#marks = claim?.ply === shown + 1 ? claimMarks(claim) : [];
+    this.app.changed();
+  }
+
+  /** From the first step that the user takes, the line no longer plays by itself. @param {number} plies */
+  async #step(plies) {
+    const line = this.#line;
+    if (!line || this.stage === "checking") return;
+    const signal = this.#begin(this.stage);
+    this.#line = Object.assign(line, { shown: Math.max(0, Math.min(line.moves.length, line.shown + plies)) });
+    await this.#showPly(line, signal);
   }
 
   /** @param {AbortSignal} [signal] */
@@ -225,6 +293,7 @@ export class PractiseMode {
     if (this.#hand instanceof Turn) this.#hand.end();
     this.#waiting.abort();
     [this.#waiting, this.stage, this.#marks] = [new AbortController(), stage, []];
+    [this.#line, this.hint] = [null, null];
     return this.#waiting.signal;
   }
 }

@@ -16,6 +16,7 @@ import { CoachMode } from "../modes/coach.js";
 import { LibraryMode } from "../modes/library.js";
 import { PlayMode } from "../modes/play.js";
 import { PractiseMode } from "../modes/practise.js";
+import { ReviewMode } from "../modes/review.js";
 import { SetUpMode } from "../modes/set-up.js";
 import { ask, delays, Refusal } from "../server/api.js";
 import { Analysis } from "./analysis.js";
@@ -25,7 +26,7 @@ import { Importer } from "./importer.js";
 import { Keeper } from "./keeper.js";
 import { lingering, Query } from "./query.js";
 import { Reviewer } from "./review.js";
-import { knownScene, sceneOf } from "./scene.js";
+import { knownScene, onlooker, sceneOf } from "./scene.js";
 import { begin } from "./sheet.js";
 
 /** @typedef {PlayMode | AnalyseMode | PractiseMode | SetUpMode | LibraryMode | CoachMode} Mode */
@@ -37,13 +38,19 @@ const MODES = {
   play: PlayMode,
   analyse: AnalyseMode,
   practise: PractiseMode,
+  review: ReviewMode,
   "set-up": SetUpMode,
   library: LibraryMode,
   coach: CoachMode,
 };
 const FIRST_LEVEL = 1200;
 
-function firstGame() {
+/** @typedef {keyof MODES} ModeName */
+
+/** @type {(name: string) => boolean} */
+export const isMode = (name) => Object.hasOwn(MODES, name);
+
+export function firstGame() {
   return begin(newPart("chess", null), newPlay({ engines: ["black"], level: FIRST_LEVEL, human: true }));
 }
 
@@ -66,6 +73,10 @@ export class App {
     this,
     lingering((/** @type {Poll} */ poll, signal) => ask("likely", poll, signal)),
   );
+  /** The user's own, where it is shown. */
+  rating = new Query(this, (_, signal) => ask("coach/rating", {}, signal));
+  /** The level of Tri-D chess that is shown large, once one has been chosen. @type {number | null} */
+  level = null;
   keeper = new Keeper(ask, (game, news, old) => this.#hear(game, news, old));
   importer = new Importer(this);
   reviewer = new Reviewer(this);
@@ -74,7 +85,7 @@ export class App {
   #advising = new AbortController();
   #isDue = false;
 
-  /** @param {{settings: Settings, socket: Socket, hasLibrary: boolean, draw: (app: App) => void}} world */
+  /** @param {{settings: Settings, socket: Socket, hasLibrary: boolean, draw: () => void}} world */
   constructor({ settings, socket, hasLibrary, draw }) {
     this.settings = settings;
     this.hasLibrary = hasLibrary;
@@ -92,7 +103,7 @@ export class App {
       this.#isDue = false;
       const { desk, mode } = this;
       this.scene.follow(desk.shown());
-      this.reviewer.follow(mode instanceof AnalyseMode);
+      this.reviewer.follow(mode instanceof AnalyseMode || mode instanceof ReviewMode);
       mode.settle();
       if (this.dialog?.name === "new-game") this.dialog.settle();
       const game = "wantsEngine" in mode && mode.wantsEngine() ? desk.shown() : null;
@@ -101,7 +112,11 @@ export class App {
       this.likely.follow(
         game && isChess(game.variant) ? { game, rating: this.settings.values.people } : null,
       );
-      this.draw(this);
+      const isCounted = mode instanceof PlayMode && desk.game.play?.ending && desk.game.unsaved === 0;
+      this.rating.follow(
+        this.hasLibrary && (isCounted || mode instanceof CoachMode) ? [mode.name, desk.game.id] : null,
+      );
+      this.draw();
     });
   }
 
@@ -166,12 +181,32 @@ export class App {
     return delays.causes.values().next().value;
   }
 
-  /** Why a mode cannot be entered now, if it cannot. @param {keyof MODES} name */
-  obstacle(name) {
-    const { game } = this.desk;
-    if (name === "analyse" && game.play?.tournament && isLive(game))
+  /** What the pointer and the keys act on. */
+  hand() {
+    return "hand" in this.mode ? this.mode.hand() : null;
+  }
+
+  /** The open game's position, only to be looked at. */
+  onlooker() {
+    return this.scene.value && onlooker(this.scene.value);
+  }
+
+  showsGame() {
+    return this.mode instanceof PlayMode || this.mode instanceof AnalyseMode;
+  }
+
+  /** Whatever remembers which way up the board is. @returns {{flipped: boolean}} */
+  orientation() {
+    return "flipped" in this.mode ? this.mode : this.desk.game;
+  }
+
+  /** Why a mode cannot be entered now, if it cannot. @param {ModeName} name */
+  obstacle(name, game = this.desk.game) {
+    if (name === "review" && (game.parts[0].root.children.length === 0 || !isChess(game.parts[0].variant)))
+      return "There is nothing to review";
+    if (["analyse", "review"].includes(name) && game.play?.tournament && isLive(game))
       return "Not while a tournament game is under way";
-    const needsLibrary = ["practise", "library", "coach"].includes(name);
+    const needsLibrary = ["practise", "review", "library", "coach"].includes(name);
     return needsLibrary && !this.hasLibrary ? "Open the whole address that tabiya play printed" : null;
   }
 
@@ -184,7 +219,7 @@ export class App {
     const from = this.position();
     this.#leaving.abort();
     this.#leaving = new AbortController();
-    if (game) this.desk = new Desk(game, () => this.save());
+    if (game) [this.desk, this.level] = [new Desk(game, () => this.save()), null];
     [this.mode, this.dialog] = [new MODES[name](this, this.#leaving.signal), null];
     this.notify("");
     this.launch(this.mode.start(from));
@@ -227,7 +262,7 @@ export class App {
     if (mode) this.desk.goTo(path, part);
     if (this.hasLibrary) await this.keeper.sync(game);
     const { notice } = this;
-    this.enter(mode in MODES ? /** @type {keyof MODES} */ (mode) : isLive(game) ? "play" : "analyse");
+    this.enter(isMode(mode) ? /** @type {keyof MODES} */ (mode) : isLive(game) ? "play" : "analyse");
     this.notice = notice;
   }
 

@@ -14,6 +14,7 @@ import { follow, isMainLine, lineEnd, movesAlong, neighbour, nodeAt, nodesAlong 
  * @property {Path} from
  * @property {Ply[]} plies
  * @property {number} shown How many of them have been played.
+ * @property {string} [reason] What it is shown for.
  * @property {{after: number, marks: Mark[]}} [drawing] What it shows after so many.
  */
 

@@ -1,6 +1,6 @@
-// The review of the open game. The library makes and keeps it.
+// The review of the open game. In chess the library makes and keeps it. In the other games it lasts as long as the page.
 
-/** @import { Claim, MoveReview, Played, ReviewState } from "../types.js" */
+/** @import { Claim, GameReview, MoveReview, Played, ReviewState } from "../types.js" */
 /** @import { App } from "./app.js" */
 /** @import { Mark } from "./scene.js" */
 import { ask, pause } from "../server/api.js";
@@ -25,28 +25,37 @@ export class Reviewer {
   state = null;
   #waiting = new AbortController();
   #isAsked = false;
+  /** Those of the other games, by their subjects. One that is wanted but not yet made is null. @type {Map<string, GameReview | null>} */
+  #plain = new Map();
 
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    /** The better line and the claim's for the move that is shown, as they are written. */
+    /** The better line and the reason's for the move that is shown, as they are written. */
     this.lines = new Query(
       app,
-      async (/** @type {[Played, MoveReview]} */ [game, { better, claim }], signal) => {
+      async (/** @type {[Played, MoveReview]} */ [game, { better, proof }], signal) => {
         const spell = async (/** @type {string[]} */ moves) =>
           (await ask("spell", { ...game, moves: [...game.moves, ...moves] }, signal)).slice(
             game.moves.length,
           );
-        const instead = better[0] && (await sceneOf({ ...game, moves: [...game.moves, better[0]] }, signal));
-        const journeys = instead ? (instead.arrival?.journeys ?? []) : [];
-        return { better: await spell(better), claimed: await spell(claim?.line ?? []), journeys };
+        const journeys = async (/** @type {string[]} */ moves) =>
+          (moves.length > 0 &&
+            (await sceneOf({ ...game, moves: [...game.moves, ...moves] }, signal)).arrival?.journeys) ||
+          [];
+        const isRefuted = better.length > 0 && proof.length > 1 && proof[0] !== better[0];
+        const [instead, reply] = [
+          await journeys(better.slice(0, 1)),
+          await journeys(isRefuted ? proof.slice(0, 2) : []),
+        ];
+        return { better: await spell(better), proof: await spell(proof), instead, reply };
       },
     );
   }
 
   isPossible() {
     const { variant, root } = this.app.desk.part();
-    return this.app.hasLibrary && isChess(variant) && root.children.length > 0;
+    return (this.app.hasLibrary || !isChess(variant)) && root.children.length > 0;
   }
 
   review() {
@@ -69,18 +78,33 @@ export class Reviewer {
       this.#waiting.abort();
       [this.#subject, this.state, this.#isAsked] = [subject, null, false];
     }
-    if (subject && !this.#isAsked && desk.game.unsaved === 0) this.app.launch(this.#watch());
+    if (subject && !this.#isAsked && !isChess(part.variant))
+      this.app.launch(this.#make(played(part, lineEnd(part.root))));
+    else if (subject && !this.#isAsked && desk.game.unsaved === 0) this.app.launch(this.#watch());
     const move = this.ofMove();
     this.lines.follow(
-      move?.claim || move?.better.length ? [played(part, desk.path.slice(0, -1)), move] : null,
+      move?.proof.length || move?.better.length ? [played(part, desk.path.slice(0, -1)), move] : null,
     );
   }
 
   async start() {
     const { game } = this.app.desk;
-    await this.app.keeper.sync(game);
-    await ask("coach/start-review", { id: game.id });
+    if (isChess(game.parts[0].variant)) {
+      await this.app.keeper.sync(game);
+      await ask("coach/start-review", { id: game.id });
+    } else this.#plain.set(this.#subject, null);
     this.#isAsked = false;
+  }
+
+  /** A game that was played to its end is reviewed without being asked for. @param {Played} line */
+  async #make(line) {
+    [this.#waiting, this.#isAsked] = [new AbortController(), true];
+    const subject = this.#subject;
+    if (!this.#plain.has(subject) && !this.app.desk.game.play?.ending) return;
+    this.state = { state: "running", share: 0, review: null };
+    const review = this.#plain.get(subject) ?? (await ask("plain-review", line, this.#waiting.signal));
+    this.#plain.set(subject, review);
+    this.state = { state: "done", share: 1, review };
   }
 
   async #watch() {
@@ -95,10 +119,11 @@ export class Reviewer {
     }
   }
 
-  /** The better move, and the claim if it holds in the very position that is shown. */
+  /** The better move, and the claim if it holds in the very position that is shown, or else the reply that it starts with. */
   marks() {
     const claim = this.ofMove()?.claim;
     const holdsHere = claim && claim.stance !== "missed" && claim.ply === 1;
-    return [...arrows(this.lines.fresh()?.journeys ?? [], "better"), ...(holdsHere ? claimMarks(claim) : [])];
+    const { instead = [], reply = [] } = this.lines.fresh() ?? {};
+    return [...arrows(instead, "better"), ...(holdsHere ? claimMarks(claim) : arrows(reply, "claim"))];
   }
 }

@@ -3,7 +3,10 @@
 const KEY = "tabiya.settings";
 
 const DEFAULTS = {
+  sound: true,
+  /** How Tri-D chess is shown. Until it is chosen, one level at a time is for small screens. */
   flat: false,
+  oneLevel: /** @type {boolean | null} */ (null),
   /** Whether the engine's lines show in play, and in analysis. */
   evaluate: false,
   analyse: true,

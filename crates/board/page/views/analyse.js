@@ -1,63 +1,37 @@
 // The panel of Analyse.
 
 /** @import { AnalyseMode } from "../modes/analyse.js" */
-/** @import { App } from "../state/app.js" */
-/** @import { Continuation } from "../types.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Desk } from "../state/desk.js" */
+/** @import { Seen } from "../state/scene.js" */
+/** @import { Continuation, Variant } from "../types.js" */
 /** @import { Input } from "./controls.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Panel } from "./page.js" */
 import { GLYPH_GROUPS } from "../modes/analyse.js";
 import { capitalised, tag, VARIANTS } from "../state/game.js";
 import { finalResult, resultText } from "../state/match.js";
 import { button, card, faint, primary, row, sign } from "./controls.js";
 import { html } from "./dom.js";
-import { choices, engine, legend, line, points, REPEATS, steps } from "./game.js";
+import { line, REPEATS } from "./game.js";
 import { GLYPHS, numbered } from "./moves.js";
-import { playFromHere } from "./play.js";
-import { reviewCard, verdict } from "./review.js";
 
 const PENS = { G: "green", R: "red", B: "blue", Y: "yellow" };
 const MOST_CONTINUATIONS = 8;
 
-/** @type {(app: App, mode: AnalyseMode) => Panel} */
-export function analysePanel(app, mode) {
-  const { desk } = app;
-  return {
-    status: [heading(app), choices(app)],
-    engine: engine(app, "analyse", (plies, shown) => mode.lookOn(plies, shown)),
-    record: [points(app)],
-    detail: [desk.glance ? glance(app, mode) : forks(app), verdict(app, mode)],
-    steps: [
-      steps(app),
-      row(
-        button("Promote", () => mode.promote(), { disabled: !mode.canPromote() }),
-        button("Delete", () => mode.remove(), {
-          disabled: !mode.canRemove(),
-          title: "Delete this move and all that follows it",
-        }),
-        button("Undo", () => desk.undo(), { disabled: desk.past.length === 0, ...REPEATS }),
-        button("Redo", () => desk.redo(), { disabled: desk.future.length === 0, ...REPEATS }),
-      ),
-    ],
-    notes: notes(app, mode),
-    aside: [reviewCard(app), explorer(app, mode), legend(app), about(app)],
-  };
-}
-
-/** @param {App} app */
-function heading({ scene: { value: scene }, desk }) {
-  const name = scene?.opening ? `${scene.opening.eco} ${scene.opening.name}` : VARIANTS[desk.part().variant];
+/** @type {(scene: Seen | null, variant: Variant) => Child} */
+export function heading(scene, variant) {
+  const name = scene?.opening ? `${scene.opening.eco} ${scene.opening.name}` : VARIANTS[variant];
   const state = scene?.ending?.reason ?? (scene && `${capitalised(scene.placement.turn)} to move`);
   return html(
     "p",
     { class: "heading" },
-    html("span", { id: "opening", title: name }, name),
+    html("span", { id: "opening" }, name),
     html("span", { id: "state", class: "faint" }, state),
   );
 }
 
-/** Where the line divides, a button for each way on. @type {(app: App) => Child} */
-function forks({ desk }) {
+/** Where the line divides, a button for each way on. @type {(desk: Desk) => Child} */
+export function forks(desk) {
   const { children } = desk.node();
   const ways = children.map(
     ({ ply }, index) => ply && button(numbered(ply, true), () => desk.goTo([...desk.path, index])),
@@ -67,29 +41,34 @@ function forks({ desk }) {
   );
 }
 
-/** @type {(app: App, mode: AnalyseMode) => Child} */
-function glance({ desk }, mode) {
-  const { glance } = desk;
+/** @type {(mode: AnalyseMode) => Child} */
+export function glance(mode) {
+  const {
+    desk,
+    desk: { glance },
+  } = mode;
   return (
     glance &&
     html(
       "div",
       { id: "glance" },
+      html("p", {}, glance.reason),
+      row(
+        primary("Back to the game", () => desk.goTo(desk.path)),
+        button("Add this line", () => mode.adopt()),
+      ),
       html(
         "p",
         {},
         line(glance.plies, (shown) => (glance.shown = shown), glance.shown),
       ),
-      row(
-        primary("Add this line", () => mode.adopt()),
-        button("Back to the game", () => desk.goTo(desk.path)),
-      ),
     )
   );
 }
 
-/** @type {(app: App, mode: AnalyseMode) => Child[]} */
-function notes({ desk }, mode) {
+/** @type {(mode: AnalyseMode) => Child[]} */
+export function notes(mode) {
+  const { desk } = mode;
   const [{ ply, notes }, disabled] = [desk.node(), desk.glance !== null];
   const label = ply ? `Comment on ${numbered(ply, true)}` : "Comment on the game";
   const oninput = (/** @type {Input} */ { target }) => mode.comment(target.value);
@@ -121,26 +100,23 @@ function notes({ desk }, mode) {
     ...GLYPH_GROUPS.map((group) => html("div", { class: "row signs" }, group.map(glyph))),
     html(
       "div",
-      { class: "row signs", title: "Or drag on the board with the right button" },
+      { class: "row signs" },
       html("span", { class: "faint" }, "Draw"),
       Object.entries(PENS).map(pen),
       button("Rub out", () => mode.rubOut(), { disabled: disabled || notes.shapes.length === 0 }),
     ),
+    row(
+      button("Undo", () => desk.undo(), { disabled: desk.past.length === 0, ...REPEATS }),
+      button("Redo", () => desk.redo(), { disabled: desk.future.length === 0, ...REPEATS }),
+      button("Promote", () => mode.promote(), { disabled: !mode.canPromote() }),
+      button("Delete", () => mode.remove(), { disabled: !mode.canRemove(), class: "apart" }),
+    ),
   ];
 }
 
-/** @type {(app: App, mode: AnalyseMode) => Child} */
-function explorer(app, mode) {
+/** @type {(mode: AnalyseMode, act: Commands) => Child} */
+export function explorer(mode, act) {
   const found = mode.explorer.value ?? [];
-  const find = async () => {
-    const position = await app.position();
-    app.enter("library").show({ position });
-  };
-  if (!app.hasLibrary) return false;
-  const play = (/** @type {string} */ move) => {
-    const route = app.scene.fresh()?.routes.find((route) => route.move === move);
-    if (route && mode.explorer.isFresh) mode.play(route);
-  };
   const continuation = (/** @type {Continuation} */ { uci, san, games, white, draws, black }) => {
     const share = (/** @type {[string, number]} */ [name, count]) => {
       const percent = (100 * count) / (white + draws + black);
@@ -159,21 +135,25 @@ function explorer(app, mode) {
       { class: "shares", role: "img", "aria-label": label, title: label },
       Object.entries({ white, draws, black }).map(share),
     );
-    return button([html("b", {}, san), html("span", {}, games.toLocaleString("en")), bar], () => play(uci), {
-      class: "continuation",
-    });
+    return button(
+      [html("b", {}, san), html("span", {}, games.toLocaleString("en")), bar],
+      () => mode.explore(uci),
+      {
+        class: "continuation",
+      },
+    );
   };
   return card(
     "In your library",
     html("div", { id: "explorer" }, found.slice(0, MOST_CONTINUATIONS).map(continuation)),
     found.length === 0 && faint("No game goes on from this position."),
-    found.length > 0 && button("Find games with this position", find),
+    found.length > 0 && button("Find games with this position", act.findGames),
   );
 }
 
-/** @param {App} app */
-function about(app) {
-  const [part, { parts }] = [app.desk.part(), app.desk.game];
+/** @type {(desk: Desk, act: Commands) => Child} */
+export function about(desk, act) {
+  const [part, { parts }] = [desk.part(), desk.game];
   const facts = ["Event", "Site", "Date", "TimeControl"].flatMap((name) => tag(part, name) ?? []);
   const [result, reason] = [finalResult(parts), tag(parts[parts.length - 1], "Termination")];
   return card(
@@ -188,8 +168,8 @@ function about(app) {
       ),
     faint(facts.join(" · ")),
     row(
-      primary("Play from here", () => playFromHere(app)),
-      button("Details", () => (app.dialog = { name: "details" })),
+      primary("Play from here", act.playFromHere),
+      button("Details", () => act.show({ name: "details" })),
     ),
   );
 }

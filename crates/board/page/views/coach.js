@@ -1,31 +1,33 @@
 // The coach's page: where a player loses points, and what to work on.
 
 /** @import { CoachMode, Pupil } from "../modes/coach.js" */
-/** @import { App } from "../state/app.js" */
-/** @import { Example, Group, Period, Priority, Weaknesses } from "../types.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Seen } from "../state/scene.js" */
+/** @import { Example, Group, OwnRating, Priority, Weaknesses } from "../types.js" */
 /** @import { Child } from "./dom.js" */
-import { Loading } from "../dialogs/loading.js";
+import { diagram } from "../board/diagram.js";
 import { counted } from "../modes/library.js";
+import { address } from "../state/address.js";
 import { capitalised } from "../state/game.js";
 import { button, card, faint, primary, progress, select } from "./controls.js";
-import { html, svg } from "./dom.js";
+import { html } from "./dom.js";
+import { plot, ratingPlot } from "./plot.js";
 
 const MOST_BARS = 8;
-const PLOT = { width: 400, height: 150, left: 38, top: 10, right: 12, bottom: 24 };
 
-/** @type {(pupil: Pupil) => Child} */
-export function pupil(pupil) {
+/** @type {(pupil: Pupil, act: Commands) => Child} */
+export function pupil(pupil, act) {
   const [name, known] = [pupil.name(), pupil.players.value ?? []];
   /** @type {Map<string, string>} */
   const choices = new Map([
     [name ?? "", name ?? ""],
     ...known.map(({ name, games }) => /** @type {const} */ ([name, `${name} (${games})`])),
   ]);
-  return name && select("Player", [...choices], name, (player) => pupil.app.choose({ player }));
+  return name && select("Player", [...choices], name, (player) => act.choose({ player }));
 }
 
-/** @type {(app: App, mode: CoachMode) => Child[]} */
-export function coachPage(app, mode) {
+/** @type {(mode: CoachMode, rating: OwnRating | null, act: Commands) => Child[]} */
+export function coachPage(mode, rating, act) {
   const [assessment, { done = 0, left = 0, failure = null }] = [mode.assessment.value, mode.progress ?? {}];
   if (mode.pupil.name() === "")
     return [
@@ -33,15 +35,22 @@ export function coachPage(app, mode) {
         "div",
         { class: "card empty" },
         "Play or import some games, and the coach will find what you keep getting wrong.",
-        primary("Import", () => (app.dialog = new Loading(app))),
+        primary("Import", act.load),
       ),
     ];
   const waiting = assessment ? assessment.games - assessment.reviewed : 0;
+  const [priorities, scenes] = [assessment?.weaknesses?.priorities ?? [], mode.diagrams.fresh()];
   return [
+    priorities.length > 0 &&
+      html(
+        "div",
+        { id: "priorities", class: "cards" },
+        priorities.map((one, place) => finding(one, place, scenes?.[place], act)),
+      ),
     html(
       "div",
       { class: "card filters" },
-      pupil(mode.pupil),
+      pupil(mode.pupil, act),
       html(
         "p",
         { id: "reviewed" },
@@ -53,6 +62,7 @@ export function coachPage(app, mode) {
         : waiting > 0 && primary(`Review ${counted(waiting, "game")}`, () => mode.reviewAll()),
       failure && html("p", { class: "flaw" }, failure),
     ),
+    rating && rating.games > 0 && card(`Your rating is ${rating.rating}`, ratingPlot(rating)),
     ...(assessment?.weaknesses ? report(mode, assessment.weaknesses) : []),
   ];
 }
@@ -60,20 +70,7 @@ export function coachPage(app, mode) {
 /** @type {(mode: CoachMode, weaknesses: Weaknesses) => Child[]} */
 function report(
   mode,
-  {
-    games,
-    accuracy,
-    looksLike,
-    faults,
-    priorities,
-    conversion,
-    trend,
-    byMotif,
-    byPhase,
-    byOpening,
-    byColor,
-    byClock,
-  },
+  { games, accuracy, looksLike, faults, conversion, trend, byMotif, byPhase, byOpening, byColor, byClock },
 ) {
   const figures = {
     Accuracy: `${accuracy.toFixed()}%`,
@@ -95,11 +92,6 @@ function report(
     ),
     html(
       "div",
-      { id: "priorities", class: "cards" },
-      priorities.map((one, place) => priority(mode, one, place)),
-    ),
-    html(
-      "div",
       { class: "cards" },
       bars(
         mode,
@@ -110,39 +102,71 @@ function report(
       ),
       byOpening.length > 0 &&
         bars(mode, "By opening", "Points lost in all such games", byOpening, ({ points }) => points),
-      trend.length > 1 && card("Over time", faint("Accuracy"), plot(trend)),
+      trend.length > 1 &&
+        card(
+          "Accuracy over time",
+          plot(
+            "Accuracy",
+            trend.map(({ accuracy }) => accuracy),
+            { step: 5, unit: "%", most: 100, ends: [trend[0].label, trend[trend.length - 1].label] },
+          ),
+        ),
       rates("By phase", byPhase),
       rates("By colour", byColor),
       rates("By time left", byClock),
-      conversion.examples.length > 0 &&
-        card("Won positions that slipped", examples(mode, conversion.examples)),
+      conversion.examples.length > 0 && card("Won positions that slipped", examples(conversion.examples)),
     ),
   ];
 }
 
-/** @type {(mode: CoachMode, examples: Example[]) => HTMLElement} */
-const examples = (mode, examples) =>
-  html(
+/** @type {(example: Example) => string} */
+const linkTo = ({ game, ply, color }) => address("analyse", { game, ply, side: color });
+
+/** @type {(example: Example) => Child[]} */
+const caption = ({ title, opponent, date }) => [
+  html("b", {}, title),
+  ` against ${opponent === "?" ? "an unnamed player" : opponent}`,
+  date && `, ${date}`,
+];
+
+/** @type {(examples: Example[]) => HTMLElement} */
+function examples(examples) {
+  const cost = (/** @type {Example} */ { loss, findable }) =>
+    loss > 0 &&
+    html(
+      "small",
+      {},
+      `It lost ${loss.toFixed()} points. ${(100 * findable).toFixed()}% of your peers would find the best move.`,
+    );
+  return html(
     "div",
-    { class: "forks" },
+    { class: "examples" },
     examples.map((example) =>
-      button(example.title, () => mode.show(example), {
-        title: `Lost ${example.loss.toFixed()} points. ${(100 * example.findable).toFixed()}% of your peers would find the best move.`,
-      }),
+      html("a", { href: linkTo(example) }, html("span", {}, caption(example)), cost(example)),
     ),
   );
+}
 
-/** @type {(mode: CoachMode, priority: Priority, place: number) => HTMLElement} */
-const priority = (mode, { title, advice, puzzles, examples: moves }, place) =>
-  card(
-    `${place + 1}. ${title}`,
+/** @type {(priority: Priority, place: number, scene: Seen | null | undefined, act: Commands) => HTMLElement} */
+function finding({ title, advice, puzzles, examples: [example] }, place, scene, act) {
+  const picture =
+    example &&
+    html(
+      "a",
+      { href: linkTo(example) },
+      scene && diagram(scene, example.color === "black"),
+      html("small", {}, caption(example)),
+    );
+  return html(
+    "section",
+    { class: "card finding", "aria-label": title },
+    html("h2", {}, `${place + 1}. ${title}`),
+    picture,
     html("p", {}, advice),
-    examples(mode, moves),
     puzzles.length > 0 &&
-      primary("Practise this", () =>
-        mode.app.enter("practise").choose({ mistakes: puzzles, early: true }, title),
-      ),
+      primary("Practise this", () => act.practise({ mistakes: puzzles, early: true }, title)),
   );
+}
 
 /** Each bar opens its examples. @type {(mode: CoachMode, title: string, unit: string, groups: Group[], size: (group: Group) => number) => HTMLElement} */
 function bars(mode, title, unit, groups, size) {
@@ -158,42 +182,8 @@ function bars(mode, title, unit, groups, size) {
     const toggle = () => (mode.opened = mode.opened === key ? "" : key);
     return [
       button(parts, toggle, { class: "bar", "aria-expanded": String(mode.opened === key) }),
-      mode.opened === key && examples(mode, group.examples),
+      mode.opened === key && examples(group.examples),
     ];
   };
   return card(title, faint(unit), html("div", {}, groups.slice(0, MOST_BARS).flatMap(bar)));
-}
-
-/** @param {Period[]} periods */
-function plot(periods) {
-  const { width, height, left, top, right, bottom } = PLOT;
-  const values = periods.map(({ accuracy }) => accuracy);
-  const [low, high] = [
-    5 * Math.floor(Math.min(...values) / 5 - 0.1),
-    Math.min(100, 5 * Math.ceil(Math.max(...values) / 5 + 0.1)),
-  ];
-  const y = (/** @type {number} */ value) => top + ((height - top - bottom) * (high - value)) / (high - low);
-  const places = values.map((value, place) => [
-    left + ((width - left - right) * place) / (values.length - 1),
-    y(value),
-  ]);
-  const level = (/** @type {number} */ value) => [
-    svg("path", { d: `M${left} ${y(value)}H${width - right}` }),
-    svg("text", { x: left - 6, y: y(value) + 4, class: "end" }, `${value}%`),
-  ];
-  return svg(
-    "svg",
-    { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Accuracy over time" },
-    [low, high].flatMap(level),
-    svg("polyline", { points: places.join(" ") }),
-    places.map(([cx, cy], place) =>
-      svg(
-        "circle",
-        { cx, cy, r: 4 },
-        svg("title", {}, `${periods[place].label}: ${values[place].toFixed()}%`),
-      ),
-    ),
-    svg("text", { x: left, y: height - 4 }, periods[0].label),
-    svg("text", { x: width - right, y: height - 4, class: "end" }, periods[periods.length - 1].label),
-  );
 }

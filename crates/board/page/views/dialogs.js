@@ -5,12 +5,15 @@
 /** @import { NewGame } from "../dialogs/new-game.js" */
 /** @import { Saving } from "../dialogs/saving.js" */
 /** @import { App } from "../state/app.js" */
+/** @import { AnalyseMode } from "../modes/analyse.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Importer } from "../state/importer.js" */
+/** @import { Values } from "../state/settings.js" */
 /** @import { Input } from "./controls.js" */
 /** @import { Child } from "./dom.js" */
 import { Board } from "../board/board.js";
 import { MOST_LISTED } from "../dialogs/loading.js";
-import { FULL_STRENGTH, LEVEL_STEP, LEVELS } from "../dialogs/new-game.js";
-import { AnalyseMode } from "../modes/analyse.js";
+import { CLOCKS, FULL_STRENGTH, LEVEL_STEP, LEVELS, STRENGTHS } from "../dialogs/new-game.js";
 import { counted } from "../modes/library.js";
 import { DETAILS, isFact, tag, VARIANTS } from "../state/game.js";
 import {
@@ -39,30 +42,37 @@ const illustration = new Board(/** @type {SVGSVGElement} */ (part("illustration"
 /** @type {(id: string) => HTMLDialogElement} */
 const dialogOf = (id) => /** @type {HTMLDialogElement} */ (part(id));
 
-/** Escape closes them. @param {App} app */
-export function listenToDialogs(app) {
-  const closers = { dialog: () => (app.dialog = null), question: () => app.question?.answer(null) };
+/** Escape closes them. @param {Record<"dialog" | "question", () => void>} closers */
+export function onDialogsClosed(closers) {
   for (const [id, close] of Object.entries(closers)) {
     // `close` comes too late to keep a redraw from opening it again, and a browser may leave `cancel` out.
-    part(id).addEventListener("cancel", ({ target }) => target === part(id) && app.launch(close()));
-    part(id).addEventListener("close", () => dialogOf(id).open || app.launch(close()));
+    part(id).addEventListener("cancel", ({ target }) => target === part(id) && close());
+    part(id).addEventListener("close", () => dialogOf(id).open || close());
   }
 }
 
-/** @param {App} app */
-export function drawDialogs(app) {
-  const [form, { question }] = [formOf(app), app];
-  part("illustration").hidden = app.dialog?.name !== "guide";
+/**
+ * @typedef {Pick<App, "dialog" | "question" | "importer" | "hasLibrary"> & {
+ *   values: Values,
+ *   warning?: string | null,
+ *   analyser: AnalyseMode | null,
+ * }} State
+ */
+
+/** @type {(state: State, act: Commands) => void} */
+export function drawDialogs(state, act) {
+  const [form, { dialog, question }] = [formOf(state, act), state];
+  part("illustration").hidden = dialog?.name !== "guide";
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    return form?.submit ? form.submit() : (app.dialog = null);
+    return form?.submit ? form.submit() : act.show(null);
   };
   present(
     "dialog",
     form &&
       html(
         "form",
-        { onsubmit, "data-key": app.dialog?.name },
+        { onsubmit, "data-key": dialog?.name },
         html("h2", { id: "dialog-title" }, form.title),
         form.body,
       ),
@@ -87,34 +97,38 @@ export function drawDialogs(app) {
 function present(id, content) {
   renew(part(`${id}-content`), [content]);
   if (!content) dialogOf(id).close();
-  else if (!dialogOf(id).open) dialogOf(id).showModal();
+  else if (!dialogOf(id).open) {
+    dialogOf(id).showModal();
+    // The button that takes the focus is at its end.
+    dialogOf(id).scrollTop = 0;
+  }
 }
 
-/** @type {(app: App) => Form | null} */
-function formOf(app) {
-  switch (app.dialog?.name) {
+/** @type {(state: State, act: Commands) => Form | null} */
+function formOf({ dialog, values, importer, hasLibrary, warning, analyser }, act) {
+  switch (dialog?.name) {
     case "new-game":
-      return newGame(app, app.dialog);
+      return newGame(dialog, values, act);
     case "loading":
-      return loading(app, app.dialog);
+      return loading(dialog, importer, act);
     case "saving":
-      return saving(app, app.dialog);
+      return saving(dialog, act);
     case "guide":
-      return guide(app, app.dialog);
+      return guide(dialog, act);
     case "engine":
-      return engine(app);
+      return engine({ values, hasLibrary, warning }, act);
     case "details":
-      return details(app);
+      return analyser && details(analyser, act);
     default:
       return null;
   }
 }
 
-/** @type {(app: App, label?: string) => HTMLElement} */
-const close = (app, label = "Close") => button(label, () => (app.dialog = null));
+/** @type {(act: Commands, label?: string) => HTMLElement} */
+const close = (act, label = "Close") => button(label, () => act.show(null));
 
-/** @type {(app: App, dialog: NewGame) => Form} */
-function newGame(app, dialog) {
+/** @type {(dialog: NewGame, values: Values, act: Commands) => Form} */
+function newGame(dialog, values, act) {
   const [{ form }, applies] = [dialog, dialog.applies()];
   const set = (/** @type {keyof typeof form} */ name) => (/** @type {unknown} */ value) =>
     Object.assign(form, { [name]: value });
@@ -145,11 +159,21 @@ function newGame(app, dialog) {
       radios("Your side", { white: "White", black: "Black", random: "Either" }, form.side, set("side")),
     applies.style &&
       radios("Style", { human: "Like a person", engine: "Like an engine" }, form.style, set("style")),
-    ...(applies.level ? level(app, dialog) : []),
+    ...(applies.level ? level(dialog, values, act) : []),
     applies.half && field("Minutes a half", form.half, set("half"), number("None: one point, with no clock")),
     longestTurn !== undefined &&
       faint(
         `A turn may take ${(longestTurn / 1000).toLocaleString("en")} seconds, a twentieth of the half. A longer one concedes a goal.`,
+      ),
+    !applies.half &&
+      row(
+        CLOCKS.map((clock) => {
+          const [minutes, increment] = clock.map(String);
+          const isChosen = form.minutes === minutes && (form.increment || "0") === increment;
+          const toggle = () =>
+            Object.assign(form, isChosen ? { minutes: "", increment: "" } : { minutes, increment });
+          return button(clock.join("+"), toggle, { "aria-pressed": String(isChosen) });
+        }),
       ),
     !applies.half &&
       row(
@@ -161,15 +185,15 @@ function newGame(app, dialog) {
       checkbox("Start from the position on the board", dialog.fromHere, (isOn) => (dialog.fromHere = isOn)),
     checkbox("Tournament: touch-move, no hints or take-backs", form.tournament, set("tournament")),
     row(
-      close(app, "Cancel"),
+      close(act, "Cancel"),
       html("button", { class: "primary", disabled: dialog.flaw() !== "", autofocus: true }, "Start"),
     ),
   ];
   return { title: "New game", body, submit: () => dialog.start() };
 }
 
-/** @type {(app: App, dialog: NewGame) => Child[]} */
-function level(app, dialog) {
+/** @type {(dialog: NewGame, values: Values, act: Commands) => Child[]} */
+function level(dialog, values, act) {
   const [{ form, own }, chosen, [min, max]] = [dialog, dialog.level(), LEVELS[dialog.style()]];
   const isHuman = dialog.style() === "human";
   const name =
@@ -178,6 +202,11 @@ function level(app, dialog) {
       : "full strength";
   const range = { type: "range", min, max, step: isHuman ? LEVEL_STEP : 100, "aria-label": "Level" };
   return [
+    row(
+      Object.entries(STRENGTHS).map(([name, rating]) =>
+        button(name, () => (form.level = String(rating)), { "aria-pressed": String(rating === chosen) }),
+      ),
+    ),
     field(`Level: ${name}`, String(chosen), (level) => (form.level = level), range),
     isHuman &&
       html(
@@ -191,14 +220,12 @@ function level(app, dialog) {
         button("Match my level", () => dialog.matchLevel(), { disabled: !own?.games }),
       ),
     isHuman &&
-      checkbox("Take a person's time over moves", app.settings.values.unhurried, (unhurried) =>
-        app.choose({ unhurried }),
-      ),
+      checkbox("Take a person's time over moves", values.unhurried, (unhurried) => act.choose({ unhurried })),
   ];
 }
 
-/** @type {(app: App, dialog: Loading) => Form} */
-function loading(app, dialog) {
+/** @type {(dialog: Loading, importer: Importer, act: Commands) => Form} */
+function loading(dialog, importer, act) {
   const { listed, pasted, flaw } = dialog;
   const oninput = (/** @type {Input} */ { target }) => (dialog.pasted = target.value);
   const choice = (/** @type {string} */ title, /** @type {number} */ place) =>
@@ -213,9 +240,9 @@ function loading(app, dialog) {
       oninput,
     }),
     html("p", { id: "load-flaw", class: "flaw", role: "alert" }, flaw),
-    importing(app),
+    importing(importer),
     row(
-      close(app),
+      close(act),
       fileButton("Open a file", (file) => dialog.load(file)),
       html("button", { class: "primary" }, "Load"),
     ),
@@ -230,22 +257,22 @@ function loading(app, dialog) {
   return { title: "Load", body, submit: () => dialog.load(new Blob([pasted])) };
 }
 
-/** @type {(app: App, dialog: Saving) => Form} */
-const saving = (app, { fen, pgn }) => ({
+/** @type {(dialog: Saving, act: Commands) => Form} */
+const saving = ({ fen, pgn }, act) => ({
   title: "Save",
   body: [
     html("textarea", { id: "saved-fen", rows: 2, "aria-label": "Position", readonly: true, value: fen }),
     html("textarea", { id: "saved-pgn", rows: 12, "aria-label": "PGN", readonly: true, value: pgn }),
     row(
-      close(app),
+      close(act),
       button("Download FEN", () => download("position.fen", fen)),
       primary("Download PGN", () => download("game.pgn", pgn)),
     ),
   ],
 });
 
-/** @type {(app: App, dialog: Guide) => Form} */
-function guide(app, dialog) {
+/** @type {(dialog: Guide, act: Commands) => Form} */
+function guide(dialog, act) {
   const { lessons, page, variant } = dialog;
   const { title, text, picture } = lessons[page];
   illustration.show(picture, { flipped: false, stacked: true });
@@ -253,7 +280,7 @@ function guide(app, dialog) {
     html("h3", {}, `${page + 1} of ${lessons.length}. ${title}`),
     html("p", { class: "lesson" }, text),
     row(
-      close(app),
+      close(act),
       button("Back", () => dialog.page--, { disabled: page === 0, ...REPEATS }),
       primary("Next", () => dialog.page++, { disabled: page === lessons.length - 1, ...REPEATS }),
     ),
@@ -261,9 +288,8 @@ function guide(app, dialog) {
   return { title: `How to play ${VARIANTS[variant]}`, body };
 }
 
-/** @type {(app: App) => Form} */
-function engine(app) {
-  const { values } = app.settings;
+/** @type {(state: Pick<State, "values" | "hasLibrary" | "warning">, act: Commands) => Form} */
+function engine({ values, hasLibrary, warning }, act) {
   const counting = (/** @type {number} */ most) => Array.from({ length: most }, (_, place) => place + 1);
   const choice = (
     /** @type {string} */ label,
@@ -274,9 +300,9 @@ function engine(app) {
       label,
       numbers.map((number) => [String(number), String(number)]),
       String(values[name]),
-      (value) => app.choose({ [name]: Number(value) }),
+      (value) => act.choose({ [name]: Number(value) }),
     );
-  const onchange = (/** @type {Input} */ { target }) => app.choose({ tablebases: target.value.trim() });
+  const onchange = (/** @type {Input} */ { target }) => act.choose({ tablebases: target.value.trim() });
   const body = [
     row(
       choice("Lines", "lines", counting(5)),
@@ -292,21 +318,20 @@ function engine(app) {
       "label",
       { class: "field" },
       html("span", {}, "Folder of Syzygy tablebases"),
-      html("input", { defaultValue: values.tablebases, disabled: !app.hasLibrary, onchange }),
+      html("input", { defaultValue: values.tablebases, disabled: !hasLibrary, onchange }),
     ),
-    html("p", { class: "flaw" }, app.analysis.finding?.warning),
+    html("p", { class: "flaw" }, warning),
     faint(
       "The engine thinks until you switch it off or close the tab, and remembers deep results for next time.",
     ),
-    row(close(app)),
+    row(close(act)),
   ];
   return { title: "Engine settings", body };
 }
 
-/** @type {(app: App) => Form | null} */
-function details(app) {
-  const [{ mode }, part] = [app, app.desk.part()];
-  if (!(mode instanceof AnalyseMode)) return null;
+/** @type {(mode: AnalyseMode, act: Commands) => Form} */
+function details(mode, act) {
+  const part = mode.desk.part();
   // A space that has just been typed must stay.
   const raw = (/** @type {string} */ name) =>
     (tag(part, name) && part.tags.find(([found]) => found === name)?.[1]) || "";
@@ -314,9 +339,9 @@ function details(app) {
     ...DETAILS.map((name) =>
       field(name, raw(name), (value) => mode.describe({ [name]: value || null }, part.result)),
     ),
-    !isFact(app.desk.game) &&
+    !isFact(mode.desk.game) &&
       select("Result", Object.entries(RESULTS), part.result, (result) => mode.describe({}, result)),
-    row(close(app)),
+    row(close(act)),
   ];
   return { title: "Details of the game", body };
 }

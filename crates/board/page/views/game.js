@@ -1,17 +1,20 @@
-// What Play and Analyse both show of the open game: its points, the steps through it, and the engine's lines.
+// What several modes show beside the board: a match's points, the steps through a line, and the engine's lines.
 
-/** @import { App } from "../state/app.js" */
+/** @import { Analysis } from "../state/analysis.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Desk } from "../state/desk.js" */
 /** @import { Part } from "../state/game.js" */
-/** @import { Ply } from "../types.js" */
+/** @import { Hand, Seen } from "../state/scene.js" */
+/** @import { Values } from "../state/settings.js" */
+/** @import { LikelyMove, Ply } from "../types.js" */
 /** @import { Child } from "./dom.js" */
-import { Guide, GUIDES } from "../dialogs/guide.js";
-import { isChess, tag, VARIANTS } from "../state/game.js";
+import { GUIDES } from "../dialogs/guide.js";
+import { tag, VARIANTS } from "../state/game.js";
 import { isMatch, scoreAfter } from "../state/match.js";
 import { lineEnd } from "../state/tree.js";
 import { button, card, checkbox, faint, row, sign } from "./controls.js";
 import { html, svg } from "./dom.js";
 import { numbered } from "./moves.js";
-import { handOf, orientation } from "./table.js";
 
 /** Plies of an engine's line that are drawn. */
 const LINE_SHOWN = 12;
@@ -22,28 +25,39 @@ export const REPEATS = { "data-repeats": true };
 const drawing = (d) =>
   svg("svg", { viewBox: "0 0 24 24", class: "sign", "aria-hidden": "true" }, svg("path", { d }));
 
-/** @param {App} app */
-export function flip(app) {
-  const board = orientation(app);
-  board.flipped = !board.flipped;
+/** @type {(act: Commands) => HTMLElement} */
+export function entry(act) {
+  const onsubmit = (/** @type {Event & {target: HTMLFormElement}} */ event) => {
+    event.preventDefault();
+    const text = String(new FormData(event.target).get("move")).trim();
+    if (text && act.type(text)) event.target.reset();
+  };
+  const label = "Type a move";
+  const field = {
+    name: "move",
+    placeholder: `${label}, such as Nf3`,
+    "aria-label": label,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  };
+  return html("form", { class: "field", onsubmit }, html("input", field));
 }
 
-/** @param {App} app */
-export function steps(app) {
-  const { desk } = app;
+/** @type {(desk: Pick<Desk, "canGoBack" | "canGoOn" | "first" | "back" | "forward" | "last">, act: Commands) => HTMLElement} */
+export function steps(desk, act) {
   const [back, on] = [desk.canGoBack(), desk.canGoOn()].map((can) => ({ disabled: !can, ...REPEATS }));
   return row(
     sign(drawing("M6 5v14M18 5l-8 7 8 7"), "First position", () => desk.first(), back),
     sign(drawing("M16 5l-8 7 8 7"), "Previous move", () => desk.back(), back),
     sign(drawing("M8 5l8 7-8 7"), "Next move", () => desk.forward(), on),
     sign(drawing("M18 5v14M6 5l8 7-8 7"), "Last position", () => desk.last(), on),
-    sign(drawing("M8 20V4M4 8l4-4 4 4M16 4v16M12 16l4 4 4-4"), "Flip", () => flip(app), REPEATS),
+    sign(drawing("M8 20V4M4 8l4-4 4 4M16 4v16M12 16l4 4 4-4"), "Flip", act.flip, REPEATS),
   );
 }
 
-/** The choices in a move that have no place on the board. @type {(app: App) => Child} */
-export function choices(app) {
-  const hand = handOf(app);
+/** The choices in a move that have no place on the board. @type {(hand: Hand | null) => Child} */
+export function choices(hand) {
   const words = hand?.picture().offered.filter(({ kind }) => kind === "say") ?? [];
   return (
     words.length > 0 &&
@@ -55,15 +69,15 @@ export function choices(app) {
   );
 }
 
-/** A button for each point of a match, with the score after it. @type {(app: App) => Child} */
-export function points({ desk }) {
+/** A button for each point of a match, with the score after it. @type {(desk: Desk) => Child} */
+export function points(desk) {
   const { parts } = desk.game;
   if (!isMatch(parts)) return false;
   const point = (/** @type {Part} */ _, /** @type {number} */ place) => [
     tag(parts[place], "Half") !== (parts[place - 1] && tag(parts[place - 1], "Half")) &&
       html("small", {}, `Half ${tag(parts[place], "Half")}`),
     button(scoreAfter(parts, place), () => desk.goTo(lineEnd(parts[place].root), place), {
-      "aria-label": `Point ${place + 1}`,
+      "aria-label": `Point ${place + 1}: ${scoreAfter(parts, place)}`,
       "aria-pressed": String(place === desk.place),
     }),
   ];
@@ -85,17 +99,12 @@ export const line = (plies, onClick, current = 0) =>
   );
 
 /**
- * @param {App} app
- * @param {"analyse" | "evaluate"} setting The one that switches it on.
- * @param {(plies: Ply[], shown: number) => unknown} lookInto
+ * @param {{analysis: Analysis, likely: LikelyMove[] | null, hasPeople: boolean, values: Values, setting: "analyse" | "evaluate", isBarred: boolean}} state
+ *   The setting is the one that switches it on.
+ * @param {Commands} act
  * @returns {Child[]}
  */
-export function engine(app, setting, lookInto) {
-  const [{ finding, isOn }, { values }, disabled] = [
-    app.analysis,
-    app.settings,
-    app.obstacle("analyse") !== null,
-  ];
+export function engine({ analysis: { finding, isOn }, likely, hasPeople, values, setting, isBarred }, act) {
   const speed =
     finding && !finding.done
       ? `, ${Math.round(finding.nodesPerSecond / 1000).toLocaleString("en")} kN/s`
@@ -103,51 +112,49 @@ export function engine(app, setting, lookInto) {
   const head = html(
     "div",
     { class: "head" },
-    checkbox("Evaluation", isOn, (isOn) => app.choose({ [setting]: isOn }), { disabled, role: "switch" }),
+    checkbox("Evaluation", isOn, (isOn) => act.choose({ [setting]: isOn }), {
+      disabled: isBarred,
+      role: "switch",
+    }),
     html(
       "small",
       { id: "depth", class: "faint" },
       Boolean(finding?.depth) && `depth ${finding?.depth}${speed}`,
     ),
-    sign(
-      drawing("M4 7h16M4 17h16M9 4v6M15 14v6"),
-      "Engine settings",
-      () => (app.dialog = { name: "engine" }),
-      { class: "quiet" },
-    ),
+    sign(drawing("M4 7h16M4 17h16M9 4v6M15 14v6"), "Engine settings", () => act.show({ name: "engine" }), {
+      class: "quiet",
+    }),
   );
   const lines = (finding?.lines ?? []).map(({ score, plies }) =>
     html(
       "li",
       {},
       html("b", {}, score),
-      line(plies.slice(0, LINE_SHOWN), (shown) => lookInto(plies, shown)),
+      line(plies.slice(0, LINE_SHOWN), (shown) => act.lookOn(plies, shown)),
     ),
   );
   return [
     head,
     isOn && html("ol", { id: "lines", style: { "--lines": values.lines } }, lines),
-    isOn && isChess(app.desk.part().variant) && people(app, lookInto),
+    isOn && hasPeople && people(likely ?? [], values.people, act),
     finding?.warning && html("p", { class: "flaw" }, `${finding.warning}.`),
   ];
 }
 
-/** @type {(app: App, lookInto: (plies: Ply[], shown: number) => unknown) => Child} */
-function people({ likely, settings }, lookInto) {
-  const moves = (likely.fresh() ?? []).map(({ ply, share }) =>
+/** @type {(likely: LikelyMove[], rating: number, act: Commands) => Child} */
+function people(likely, rating, act) {
+  const moves = likely.map(({ ply, share }) =>
     button(
       [ply.san, html("small", { class: "faint" }, ` ${(100 * share).toFixed()}%`)],
-      () => lookInto([ply], 1),
+      () => act.lookOn([ply], 1),
       { class: "ply" },
     ),
   );
-  const title = `What people rated ${settings.values.people} would play`;
-  return html("p", { id: "likely", title }, moves.length > 0 && html("b", {}, "People"), moves);
+  return html("p", { id: "likely" }, moves.length > 0 && html("b", {}, `People rated ${rating}`), moves);
 }
 
-/** For the games that people do not know. @type {(app: App) => Child} */
-export function legend(app) {
-  const scene = handOf(app)?.picture().scene;
+/** For the games that people do not know. @type {(scene: Seen | undefined, outlook: {flat: boolean, oneLevel: boolean}, act: Commands) => Child} */
+export function legend(scene, { flat, oneLevel }, act) {
   const variant = scene?.played.variant ?? "chess";
   const guide = GUIDES[variant];
   if (!guide) return false;
@@ -158,7 +165,10 @@ export function legend(app) {
     faint(guide.aim),
     html("ul", { class: "legend" }, guide.legend.map(key)),
     Boolean(scene?.placement.boards.length) &&
-      checkbox("Flat chart", app.settings.values.flat, (flat) => app.choose({ flat })),
-    button("How to play", () => Guide.open(app, variant)),
+      row(
+        checkbox("One level large", oneLevel, (oneLevel) => act.choose({ oneLevel })),
+        checkbox("Flat chart", flat && !oneLevel, (flat) => act.choose({ flat, oneLevel: false })),
+      ),
+    button("How to play", () => act.guide(variant)),
   );
 }

@@ -1,11 +1,12 @@
 // The library's page.
 
 /** @import { LibraryMode } from "../modes/library.js" */
-/** @import { App } from "../state/app.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Importer } from "../state/importer.js" */
 /** @import { Imported, KnownPlayer, Row } from "../types.js" */
 /** @import { Input } from "./controls.js" */
 /** @import { Child } from "./dom.js" */
-import { Loading, located } from "../dialogs/loading.js";
+import { located } from "../dialogs/loading.js";
 import { counted, PAGE } from "../modes/library.js";
 import { backup } from "../server/api.js";
 import { VARIANTS } from "../state/game.js";
@@ -51,23 +52,23 @@ export const playerNames = (players) =>
     (players ?? []).map(({ name, games }) => html("option", { value: name }, counted(games, "game"))),
   );
 
-/** @type {(app: App) => Child} */
-export const importing = ({ importer }) =>
+/** @type {(importer: Importer) => Child} */
+export const importing = (importer) =>
   importer.progress &&
   progress(`Importing: ${counted(importer.progress.games, "game")}`, importer.progress.share, () =>
     importer.stop(),
   );
 
-/** @type {(app: App, mode: LibraryMode) => Child[]} */
-export function libraryPage(app, mode) {
+/** @type {(mode: LibraryMode, importer: Importer, act: Commands) => Child[]} */
+export function libraryPage(mode, importer, act) {
   const [{ value: listing, refusal }, { filter }] = [mode.listing, mode.search];
   const isWhole = Object.keys(filter).length === 0;
   return [
-    importing(app),
-    app.importer.report && report(app, app.importer.report),
-    filters(app, mode),
+    importing(importer),
+    importer.report && report(importer, importer.report),
+    filters(mode, act),
     refusal && html("p", { class: "flaw" }, `That cannot be looked for: ${refusal}.`),
-    listing && toolbar(app, mode, listing.total),
+    listing && toolbar(mode, listing.total, act),
     Boolean(listing?.total) && table(mode, listing?.rows ?? []),
     listing?.total === 0 &&
       html(
@@ -86,8 +87,8 @@ export function libraryPage(app, mode) {
   ];
 }
 
-/** @type {(app: App, report: Imported) => HTMLElement} */
-function report(app, { added, updated, duplicates, bad, errors, warnings, garbled }) {
+/** @type {(importer: Importer, report: Imported) => HTMLElement} */
+function report(importer, { added, updated, duplicates, bad, errors, warnings, garbled }) {
   const counts = [
     `${counted(added, "game")} added`,
     updated > 0 && `${updated} given new notes`,
@@ -101,7 +102,7 @@ function report(app, { added, updated, duplicates, bad, errors, warnings, garble
       "div",
       { class: "head" },
       html("b", {}, `${counts.filter(Boolean).join(", ")}.`),
-      button("Close", () => (app.importer.report = null)),
+      button("Close", () => (importer.report = null)),
     ),
     garbled > 0 &&
       select(
@@ -109,7 +110,7 @@ function report(app, { added, updated, duplicates, bad, errors, warnings, garble
         Object.entries(ENCODINGS),
         "",
         async (encoding) => {
-          app.importer.report = await app.importer.again(encoding);
+          importer.report = await importer.again(encoding);
         },
       ),
     errors.length + warnings.length > 0 &&
@@ -122,8 +123,8 @@ function report(app, { added, updated, duplicates, bad, errors, warnings, garble
   );
 }
 
-/** @type {(app: App, mode: LibraryMode) => HTMLElement} */
-function filters(app, mode) {
+/** @type {(mode: LibraryMode, act: Commands) => HTMLElement} */
+function filters(mode, act) {
   const { player, color, opening, result, variant, position, ids, deleted } = mode.search.filter;
   const by = (/** @type {string} */ name) => (/** @type {unknown} */ value) => mode.narrow({ [name]: value });
   return html(
@@ -139,7 +140,7 @@ function filters(app, mode) {
       "div",
       { class: "ticks" },
       checkbox("With the position on the board", Boolean(position), async (isOn) =>
-        mode.narrow({ position: isOn && (await app.position()) }),
+        mode.narrow({ position: isOn && (await act.position()) }),
       ),
       checkbox("Deleted games", Boolean(deleted), by("deleted")),
       ids && checkbox("From the last file", true, by("ids")),
@@ -147,8 +148,8 @@ function filters(app, mode) {
   );
 }
 
-/** @type {(app: App, mode: LibraryMode, total: number) => HTMLElement} */
-function toolbar(app, mode, total) {
+/** @type {(mode: LibraryMode, total: number, act: Commands) => HTMLElement} */
+function toolbar(mode, total, act) {
   const [{ search }, ids] = [mode, [...mode.ticked]];
   const [first, last] = [search.offset + 1, Math.min(total, search.offset + PAGE)];
   const save = async () => download("games.pgn", await mode.export());
@@ -172,7 +173,7 @@ function toolbar(app, mode, total) {
           ? button(`Restore ${ids.length}`, () => mode.restore(ids))
           : button(`Delete ${ids.length}`, () => mode.remove(ids))),
       button(ids.length > 0 ? `Export ${ids.length}` : "Export all", save, { disabled: total === 0 }),
-      primary("Import", () => (app.dialog = new Loading(app))),
+      primary("Import", act.load),
     ),
   );
 }
@@ -184,12 +185,16 @@ const inMinutes = (control) =>
 /** @type {(mode: LibraryMode, rows: Row[]) => HTMLElement} */
 function table(mode, rows) {
   const tick = (/** @type {string} */ label, /** @type {string[]} */ ids) =>
-    html("input", {
-      type: "checkbox",
-      "aria-label": label,
-      checked: ids.every((id) => mode.ticked.has(id)),
-      onchange: (/** @type {Input} */ { target }) => mode.tick(ids, target.checked),
-    });
+    html(
+      "label",
+      { class: "tick" },
+      html("input", {
+        type: "checkbox",
+        "aria-label": label,
+        checked: ids.every((id) => mode.ticked.has(id)),
+        onchange: (/** @type {Input} */ { target }) => mode.tick(ids, target.checked),
+      }),
+    );
   const game = (
     /** @type {Row} */ {
       id,

@@ -1,8 +1,8 @@
 // The list of moves, with their variations, comments, marks and clocks. A step through it redraws nothing but the cursor.
 
-/** @import { App } from "../state/app.js" */
+/** @import { Desk } from "../state/desk.js" */
 /** @import { Place, Run } from "../state/outline.js" */
-/** @import { Node } from "../state/tree.js" */
+/** @import { Node, Path } from "../state/tree.js" */
 /** @import { GameReview, MoveReview, Ply } from "../types.js" */
 import { dial } from "../state/clock.js";
 import { outline, pathOf } from "../state/outline.js";
@@ -54,20 +54,19 @@ let drawn = {
 /** @type {HTMLElement | undefined} */
 let current;
 
-/** @param {App} app */
-export function listenToMoves(app) {
+/** @param {(path: Path) => void} goTo */
+export function onMoveChosen(goTo) {
   part("moves").addEventListener("click", ({ target }) => {
     const pressed = target instanceof Element && target.closest("button");
     const place = drawn.places.find(({ node }) => drawn.buttons.get(node) === pressed);
-    if (place) app.desk.goTo(pathOf(place));
-    app.changed();
+    if (place) goTo(pathOf(place));
   });
   new ResizeObserver(reveal).observe(part("moves"));
 }
 
-/** @param {App} app */
-export function drawMoves({ desk, reviewer }) {
-  const [list, { root }, review] = [part("moves"), desk.part(), reviewer.review()];
+/** @type {(desk: Desk, review: GameReview | null) => void} */
+export function drawMoves(desk, review) {
+  const [list, { root }] = [part("moves"), desk.part()];
   const isNew = root !== drawn.root || review !== drawn.review;
   if (isNew) {
     const runs = outline(root);
@@ -99,6 +98,9 @@ function reveal() {
   const margin = Math.min(60, frame.height / 3);
   const isSeen = move.top >= frame.top + margin && move.bottom <= frame.bottom - margin;
   if (!isSeen) list.scrollTop += move.top - frame.top - frame.height / 2;
+  // On a phone the moves of a game in play stand in one row.
+  if (move.left < frame.left || move.right > frame.right)
+    list.scrollLeft += move.left - frame.left - frame.width / 2;
 }
 
 /** @type {(text: string, tag?: string) => HTMLElement | false} */

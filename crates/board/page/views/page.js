@@ -1,26 +1,29 @@
-// The whole page, drawn from the state.
+// The whole page. This alone knows the `App`, and gives each view the state that it draws.
 
 /** @import { App } from "../state/app.js" */
+/** @import { Commands } from "../state/commands.js" */
 /** @import { Child } from "./dom.js" */
-import { Loading } from "../dialogs/loading.js";
-import { NewGame } from "../dialogs/new-game.js";
-import { Saving } from "../dialogs/saving.js";
 import { AnalyseMode } from "../modes/analyse.js";
 import { CoachMode } from "../modes/coach.js";
 import { LibraryMode } from "../modes/library.js";
 import { PlayMode } from "../modes/play.js";
 import { PractiseMode } from "../modes/practise.js";
-import { analysePanel } from "./analyse.js";
+import { ReviewMode } from "../modes/review.js";
+import { isChess } from "../state/game.js";
+import { about, explorer, forks, glance, heading, notes } from "./analyse.js";
 import { coachPage } from "./coach.js";
-import { button, primary, sign } from "./controls.js";
 import { drawDialogs } from "./dialogs.js";
-import { html, part, renew, show } from "./dom.js";
+import { part, show } from "./dom.js";
+import { choices, engine, entry, legend, points, steps } from "./game.js";
+import { drawHeader, drawNotices } from "./header.js";
 import { libraryPage } from "./library.js";
 import { drawMoves } from "./moves.js";
-import { half, playPanel } from "./play.js";
-import { practisePanel } from "./practise.js";
+import { tell } from "./news.js";
+import { half, playStatus } from "./play.js";
+import { practiseStatus, selection, walkStatus } from "./practise.js";
+import { reviewCard, verdict } from "./review.js";
 import { setUpPanel } from "./set-up.js";
-import { drawPlayers, drawTable, showsGame } from "./table.js";
+import { drawBar, drawBoard, drawPlayers, shownScene } from "./table.js";
 
 /** The parts of the page that a mode fills, by their ids. `sheet` takes the place of the board and all the others. */
 const PARTS = /** @type {const} */ ([
@@ -28,6 +31,7 @@ const PARTS = /** @type {const} */ ([
   "engine",
   "record",
   "detail",
+  "entry",
   "steps",
   "notes",
   "aside",
@@ -36,78 +40,139 @@ const PARTS = /** @type {const} */ ([
 
 /** @typedef {Partial<Record<typeof PARTS[number], Child[]>>} Panel */
 
-const TABS = /** @type {const} */ ([
-  ["play", "Play"],
-  ["analyse", "Analyse"],
-  ["practise", "Practise"],
-  ["set-up", "Set up"],
-  ["library", "Library"],
-  ["coach", "Coach"],
-]);
+/** Tri-D's squares are too small there for a thumb, unless one level is shown at a time. */
+export const SMALL_SCREEN = matchMedia("(max-width: 40rem), (max-height: 32rem)");
 
-/** @type {(app: App) => Panel} */
-function panelOf(app) {
-  const { mode } = app;
-  if (mode instanceof PlayMode) return playPanel(app, mode);
-  if (mode instanceof AnalyseMode) return analysePanel(app, mode);
-  if (mode instanceof PractiseMode) return practisePanel(app, mode);
-  if (mode instanceof LibraryMode) return { sheet: libraryPage(app, mode) };
-  return mode instanceof CoachMode ? { sheet: coachPage(app, mode) } : setUpPanel(app, mode);
+/** @type {(app: App) => {flat: boolean, oneLevel: boolean}} */
+const outlook = ({ settings: { values } }) => ({
+  flat: values.flat,
+  oneLevel: values.oneLevel ?? SMALL_SCREEN.matches,
+});
+
+/** @type {(app: App, act: Commands) => Panel} */
+function panelOf(app, act) {
+  const { mode, desk, reviewer, importer, analysis, hasLibrary } = app;
+  if (mode instanceof LibraryMode) return { sheet: libraryPage(mode, importer, act) };
+  if (mode instanceof CoachMode) return { sheet: coachPage(mode, app.rating.value, act) };
+
+  const [hand, scene, { values }] = [app.hand(), app.scene.value, app.settings];
+  const guide = legend(hand?.picture().scene, outlook(app), act);
+  const lines = (/** @type {"analyse" | "evaluate"} */ setting) =>
+    engine(
+      {
+        analysis,
+        likely: app.likely.fresh(),
+        hasPeople: isChess(desk.part().variant),
+        values,
+        setting,
+        isBarred: app.obstacle("analyse") !== null,
+      },
+      act,
+    );
+  if (mode instanceof PlayMode)
+    return {
+      status: playStatus({ mode, scene, rating: app.rating.fresh(), canReview: reviewer.isPossible() }, act),
+      engine: lines("evaluate"),
+      record: [points(desk)],
+      entry: [entry(act)],
+      steps: [steps(desk, act)],
+      aside: [guide],
+    };
+  if (mode instanceof AnalyseMode)
+    return {
+      status: [heading(scene, desk.part().variant), choices(hand)],
+      engine: lines("analyse"),
+      record: [points(desk)],
+      detail: desk.glance ? [glance(mode)] : [verdict(reviewer, mode), forks(desk)],
+      entry: [entry(act)],
+      steps: [steps(desk, act)],
+      notes: notes(mode),
+      aside: [reviewCard(reviewer, desk, act), hasLibrary && explorer(mode, act), guide, about(desk, act)],
+    };
+  if (mode instanceof PractiseMode) {
+    const isWalk = mode instanceof ReviewMode;
+    return {
+      status: isWalk ? walkStatus(mode, reviewer.state, act) : practiseStatus(mode, act),
+      detail: isWalk ? [] : selection(mode, act),
+      entry: [mode.practice?.puzzle && entry(act)],
+      steps: [steps(mode, act)],
+    };
+  }
+  return { ...setUpPanel(mode, act), aside: [guide] };
 }
 
-/** @param {App} app */
-export function draw(app) {
-  const panel = panelOf(app);
-  document.body.dataset.mode = app.mode.name;
-  drawHeader(app);
+/** What the top of the panel was last about. */
+let topic = "";
+
+/** @type {(app: App, act: Commands) => void} */
+export function draw(app, act) {
+  const [{ mode, desk, reviewer, analysis }, panel, hand] = [app, panelOf(app, act), app.hand()];
+  Object.assign(document.body.dataset, { mode: mode.name, layout: panel.sheet ? "sheet" : "board" });
+  drawHeader(
+    { current: mode.name, obstacle: (name) => app.obstacle(name), hasSound: app.settings.values.sound },
+    act,
+  );
+  drawNotices(
+    { notice: app.notice, trouble: app.trouble(), isUnsaved: app.keeper.isFailing && desk.game.unsaved > 0 },
+    act,
+  );
   for (const id of PARTS) show(id, panel[id] ?? []);
-  part("desk").hidden = panel.sheet !== undefined;
-  part("moves").hidden = !showsGame(app);
-  show("half", half(app));
-  drawTable(app);
-  if (showsGame(app)) drawMoves(app);
-  drawDialogs(app);
+  part("moves").hidden = !app.showsGame();
+
+  if (hand && "marks" in mode) {
+    const [picture, { flipped }, { flat, oneLevel }] = [hand.picture(), app.orientation(), outlook(app)];
+    // Between a move and the server's answer, the board stays as the player left it.
+    const isCurrent =
+      !app.showsGame() || JSON.stringify(picture.scene.played) === JSON.stringify(desk.shown());
+    const marks = isCurrent ? [...(desk.glance?.reason ? [] : analysis.marks()), ...mode.marks()] : [];
+    drawBoard(
+      hand,
+      { flipped, stacked: !flat, level: oneLevel ? (app.level ?? (flipped ? 2 : 0)) : undefined },
+      marks,
+    );
+    drawBar({
+      analysis,
+      reviewer: mode instanceof AnalyseMode ? reviewer : null,
+      desk,
+      scene: picture.scene,
+    });
+  }
+  drawClocks(app);
+  if (app.showsGame()) drawMoves(desk, reviewer.review());
+  drawDialogs(
+    {
+      dialog: app.dialog,
+      question: app.question,
+      values: app.settings.values,
+      importer: app.importer,
+      hasLibrary: app.hasLibrary,
+      warning: analysis.finding?.warning,
+      analyser: mode instanceof AnalyseMode ? mode : null,
+    },
+    act,
+  );
+
+  const subject =
+    "topic" in mode
+      ? [mode.stage, mode.practice?.puzzle?.id]
+      : [desk.game.play?.ending, desk.glance?.reason, reviewer.ofMove()?.gist];
+  const now = JSON.stringify([mode.name, desk.game.id, subject.filter(Boolean)]);
+  const isNews = now !== topic && (subject.some(Boolean) || !topic.startsWith(now.slice(0, -4)));
+  if (isNews) for (const id of ["reading", "panel", "sheet"]) part(id).scrollTop = 0;
+  topic = now;
 }
 
 /** All that changes while nothing happens. @param {App} app */
 export function drawClocks(app) {
-  drawPlayers(app);
-  show("half", half(app));
-}
-
-/** @param {App} app */
-function drawHeader(app) {
-  const tabs = TABS.map(([name, label]) => {
-    const [isCurrent, obstacle] = [app.mode.name === name, app.obstacle(name)];
-    return button(label, () => isCurrent || app.enter(name), {
-      "aria-current": isCurrent && "page",
-      disabled: obstacle !== null,
-      title: obstacle,
-    });
-  });
-  renew(part("modes"), tabs);
-  renew(part("files"), [
-    primary("New game", () => NewGame.open(app)),
-    button("Load", () => (app.dialog = new Loading(app))),
-    button("Save", () => Saving.open(app)),
-  ]);
-  const [{ notice }, trouble] = [app, app.trouble()];
-  const dismiss = () => app.notify("");
-  const act = () => {
-    dismiss();
-    return notice?.action?.[1]();
+  const [{ mode, desk }, scene] = [app, shownScene()];
+  const playing = mode instanceof PlayMode ? mode : null;
+  drawPlayers({ desk, scene: app.showsGame() ? scene : undefined, playing });
+  show("half", playing ? half(desk.game) : []);
+  const news = {
+    scene,
+    game: desk.game.id,
+    isOver: Boolean(desk.game.play?.ending),
+    isShortOfTime: Boolean(playing?.isShortOfTime()),
   };
-  show(
-    "notice",
-    notice
-      ? [
-          html("span", {}, notice.text),
-          notice.action && button(notice.action[0], act),
-          sign("×", "Dismiss", dismiss, { class: "quiet" }),
-        ]
-      : [],
-  );
-  const unsaved =
-    app.keeper.isFailing && app.desk.game.unsaved > 0 && "This game is not saved. Save gives it as a file.";
-  show("offline", [trouble ? `Waiting, with the clocks stopped: ${trouble}.` : unsaved]);
+  tell(news, app.settings.values.sound);
 }

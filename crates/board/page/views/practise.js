@@ -1,14 +1,15 @@
-// The panel of Practise.
+// The panels of Practise and Review.
 
 /** @import { PractiseMode } from "../modes/practise.js" */
-/** @import { App } from "../state/app.js" */
-/** @import { Practice, Puzzle } from "../types.js" */
+/** @import { ReviewMode } from "../modes/review.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Practice, Puzzle, ReviewState } from "../types.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Panel } from "./page.js" */
 import { counted } from "../modes/library.js";
+import { DEGREES } from "../modes/practise.js";
 import { capitalised } from "../state/game.js";
 import { pupil } from "./coach.js";
-import { button, faint, fileButton, primary, row, select } from "./controls.js";
+import { button, faint, fileButton, primary, progress, row, select } from "./controls.js";
 import { html } from "./dom.js";
 import { choices } from "./game.js";
 
@@ -31,27 +32,57 @@ function when(time) {
   return new Intl.RelativeTimeFormat("en").format(Math.round(minutes / length), unit);
 }
 
-/** @type {(app: App, mode: PractiseMode) => Panel} */
-export function practisePanel(app, mode) {
+/** @type {(mode: PractiseMode, act: Commands) => Child[]} */
+export function practiseStatus(mode, act) {
   const { practice } = mode;
-  if (!practice) return {};
-  return {
-    status: practice.puzzle ? puzzle(app, mode, practice.puzzle) : nothingDue(app, mode, practice),
-    detail: selection(mode, practice),
-  };
+  if (!practice) return [];
+  return practice.puzzle ? puzzle(mode, practice.puzzle, "Next puzzle") : nothingDue(mode, practice, act);
 }
 
-/** @type {(app: App, mode: PractiseMode, puzzle: Puzzle) => Child[]} */
-function puzzle(app, mode, { task, source, rating }) {
-  const { stage, remark, debrief } = mode;
-  const disabled = stage === "checking";
+/** @type {(mode: ReviewMode, review: ReviewState | null, act: Commands) => Child[]} */
+export function walkStatus(mode, review, act) {
+  const [mistakes, { place, practice }] = [mode.mistakes(), mode];
+  const whole = () => act.enter("analyse");
+  if (!mistakes) return [progress("Reviewing the game", review?.share ?? 0)];
+  if (place >= mistakes.length)
+    return [
+      html(
+        "p",
+        { id: "task", class: "status" },
+        place > 0 ? "That was the last mistake" : "No mistakes or blunders",
+      ),
+      row(primary("See the whole review", whole), button("New game", act.newGame)),
+    ];
+  const { title, judgement } = mistakes[place];
+  const task = `${title} was a ${judgement}. Find a better move (${place + 1} of ${mistakes.length}).`;
   return [
-    html("p", { id: "task", class: stage === "solving" || disabled ? "status" : "faint" }, task),
+    ...(practice?.puzzle
+      ? puzzle(mode, { ...practice.puzzle, task }, place + 1 < mistakes.length ? "Next mistake" : "Finish")
+      : []),
+    row(button("See the whole review", whole)),
+  ];
+}
+
+/** @type {(mode: PractiseMode, puzzle: Puzzle, onward: string) => Child[]} */
+function puzzle(mode, { task, source, rating }, onward) {
+  const { stage, remark, debrief, hint } = mode;
+  const [disabled, isOpen, degree] = [stage === "checking", !HEADINGS[stage], DEGREES[hint?.count ?? 0]];
+  const theme =
+    hint && (hint.motifs.length > 0 ? `The theme: ${hint.motifs.join(", ")}.` : "It has no one theme.");
+  const piece =
+    hint?.from && (hint.to ? ` Move from ${hint.from} to ${hint.to}.` : ` Move the piece on ${hint.from}.`);
+  return [
+    html("p", { id: "task", class: "status", hidden: !isOpen }, task),
     html(
       "div",
       { id: "feedback", role: "status", class: stage },
-      HEADINGS[stage] && html("p", { class: "status" }, html("b", {}, HEADINGS[stage])),
-      html("p", {}, remark),
+      html(
+        "p",
+        {},
+        !isOpen && html("b", {}, `${HEADINGS[stage]}. `),
+        stage === "solved" ? remark.replace("Solved.", "") : remark,
+      ),
+      html("p", { id: "hint" }, theme, piece),
       debrief &&
         html(
           "p",
@@ -59,32 +90,37 @@ function puzzle(app, mode, { task, source, rating }) {
           html("b", {}, debrief.solution),
           debrief.motifs.length > 0 && ` (${debrief.motifs.join(", ")})`,
         ),
-      debrief && faint(debrief.remark, ` It comes back ${when(debrief.due)}.`),
     ),
-    choices(app),
+    choices(mode.hand()),
     debrief
       ? row(
-          primary("Next puzzle", () => mode.next()),
+          primary(onward, () => mode.advance()),
           button("Analyse it", () => mode.analyse()),
         )
       : row(
-          stage === "wrong" && primary("Try again", () => mode.retry()),
+          stage === "wrong"
+            ? primary("Try again", () => mode.retry())
+            : button(`Hint: the ${degree ?? "move"}`, () => mode.askHint(), {
+                disabled: disabled || !degree,
+              }),
           button("Show the answer", () => mode.reveal(), { disabled }),
-          button("Skip", () => mode.next(), { disabled }),
+          button("Skip", () => mode.advance(), { disabled }),
         ),
+    debrief &&
+      html("p", { id: "debrief", class: "faint" }, debrief.remark, ` It comes back ${when(debrief.due)}.`),
     faint(source, rating !== null && `, rated ${rating}`),
   ];
 }
 
-/** @type {(app: App, mode: PractiseMode, practice: Practice) => Child[]} */
-function nothingDue(app, mode, { tally, nextDue }) {
+/** @type {(mode: PractiseMode, practice: Practice, act: Commands) => Child[]} */
+function nothingDue(mode, { tally, nextDue }, act) {
   if (tally.total === 0)
     return [
       html("p", { id: "task", class: "status" }, "No puzzles yet"),
       faint(
         "Each mistake in a reviewed game becomes a puzzle. Load your games, and have the coach review them.",
       ),
-      row(primary("Go to the coach", () => app.enter("coach"))),
+      row(primary("Go to the coach", () => act.enter("coach"))),
     ];
   const waiting = tally.new + tally.due;
   return [
@@ -102,8 +138,10 @@ function nothingDue(app, mode, { tally, nextDue }) {
   ];
 }
 
-/** @type {(mode: PractiseMode, practice: Practice) => Child[]} */
-function selection(mode, { tally, motifs, sets }) {
+/** @type {(mode: PractiseMode, act: Commands) => Child[]} */
+export function selection(mode, act) {
+  if (!mode.practice) return [];
+  const { tally, motifs, sets } = mode.practice;
   const [{ set = "", motif = "" }, { topic }] = [mode.choice, mode];
   const counts = Object.entries({
     New: tally.new,
@@ -130,7 +168,7 @@ function selection(mode, { tally, motifs, sets }) {
           set ?? "",
           (set) => (mode.choice = set ? { set } : {}),
         ),
-    !set && !topic && pupil(mode.pupil),
+    !set && !topic && pupil(mode.pupil, act),
     select(
       "Motif",
       [

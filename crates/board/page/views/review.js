@@ -1,14 +1,16 @@
 // The review of a game: the graph of winning chances, and what is said of each move that stands out.
 
 /** @import { AnalyseMode } from "../modes/analyse.js" */
-/** @import { App } from "../state/app.js" */
+/** @import { Commands } from "../state/commands.js" */
+/** @import { Desk } from "../state/desk.js" */
+/** @import { Reviewer } from "../state/review.js" */
 /** @import { GameReview, MoveReview, Side } from "../types.js" */
 /** @import { Child } from "./dom.js" */
-import { nameOf, SIDES } from "../state/game.js";
+import { capitalised, isChess, nameOf, SIDES } from "../state/game.js";
 import { isMainLine, mainLine } from "../state/tree.js";
-import { button, card, faint, primary, progress } from "./controls.js";
+import { button, card, faint, primary, progress, row } from "./controls.js";
 import { html, svg } from "./dom.js";
-import { line } from "./game.js";
+import { REPEATS } from "./game.js";
 
 const [WIDTH, HEIGHT] = [400, 80];
 const JUDGEMENTS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
@@ -16,13 +18,11 @@ const JUDGEMENTS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 /** @type {(move: MoveReview) => string | null} */
 const toneOf = ({ judgement, praise }) => judgement ?? (praise && "praised");
 
-/** Of the main line's move at a ply, from 0. @type {(app: App, ply: number) => Side} */
-const moverAt = ({ desk }, ply) =>
-  SIDES[(ply + Number(desk.part().root.children[0].ply?.side === "black")) % 2];
+/** Of the main line's move at a ply, from 0. @type {(desk: Desk, ply: number) => Side} */
+const moverAt = (desk, ply) => SIDES[(ply + Number(desk.part().root.children[0].ply?.side === "black")) % 2];
 
-/** @type {(app: App) => Child} */
-export function reviewCard(app) {
-  const { reviewer, desk } = app;
+/** @type {(reviewer: Reviewer, desk: Desk, act: Commands) => Child} */
+export function reviewCard(reviewer, desk, act) {
   const [review, { state = "none", share = 0 }] = [reviewer.review(), reviewer.state ?? {}];
   if (!reviewer.isPossible()) return false;
   if (!review)
@@ -38,8 +38,8 @@ export function reviewCard(app) {
     button(
       [
         html("b", { class: toneOf(move) }, move.title),
-        html("small", { class: "faint" }, ` ${nameOf(desk.part(), moverAt(app, ply))}`),
-        ` ${move.remark?.replace(/^(Inaccuracy|Mistake|Blunder)\. /, "")}`,
+        html("small", { class: "faint" }, ` ${nameOf(desk.part(), moverAt(desk, ply))}`),
+        ` ${move.gist ?? ""}`,
       ],
       () => desk.goTo(mainLine(ply + 1)),
       {
@@ -48,35 +48,31 @@ export function reviewCard(app) {
     );
   const practise = (/** @type {Side} */ color) => {
     const isPuzzle = (/** @type {MoveReview} */ { judgement }, /** @type {number} */ ply) =>
-      judgement && judgement !== "inaccuracy" && moverAt(app, ply) === color;
-    const [name, games] = [nameOf(desk.part(), color), { ids: [desk.game.id], color }];
+      judgement && judgement !== "inaccuracy" && moverAt(desk, ply) === color;
     return (
+      isChess(desk.part().variant) &&
       !desk.game.play?.engines.includes(color) &&
       review.moves.some(isPuzzle) &&
-      button(`Practise ${color === "white" ? "White" : "Black"}'s mistakes`, () =>
-        app.enter("practise").choose({ games, early: true }, `Mistakes in one game, by ${name}`),
-      )
+      button(`Go through ${capitalised(color)}'s mistakes`, () => act.review(color))
     );
   };
   const left = review.leftBook === null ? undefined : review.moves[review.leftBook - 1];
-  const made = card(
+  return card(
     "Review",
-    graph(app, review, now),
-    scorecard(app, review),
+    graph(desk, review, now),
+    scorecard(desk, review),
+    SIDES.map(practise),
     left && faint(`${left.title} left the book.`),
     html(
       "div",
       { class: "reasons" },
       review.moves.flatMap((move, ply) => (toneOf(move) ? reason(move, ply) : [])),
     ),
-    SIDES.map(practise),
   );
-  made.classList.add("tall");
-  return made;
 }
 
-/** @type {(app: App, review: GameReview, now: number) => SVGElement} */
-function graph({ desk }, { moves }, now) {
+/** @type {(desk: Desk, review: GameReview, now: number) => SVGElement} */
+function graph(desk, { moves }, now) {
   const across = (/** @type {number} */ plies) => (WIDTH * plies) / moves.length;
   const places = moves.map(({ chances }, ply) => [across(ply + 1), HEIGHT * (1 - chances / 100)]);
   const onclick = (/** @type {MouseEvent & {currentTarget: Element}} */ { clientX, currentTarget }) => {
@@ -105,70 +101,78 @@ function graph({ desk }, { moves }, now) {
   );
 }
 
-/** @type {(app: App, review: GameReview) => HTMLElement} */
-function scorecard(app, { accuracy, looksLike, moves }) {
-  const { desk } = app;
+/** @type {(desk: Desk, review: GameReview) => HTMLElement} */
+function scorecard(desk, { accuracy, looksLike, moves }) {
   const cells = (/** @type {string} */ tag, /** @type {string[]} */ texts) =>
     html(
       "tr",
       {},
       texts.map((text) => html(tag, {}, text)),
     );
+  const isRated = looksLike.some(Boolean);
   const rows = SIDES.map((side, place) => {
-    const own = moves.filter((_, ply) => moverAt(app, ply) === side);
+    const own = moves.filter((_, ply) => moverAt(desk, ply) === side);
     const counts = Object.keys(JUDGEMENTS).map((kind) =>
       String(own.filter(({ judgement }) => judgement === kind).length),
     );
     return cells("td", [
       nameOf(desk.part(), side),
       accuracy[place] === null ? "–" : `${accuracy[place].toFixed()}%`,
-      String(looksLike[place] ?? "–"),
+      ...(isRated ? [String(looksLike[place] ?? "–")] : []),
       ...counts,
     ]);
   });
   const heads = Object.entries(JUDGEMENTS).map(([kind, sign]) =>
-    html("th", { class: kind, title: kind }, sign),
+    html("th", { class: kind, "aria-label": kind }, sign),
   );
   return html(
     "table",
     { class: "scorecard" },
-    html(
-      "tr",
-      {},
-      html("th"),
-      html("th", {}, "Accuracy"),
-      html("th", { title: "The Lichess rapid rating that the moves look like" }, "Like, in Lichess rapid"),
-      heads,
-    ),
+    html("tr", {}, html("td"), html("th", {}, "Accuracy"), isRated && html("th", {}, "Plays like"), heads),
     rows,
   );
 }
 
-/** What the review says of the move that is shown, with the lines that prove it. @type {(app: App, mode: AnalyseMode) => Child} */
-export function verdict({ reviewer, desk }, mode) {
-  const [move, lines, from] = [reviewer.ofMove(), reviewer.lines.fresh(), desk.path.slice(0, -1)];
-  if (!move?.remark || desk.glance) return false;
-  const { claim } = move;
+/** What the review says of the move that is shown. The lines that prove it are stepped through on the board. @type {(reviewer: Reviewer, mode: AnalyseMode) => Child} */
+export function verdict(reviewer, mode) {
+  const [{ desk }, review, move, lines] = [
+    mode,
+    reviewer.review(),
+    reviewer.ofMove(),
+    reviewer.lines.fresh(),
+  ];
+  if (!review || !isMainLine(desk.path)) return false;
+  const faults = review.moves.flatMap(({ judgement }, ply) => (judgement ? ply + 1 : []));
+  const [from, next] = [desk.path.slice(0, -1), faults.find((ply) => ply > desk.path.length)];
+  const name = move?.remark?.split(".")[0] ?? (move?.judgement && capitalised(move.judgement));
+  const target = next ?? faults[0];
+  const onward =
+    target !== undefined &&
+    target !== desk.path.length &&
+    button(next ? "Next mistake" : "First mistake", () => desk.goTo(mainLine(target)), REPEATS);
+  if (!move || !name) return onward && row(onward);
+  const { title, gist, claim } = move;
+  const [better] = lines?.better ?? [];
   return html(
     "div",
     { id: "verdict" },
-    html(
-      "p",
-      {},
-      html("b", { class: toneOf(move) }, move.title),
-      ` ${move.remark} `,
-      claim &&
-        lines &&
-        button("Show", () => mode.lookInto(lines.claimed, claim.ply, from, claim), { class: "link" }),
+    html("p", {}, html("b", { class: toneOf(move) }, `${title} ${name}.`), ` ${gist ?? ""}`),
+    row(
+      lines &&
+        lines.proof.length > 0 &&
+        button("Show", () =>
+          mode.lookInto(lines.proof, Math.max(1, claim?.ply ?? 1), from, {
+            reason: `${title} ${gist}`,
+            claim,
+          }),
+        ),
+      lines &&
+        better &&
+        button(`Better: ${better.san}`, () =>
+          mode.lookInto(lines.better, 1, from, { reason: `${better.san} was better than ${title}` }),
+        ),
+      onward,
     ),
-    lines &&
-      lines.better.length > 0 &&
-      html(
-        "p",
-        {},
-        "Better: ",
-        line(lines.better, (shown) => mode.lookInto(lines.better, shown, from)),
-      ),
     move.findability && faint(move.findability),
   );
 }

@@ -1,7 +1,7 @@
 // The panel of Set up.
 
 /** @import { SetUpMode } from "../modes/set-up.js" */
-/** @import { App } from "../state/app.js" */
+/** @import { Commands } from "../state/commands.js" */
 /** @import { Side, Variant } from "../types.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Panel } from "./page.js" */
@@ -9,11 +9,10 @@ import { ball, icon, nameOf, piece } from "../board/pieces.js";
 import { capitalised, VARIANTS } from "../state/game.js";
 import { button, faint, primary, radios, row, select } from "./controls.js";
 import { html } from "./dom.js";
-import { flip, legend, REPEATS } from "./game.js";
-import { playFromHere } from "./play.js";
+import { REPEATS } from "./game.js";
 
-/** @type {(app: App, mode: SetUpMode) => Panel} */
-export function setUpPanel(app, mode) {
+/** @type {(mode: SetUpMode, act: Commands) => Panel} */
+export function setUpPanel(mode, act) {
   if (!mode.board) return {};
   const [{ scene, placement }, { verdict }] = [mode.board, mode];
   const { variant } = scene.played;
@@ -37,7 +36,7 @@ export function setUpPanel(app, mode) {
         tool("move", "Move"),
         tool("remove", "Remove"),
         scene.cells.some(({ goal }) => goal) && tool("ball", icon(ball())),
-        button("Flip", () => flip(app), REPEATS),
+        button("Flip", act.flip, REPEATS),
       ),
       html(
         "p",
@@ -47,7 +46,7 @@ export function setUpPanel(app, mode) {
           : "This position can be played.",
       ),
       row(
-        primary("Play from here", () => playFromHere(app), { disabled }),
+        primary("Play from here", act.playFromHere, { disabled }),
         button("Analyse it", () => mode.analyse(), { disabled }),
       ),
     ],
@@ -66,6 +65,5 @@ export function setUpPanel(app, mode) {
         "Choose a piece and then its squares, or move the men that are there. Men on their starting squares keep their rights.",
       ),
     ],
-    aside: [legend(app)],
   };
 }

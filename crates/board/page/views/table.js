@@ -1,13 +1,14 @@
 // The board with what stands around it: the players, their clocks, the bar, and the choice of a promotion.
 
-/** @import { App } from "../state/app.js" */
-/** @import { Hand, Seen } from "../state/scene.js" */
+/** @import { Viewpoint } from "../board/geometry.js" */
+/** @import { PlayMode } from "../modes/play.js" */
+/** @import { Analysis } from "../state/analysis.js" */
+/** @import { Desk } from "../state/desk.js" */
+/** @import { Reviewer } from "../state/review.js" */
+/** @import { Hand, Mark, Seen } from "../state/scene.js" */
 /** @import { Side } from "../types.js" */
 import { Board } from "../board/board.js";
-import { listen } from "../board/input.js";
 import { icon, nameOf as manOf, piece, sideOf } from "../board/pieces.js";
-import { AnalyseMode } from "../modes/analyse.js";
-import { PlayMode } from "../modes/play.js";
 import { dial, SHORT, timeLeft } from "../state/clock.js";
 import { nameOf, SIDES, ratingOf } from "../state/game.js";
 import { goalsOf, isMatch } from "../state/match.js";
@@ -15,49 +16,28 @@ import { isMainLine } from "../state/tree.js";
 import { sign } from "./controls.js";
 import { html, part, renew, show } from "./dom.js";
 
-const board = new Board(/** @type {SVGSVGElement} */ (part("stage").querySelector("svg")));
+export const board = new Board(/** @type {SVGSVGElement} */ (part("stage").querySelector("svg")));
 
-/** @type {(app: App) => Hand | null} */
-export const handOf = ({ mode }) => ("hand" in mode ? mode.hand() : null);
+export const shownScene = () => board.shown?.picture.scene;
 
-/** The modes that show the open game. @type {(app: App) => boolean} */
-export const showsGame = ({ mode }) => mode instanceof PlayMode || mode instanceof AnalyseMode;
-
-/** Whatever remembers which way up the board is. @type {(app: App) => {flipped: boolean}} */
-export const orientation = ({ mode, desk }) => ("flipped" in mode ? mode : desk.game);
-
-/** @param {App} app */
-export function listenToBoard(app) {
-  const canvas = () => (app.mode instanceof AnalyseMode ? app.mode : null);
-  listen(board, { hand: () => handOf(app), canvas, changed: () => app.changed() });
-}
-
-/** @param {App} app */
-export function drawTable(app) {
-  const [{ mode, analysis, desk, settings }, hand, { flipped }] = [app, handOf(app), orientation(app)];
-  part("table").classList.toggle("flipped", flipped);
-  if (!hand || !("marks" in mode)) return;
-  const picture = hand.picture();
-  // Between a move and the server's answer, the board stays as the player left it.
-  const isCurrent = !showsGame(app) || JSON.stringify(picture.scene.played) === JSON.stringify(desk.shown());
-  const marks = [...(desk.glance?.drawing ? [] : analysis.marks()), ...mode.marks()];
-  board.show(picture, { flipped, stacked: !settings.values.flat }, isCurrent ? marks : []);
+/** @type {(hand: Hand, viewpoint: Viewpoint, marks: Mark[]) => void} */
+export function drawBoard(hand, viewpoint, marks) {
+  part("table").classList.toggle("flipped", viewpoint.flipped);
+  board.show(hand.picture(), viewpoint, marks);
   const { width, height } = board.element.viewBox.baseVal;
   document.body.style.setProperty("--shape", String(width / height));
-  drawPlayers(app);
-  drawBar(app, picture.scene);
   drawPromotion(hand);
 }
 
-/** @param {App} app */
-export function drawPlayers(app) {
-  const scene = showsGame(app) && board.shown?.picture.scene;
-  for (const side of SIDES) renew(part(side), scene ? player(app, side, scene) : []);
+/** Without a scene nobody is shown. @param {{desk: Desk, scene?: Seen, playing: PlayMode | null}} state */
+export function drawPlayers({ desk, scene, playing }) {
+  for (const side of SIDES)
+    renew(part(side), scene ? player(desk, side, scene, clock(desk, playing, side)) : []);
 }
 
-/** @type {(app: App, side: Side, scene: Seen) => (HTMLElement | false)[]} */
-function player(app, side, { worths, placement, taken }) {
-  const [{ game }, shown] = [app.desk, app.desk.part()];
+/** @type {(desk: Desk, side: Side, scene: Seen, clock: HTMLElement | false) => (HTMLElement | false)[]} */
+function player(desk, side, { worths, placement, taken }, clock) {
+  const [{ game }, shown] = [desk, desk.part()];
   const worth = (/** @type {string} */ man) => worths[man.toLowerCase()];
   const lead = Object.values(placement.men).reduce(
     (sum, man) => sum + (sideOf(man) === side ? worth(man) : -worth(man)),
@@ -76,21 +56,18 @@ function player(app, side, { worths, placement, taken }) {
       trophies.map((man) => html("span", {}, icon(piece(man)))),
       lead > 0 && `+${lead}`,
     ),
-    clock(app, side),
+    clock,
     Boolean(points) && html("span", { class: "points" }, points),
   ];
 }
 
-/** In play it is the running clock, or the timer of a turn, and otherwise what the game records. @type {(app: App, side: Side) => HTMLElement | false} */
-function clock({ mode, desk }, side) {
-  const play = mode instanceof PlayMode ? desk.game.play : null;
-  const isRunning = mode instanceof PlayMode && mode.running?.side === side;
+/** In play it is the running clock, or the timer of a turn, and otherwise what the game records. @type {(desk: Desk, playing: PlayMode | null, side: Side) => HTMLElement | false} */
+function clock(desk, playing, side) {
+  const play = playing ? desk.game.play : null;
+  const isRunning = playing?.running?.side === side;
   const isToMove =
     isRunning ||
-    (mode instanceof PlayMode &&
-      !play?.ending &&
-      desk.isAtEnd() &&
-      mode.live?.picture().scene.placement.turn === side);
+    (playing && !play?.ending && desk.isAtEnd() && playing.live?.picture().scene.placement.turn === side);
   const turn = play?.match && isToMove ? play.match.score.longestTurn - play.match.turn : null;
   const left = isMatch(desk.game.parts) ? turn : (play?.clock?.[side] ?? timeLeft(desk.line(), side));
   if (left === null) return false;
@@ -103,10 +80,10 @@ function clock({ mode, desk }, side) {
   );
 }
 
-/** It holds still until the engine has an opinion of the new position. @type {(app: App, scene: Seen) => void} */
-function drawBar({ analysis, reviewer, desk }, { ending }) {
-  const [bar, reviewed] = [part("bar"), reviewer.ofMove()];
-  bar.hidden = !analysis.isOn && !reviewer.review();
+/** It holds still until the engine has an opinion of the new position. @param {{analysis: Analysis, reviewer: Reviewer | null, desk: Desk, scene: Seen}} state */
+export function drawBar({ analysis, reviewer, desk, scene: { ending } }) {
+  const [bar, reviewed] = [part("bar"), reviewer?.ofMove()];
+  bar.hidden = !analysis.isOn && !reviewer?.review();
   // The review knows only the game's own positions.
   bar.style.visibility = !analysis.isOn && (desk.glance || !isMainLine(desk.path)) ? "hidden" : "";
   const decided = ending ? { white: 100, black: 0, none: 50 }[ending.winner ?? "none"] : undefined;
@@ -124,6 +101,20 @@ function drawPromotion(hand) {
   const wasHidden = part("promotion").hidden;
   const choice = (/** @type {string} */ man) =>
     sign(icon(piece(man)), `Promote to ${manOf(man)}`, () => hand.choose(man));
-  show("promotion", men.sort((a, b) => rank(a) - rank(b)).map(choice));
+  const cancel = men.length > 0 && sign("×", "Cancel the promotion", () => hand.choose(null));
+  show("promotion", [...men.sort((a, b) => rank(a) - rank(b)).map(choice), cancel]);
+  if (men.length === 0 || !board.shown) return;
+  // It starts on the pawn's square, and runs toward the middle of the board.
+  const [{ geometry }, box] = [board.shown, board.element.viewBox.baseVal];
+  const square = hand.picture().chosen.findLast(({ target }) => geometry.cells.has(target))?.target;
+  const [x, y] = square ? geometry.centre(square) : [box.x + box.width / 2, box.y];
+  const shares = {
+    "--x": (x - box.x) / box.width,
+    "--y": (y - box.y) / box.height,
+    "--square": 100 / box.width,
+  };
+  for (const [name, share] of Object.entries(shares))
+    part("promotion").style.setProperty(name, String(share));
+  part("promotion").classList.toggle("rising", shares["--y"] > 0.5);
   if (wasHidden) part("promotion").querySelector("button")?.focus();
 }

@@ -15,21 +15,31 @@ const FIRST_GUESS: f64 = 1200.0;
 pub struct OwnRating {
     pub rating: i32,
     /// Those that it rests on.
-    pub games: u32,
+    pub games: usize,
+    /// The oldest first.
+    pub history: Vec<RatedGame>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct RatedGame {
+    pub id: String,
+    pub before: i32,
+    pub after: i32,
 }
 
 impl OwnRating {
+    /// Elo's rule, with steps that start large and settle.
     pub fn of(library: &Library) -> Result<Self> {
-        Ok(Self::after(library.states()?.into_iter().filter_map(rated_result)))
-    }
-
-    /// Elo's rule, with steps that start large and settle. Each result is the opponent's rating and the score.
-    fn after(results: impl Iterator<Item = [f64; 2]>) -> Self {
-        let (rating, games) = results.fold((FIRST_GUESS, 0), |(rating, games), [opponent, score]| {
-            let expected = expected_score(rating - opponent);
-            (rating + (700.0 / f64::from(games + 2)).max(32.0) * (score - expected), games + 1)
-        });
-        Self { rating: rating.round() as i32, games }
+        let (mut rating, mut history) = (FIRST_GUESS, Vec::new());
+        for (id, state, elos) in library.states()? {
+            let Some([opponent, score]) = rated_result(&state, elos) else { continue };
+            let before = rating.round() as i32;
+            rating +=
+                (700.0 / (history.len() + 2) as f64).max(32.0) * (score - expected_score(rating - opponent));
+            history.push(RatedGame { id, before, after: rating.round() as i32 });
+        }
+        Ok(Self { rating: rating.round() as i32, games: history.len(), history })
     }
 }
 
@@ -54,9 +64,10 @@ struct Ending {
     winner: Option<String>,
 }
 
-fn rated_result((state, [white_elo, black_elo]): (String, [Option<u16>; 2])) -> Option<[f64; 2]> {
+/// The opponent's rating, and the score.
+fn rated_result(state: &str, [white_elo, black_elo]: [Option<u16>; 2]) -> Option<[f64; 2]> {
     let State { version, play: Play { engines: [engine], level, loaded, unrated, ending } } =
-        serde_json::from_str(&state).ok()?;
+        serde_json::from_str(state).ok()?;
     // Version 2 gave the engine's side an Elo tag only while the game counted.
     let engines_elo = if engine == "white" { white_elo } else { black_elo };
     let is_rated = if version == 2 { engines_elo.is_some() && !loaded } else { unrated.is_none() };
@@ -76,6 +87,7 @@ mod tests {
             let state = Some(format!(r#"{{"version": 2, "play": {play}}}"#));
             library.save(&Entry { id: id.into(), revision: 0, pgn: pgn.into(), state }).unwrap();
         }
-        assert_eq!(OwnRating::of(&library).unwrap(), OwnRating { rating: 1375, games: 1 });
+        let history = vec![RatedGame { id: "rated".into(), before: 1200, after: 1375 }];
+        assert_eq!(OwnRating::of(&library).unwrap(), OwnRating { rating: 1375, games: 1, history });
     }
 }

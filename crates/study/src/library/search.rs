@@ -49,6 +49,8 @@ pub struct Player {
     pub games: u32,
 }
 
+type SavedState = (String, String, [Option<u16>; 2]);
+
 impl Library {
     /// The latest played come first, and games without a date last. A page has at most 1,000 rows.
     pub fn list(&self, filter: &Filter, offset: u32, limit: u32) -> Result<Listing> {
@@ -70,14 +72,14 @@ impl Library {
         })
     }
 
-    /// The states that the board has saved, the oldest first, each with White's rating and Black's.
-    pub fn states(&self) -> Result<Vec<(String, [Option<u16>; 2])>> {
-        let sql = "SELECT state, white_elo, black_elo FROM texts INDEXED BY texts_with_state CROSS JOIN games ON number = game
+    /// The states that the board has saved, the oldest first, each with its game's id, White's rating and Black's.
+    pub fn states(&self) -> Result<Vec<SavedState>> {
+        let sql = "SELECT id, state, white_elo, black_elo FROM texts INDEXED BY texts_with_state CROSS JOIN games ON number = game
             WHERE state IS NOT NULL AND NOT deleted ORDER BY game";
         self.read(|db| {
             Ok(db
                 .prepare(sql)?
-                .query_map([], |row| Ok((row.get(0)?, [row.get(1)?, row.get(2)?])))?
+                .query_map([], |row| Ok((row.get(0)?, row.get(1)?, [row.get(2)?, row.get(3)?])))?
                 .collect::<Result<_, _>>()?)
         })
     }

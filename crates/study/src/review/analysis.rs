@@ -7,8 +7,9 @@ use tabiya_core::game::{History, Outcome, Rules};
 use tabiya_engine::{Bound, Engine, Error, Limits, Report, Score, Setting};
 use tabiya_record::Opening;
 
+use super::Evaluation;
+use super::judgement::loss;
 use super::reason::may_be_only_move;
-use super::{Evaluation, winning_chances};
 
 /// Shares of a position's time or nodes, in percent: for a side question, and for a second look.
 const BRIEF: u32 = 20;
@@ -55,6 +56,18 @@ pub fn analyse(
     Ok(evaluations)
 }
 
+/// The same for any game, with no book and no second looks.
+pub(super) fn analyse_plainly<R: Rules>(
+    engine: &mut Engine,
+    history: &History<R>,
+    limits: &Limits,
+    is_wanted: &dyn Fn() -> bool,
+) -> Result<Vec<Evaluation>, Error> {
+    let mut analyst = Analyst::new(engine, history, limits, &drop, is_wanted)?;
+    let backward = (0..=history.plies()).rev().map(|ply| analyst.evaluation(ply, FULL, Vec::new()));
+    Ok(backward.collect::<Result<Vec<_>, _>>()?.into_iter().rev().collect())
+}
+
 /// An evaluation of a game's last position alone, on the same scale.
 pub fn evaluation(
     engine: &mut Engine,
@@ -66,9 +79,7 @@ pub fn evaluation(
 
 /// The plies of those nearest to being mere mistakes.
 fn doubtful_blunders(evaluations: &[Evaluation], moves: &[String]) -> Vec<usize> {
-    let loss = |ply: usize| {
-        winning_chances(evaluations[ply].score) + winning_chances(evaluations[ply + 1].score) - 100.0
-    };
+    let loss = |ply: usize| loss(&evaluations[ply], &evaluations[ply + 1]);
     let erred = (0..moves.len()).filter(|&ply| evaluations[ply].line.first() != Some(&moves[ply]));
     let mut plies: Vec<usize> = erred.filter(|&ply| DOUBTFUL.contains(&loss(ply))).collect();
     plies.sort_by(|&one, &other| loss(one).total_cmp(&loss(other)));
@@ -77,9 +88,9 @@ fn doubtful_blunders(evaluations: &[Evaluation], moves: &[String]) -> Vec<usize>
 }
 
 /// An engine, with the game that it is asked about.
-struct Analyst<'a> {
+struct Analyst<'a, R> {
     engine: &'a mut Engine,
-    positions: Vec<Chess>,
+    positions: Vec<R>,
     moves: Vec<String>,
     ends_drawn: bool,
     limits: &'a Limits,
@@ -87,10 +98,10 @@ struct Analyst<'a> {
     is_wanted: &'a dyn Fn() -> bool,
 }
 
-impl<'a> Analyst<'a> {
+impl<'a, R: Rules> Analyst<'a, R> {
     fn new(
         engine: &'a mut Engine,
-        history: &History<Chess>,
+        history: &History<R>,
         limits: &'a Limits,
         warn: &'a dyn Fn(String),
         is_wanted: &'a dyn Fn() -> bool,

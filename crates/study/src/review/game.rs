@@ -6,6 +6,7 @@ use tabiya_core::human::Evidence;
 use tabiya_core::text::one_line;
 use tabiya_record::{Opening, Record};
 
+use super::judgement::accuracy;
 use super::{Evaluation, Judged, Judgement, take_review};
 
 /// A game with its moves judged.
@@ -81,11 +82,8 @@ impl Review {
         self.moves_of(side).filter(|judged| judged.judgement == Some(judgement)).count()
     }
 
-    /// The average over a side's moves of a mark out of 100, which halves with each 15 points lost.
     pub fn accuracy(&self, side: Color) -> Option<f64> {
-        let marks: Vec<f64> =
-            self.moves_of(side).map(|judged| 100.0 * (-judged.loss / 15.0).exp2()).collect();
-        (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
+        accuracy(self.moves_of(side).map(|judged| judged.loss))
     }
 
     /// A side's accuracy, its count of each judgement, and the rating that its moves look like.

@@ -10,7 +10,7 @@ use super::reason::{Praise, Reason, explain, misses_short_mate, praise};
 use super::{Evaluation, winning_chances};
 
 /// Plies of a line that are shown.
-const LINE_SHOWN: usize = 8;
+pub(super) const LINE_SHOWN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -40,6 +40,17 @@ impl Judgement {
     pub fn symbol(self) -> &'static str {
         ["?!", "?", "??"][self as usize]
     }
+}
+
+/// The points of winning chances that a move loses, unless it is the best. Each score is for the side to move.
+pub(super) fn loss(before: &Evaluation, after: &Evaluation) -> f64 {
+    (winning_chances(before.score) + winning_chances(after.score) - 100.0).max(0.0)
+}
+
+/// The average over some moves of a mark out of 100, which halves with each 15 points lost.
+pub(super) fn accuracy(losses: impl Iterator<Item = f64>) -> Option<f64> {
+    let marks: Vec<f64> = losses.map(|loss| 100.0 * (-loss / 15.0).exp2()).collect();
+    (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
 }
 
 /// How many players of a rating would have found the best move.
@@ -79,7 +90,7 @@ impl Judged {
         let (next, mut judged) = (position.after(mv), Self::unjudged(position, before, after));
         (judged.played, judged.refutation) = (Some(mv), next.read_line(&after.line));
         if judged.best_line.first().is_some_and(|&best| best != mv) {
-            judged.loss = (winning_chances(before.score) + winning_chances(after.score) - 100.0).max(0.0);
+            judged.loss = loss(before, after);
             let missed_mate =
                 || misses_short_mate(position, mv, before, after).then_some(Judgement::Inaccuracy);
             judged.judgement = Judgement::of(judged.loss).or_else(missed_mate);

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use tabiya_core::game::{Color, Rules};
 use tabiya_record::Opening;
 
-use super::{Claim, Findable, Judged, Judgement, Praise, Review};
+use super::{Claim, Findable, Judged, Judgement, Praise, Review, gist};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct GameReview {
@@ -22,7 +22,7 @@ pub struct GameReview {
     pub moves: Vec<MoveReview>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct MoveReview {
@@ -39,6 +39,10 @@ pub struct MoveReview {
     /// Points of winning chances.
     pub loss: f64,
     pub remark: Option<String>,
+    /// The reason, in one short sentence.
+    pub gist: Option<String>,
+    /// The line that shows it, from the position before the move, in UCI's notation.
+    pub proof: Vec<String>,
     /// For a fault, the best line from the position before it, in UCI's notation.
     pub better: Vec<String>,
     /// For a fault, how many players would find the best move.
@@ -59,6 +63,8 @@ impl Judged {
             chances: self.white_chances(),
             loss: self.loss,
             remark: self.comment(),
+            gist: self.grounds().map(|reason| gist(&reason.sentence)),
+            proof: self.grounds().map(|reason| reason.claim.line.clone()).unwrap_or_default(),
             better: better.map(|(position, mv)| position.move_text(mv)).collect(),
             findability: self.findability(),
             claim: self.grounds().map(|reason| reason.claim.clone()),

@@ -8,7 +8,9 @@ use tabiya_engine::{Engine, Limits, Score};
 
 use super::task::{Task, legal, texts};
 use crate::library::{Error, Result};
-use crate::review::{Claim, Evaluation, Judged, evaluation, plies_to_point, punishment, winning_chances};
+use crate::review::{
+    Claim, Evaluation, Judged, evaluation, gist, plies_to_point, punishment, winning_chances,
+};
 
 /// Points of winning chances, within which two moves are about as good.
 const TOLERANCE: f64 = 5.0;
@@ -109,13 +111,11 @@ impl<'a> Judge<'a> {
             Some(reason) => {
                 // The line that it is compared with is the answer.
                 let claim = Claim { instead: Vec::new(), ..reason.claim };
-                (reason.sentence, claim.line[1..].to_vec(), Some(Box::new(claim)))
+                (gist(&reason.sentence), claim.line[1..].to_vec(), Some(Box::new(claim)))
             }
             None if judged.loss >= TOLERANCE => {
                 let [before, after] = chances.map(f64::round);
-                let line = position.after(mv).line_text(shown);
-                let line =
-                    if shown.is_empty() { "The game is drawn, so".into() } else { format!("After {line}") };
+                let line = if shown.is_empty() { "The game is drawn, so" } else { "After the best reply" };
                 let remark =
                     format!("There is better. {line} your chances are {after}%, and they were {before}%.");
                 (remark, texts(&position.after(mv), shown), None)

@@ -138,6 +138,34 @@ pub struct Revealed {
     pub debrief: Debrief,
 }
 
+/// How much a hint tells. Each degree tells all that the one before does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Degree {
+    Theme,
+    Piece,
+    /// It counts as a look at the solution.
+    Move,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Plea {
+    #[serde(flatten)]
+    pub line: PuzzleLine,
+    pub degree: Degree,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Hint {
+    pub motifs: Vec<String>,
+    /// The squares of the next move.
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
 /// What is told once a puzzle is over.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -225,6 +253,18 @@ impl Trainer {
         let (puzzle, task) = self.fetch(*puzzle)?;
         let (line, progress) = (self.with_judge(&task, moves, |judge| judge.reveal())?, self.fail(&puzzle)?);
         Ok(Revealed { debrief: debrief(puzzle, &task, &[&moves[..], &line].concat(), progress)?, line })
+    }
+
+    pub fn hint(&self, Plea { line: PuzzleLine { puzzle, moves }, degree }: &Plea) -> Result<Hint> {
+        let (puzzle, task) = self.fetch(*puzzle)?;
+        let line = self.with_judge(&task, moves, |judge| judge.reveal())?;
+        if *degree == Degree::Move {
+            self.fail(&puzzle)?;
+        }
+        let square = |place: usize, least| {
+            line.first()?.get(place..place + 2).filter(|_| *degree >= least).map(String::from)
+        };
+        Ok(Hint { motifs: puzzle.motifs, from: square(0, Degree::Piece), to: square(2, Degree::Move) })
     }
 
     fn fetch(&self, id: u32) -> Result<(StoredPuzzle, Task)> {

@@ -5,7 +5,7 @@ use tabiya_core::game::chess::{Chess, Move};
 use tabiya_core::game::{History, Rules, Variant};
 
 use crate::library::{Error, NewPuzzle, Result};
-use crate::review::{Evaluation, Judged, Judgement, Review, plies_to_point};
+use crate::review::{Evaluation, Judged, Judgement, Review, gist, plies_to_point};
 
 /// Moves are in UCI's notation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,6 +57,11 @@ impl Task {
     /// The review's remark, in words that cannot be taken for a verdict on the solver's move.
     pub fn remark_on_game(&self) -> Option<String> {
         let (judgement, reason) = self.remark.as_ref()?.split_once('.')?;
+        let reason = if reason.starts_with(" It ") || reason.starts_with(" For ") {
+            gist(reason)
+        } else {
+            reason.into()
+        };
         Some(format!(
             "The move in the game, {}, was a {}.{reason}",
             self.played.as_ref()?,

@@ -12,6 +12,7 @@ use lessons::lesson;
 use serde::Serialize;
 pub use summary::GameSummary;
 use summary::{CLOCKS, Fault, Moment, PHASES};
+use tabiya_core::game::{Color, ColorName};
 use tabiya_core::human::Evidence;
 
 use crate::review::{Judgement, Motif, Stance};
@@ -77,6 +78,12 @@ pub struct Group {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Example {
     pub game: String,
+    pub opponent: String,
+    pub date: Option<String>,
+    /// The player's.
+    #[serde(with = "ColorName")]
+    #[cfg_attr(feature = "ts", ts(as = "ColorName"))]
+    pub color: Color,
     /// From 1.
     pub ply: usize,
     /// Such as `12... Nf6?`.
@@ -125,7 +132,7 @@ pub struct Priority {
 
 /// A summary, with the name by which examples refer to its game.
 pub type Game = (String, GameSummary);
-type Slip<'a> = (&'a String, &'a Fault);
+type Slip<'a> = (&'a Game, &'a Fault);
 
 impl Weaknesses {
     /// Games of the same date, or of none, are taken to be in the order in which they were played.
@@ -287,16 +294,19 @@ impl Conversion {
     }
 }
 
-fn unconverted(games: &[Game]) -> impl Iterator<Item = (&String, &Moment)> {
+fn unconverted(games: &[Game]) -> impl Iterator<Item = (&Game, &Moment)> {
     let not_won = games.iter().filter(|(_, game)| matches!(game.half_points, Some(0 | 1)));
-    not_won.filter_map(|(name, game)| Some((name, game.since_won.as_ref()?)))
+    not_won.filter_map(|game| Some((game, game.1.since_won.as_ref()?)))
 }
 
-fn examples<'a>(moments: impl Iterator<Item = (&'a String, &'a Moment)>) -> Vec<Example> {
+fn examples<'a>(moments: impl Iterator<Item = (&'a Game, &'a Moment)>) -> Vec<Example> {
     let mut moments: Vec<_> = moments.collect();
     moments.sort_by(|one, other| other.1.within_reach().total_cmp(&one.1.within_reach()));
-    let example = |(game, Moment { ply, title, loss, findable }): (&String, &Moment)| Example {
+    let example = |((game, summary), Moment { ply, title, loss, findable }): (&Game, &Moment)| Example {
         game: game.clone(),
+        opponent: summary.opponent.clone(),
+        date: summary.date.clone(),
+        color: summary.color,
         ply: *ply,
         title: title.clone(),
         loss: *loss,
@@ -305,9 +315,9 @@ fn examples<'a>(moments: impl Iterator<Item = (&'a String, &'a Moment)>) -> Vec<
     moments.into_iter().take(EXAMPLES).map(example).collect()
 }
 
-fn puzzles<'a>(moments: impl Iterator<Item = (&'a String, &'a Moment)>) -> Vec<(String, usize)> {
+fn puzzles<'a>(moments: impl Iterator<Item = (&'a Game, &'a Moment)>) -> Vec<(String, usize)> {
     let mistakes = moments.filter(|(_, moment)| Judgement::of(moment.loss) >= Some(Judgement::Mistake));
-    mistakes.map(|(game, moment)| (game.clone(), moment.ply)).collect()
+    mistakes.map(|((game, _), moment)| (game.clone(), moment.ply)).collect()
 }
 
 /// Runs of equally many games, in the order of their dates.
@@ -333,7 +343,7 @@ fn trend(games: &[Game]) -> Vec<Period> {
 }
 
 fn slips<'a>(games: impl IntoIterator<Item = &'a Game>) -> impl Iterator<Item = Slip<'a>> {
-    games.into_iter().flat_map(|(name, game)| game.faults.iter().map(move |fault| (name, fault)))
+    games.into_iter().flat_map(|game| game.1.faults.iter().map(move |fault| (game, fault)))
 }
 
 /// A group of whole games for each name that they are given.

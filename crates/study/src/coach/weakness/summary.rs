@@ -24,6 +24,7 @@ const CLOCK_LIMITS: [u64; 3] = [15, 60, 180];
 pub struct GameSummary {
     #[serde(with = "ColorName")]
     pub color: Color,
+    pub opponent: String,
     /// As much of `2024-03-09` as is known.
     pub date: Option<String>,
     /// Its family, such as `Sicilian Defense`.
@@ -76,6 +77,7 @@ impl GameSummary {
         let (tags, tree) = (&review.record.tags, &review.record.tree);
         let mut summary = Self {
             color,
+            opponent: review.player(!color).into(),
             date: ["Date", "UTCDate"].iter().find_map(|name| sortable_date(tags.get(name)?)),
             opening: review.opening.map(|opening| opening.family().into()),
             half_points: review.record.outcome.map(|outcome| outcome.half_points(color)),

@@ -14,6 +14,7 @@ fn game(date: &str, faults: &[(Motif, f64)]) -> GameSummary {
     GameSummary {
         evidence: Default::default(),
         color: Color::White,
+        opponent: "Bob".into(),
         date: Some(date.into()),
         opening: Some("Italian Game".into()),
         half_points: Some(0),

@@ -21,7 +21,7 @@ mod safety;
 mod tactics;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(super) mod words;
 
 use std::cmp::Reverse;
 
@@ -33,6 +33,7 @@ use shakmaty::{Color, Position};
 use tabiya_core::game::Rules;
 use tabiya_core::game::chess::{Chess, Move};
 use tabiya_engine::Score;
+pub use words::gist;
 
 use super::Evaluation;
 use super::evaluation::chances_at;

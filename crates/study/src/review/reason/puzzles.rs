@@ -54,7 +54,7 @@ fn precision_and_recall_reach_85_percent_on_the_held_out_puzzles() {
     let rows = file_lines(File::open(data.join("puzzles/sample.csv.zst")).unwrap()).skip(2).step_by(2);
     // For each theme and each way of counting: the puzzles with the theme, with the motif, and with both.
     let (mut counts, mut puzzles) = ([[[0.0; 3]; 2]; THEMES.len()], 0);
-    for row in rows.map(Result::unwrap) {
+    for row in rows.map(Result::unwrap).filter(|row| !row.text.is_empty()) {
         let fields: Vec<&str> = row.text.split(',').collect();
         let Some(ways) = motifs(fields[1], fields[2]) else { continue };
         puzzles += 1;

@@ -48,3 +48,34 @@ pub fn counted(roles: &[Role], article: &str) -> Vec<String> {
     };
     roles.chunk_by(Role::eq).map(kind).collect()
 }
+
+/// The first sentence of a reason, for where its line is shown on a board. If it is long, it leaves out how the men are won.
+pub fn gist(reason: &str) -> String {
+    const SHORT: usize = 15;
+    let head = [": ", " (", ". "].iter().fold(reason, |text, end| text.split(end).next().unwrap_or(text));
+    let head = head.trim_end_matches('.');
+    let outcome = [", and loses", ", which wins"].iter().find_map(|start| head.rfind(start));
+    match head.find(", ").zip(outcome).filter(|_| head.split(' ').count() > SHORT && head.starts_with("It "))
+    {
+        Some((first, last)) => format!("{}{}.", &head[..first], &head[last..]),
+        None => format!("{head}."),
+    }
+}
+
+#[test]
+fn a_gist_is_one_short_sentence_with_no_line() {
+    for (reason, short) in [
+        ("It allows mate in 2: 29. Qxf7+ Kh8 30. Qh7#. It also misses Ne5: 10. Ne5.", "It allows mate in 2."),
+        ("It frees White's pieces (32 squares in reach, against 25): 12... c5.", "It frees White's pieces."),
+        (
+            "No other move holds the position. The next best, a3, misses it.",
+            "No other move holds the position.",
+        ),
+        (
+            "It allows Bxe7, removing the bishop on e7, the defender of the queen on d8, and loses a rook: 18. Bxe7.",
+            "It allows Bxe7, and loses a rook.",
+        ),
+    ] {
+        assert_eq!(gist(reason), short);
+    }
+}

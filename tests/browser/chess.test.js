@@ -35,7 +35,7 @@ test("castling glides both pieces, en passant takes the pawn, and the picker off
   await you.sees("c1, white king", "d1, white rook", "g7, black king");
   assert.equal(await you.page.evaluate(() => window.glides), 2);
   await you.click("b7", "b8");
-  assert.equal(await you.page.locator("#promotion button").count(), 4);
+  assert.equal(await you.page.getByRole("button", { name: "Promote to" }).count(), 4);
   await you.press("Promote to white knight");
   await you.sees("b8, white knight");
 });

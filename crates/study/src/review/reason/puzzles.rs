@@ -2,14 +2,13 @@
 //!
 //! The finders were developed on the puzzles at even places in the file, counting from 0. These are the others.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use shakmaty::Position;
 use tabiya_core::game::chess::Chess;
 use tabiya_core::game::{Rules, Variant};
 use tabiya_engine::Score;
-use tabiya_record::file_lines;
+use tabiya_record::{Encoding, each_file};
 
 use super::check::check;
 use super::line::Line;
@@ -51,10 +50,15 @@ fn motifs(fen: &str, moves: &str) -> Option<[Vec<Motif>; 2]> {
 fn precision_and_recall_reach_85_percent_on_the_held_out_puzzles() {
     let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data");
     let data = PathBuf::from(std::env::var_os("TABIYA_TEST_DATA").unwrap_or(beside.into()));
-    let rows = file_lines(File::open(data.join("puzzles/sample.csv.zst")).unwrap()).skip(2).step_by(2);
+    let mut rows = Vec::new();
+    each_file(&data.join("puzzles/sample.csv.zst"), Encoding::default(), &mut |_, lines| {
+        rows.extend(lines.skip(2).step_by(2).map(Result::unwrap));
+        Ok::<_, tabiya_files::FileError>(())
+    })
+    .unwrap();
     // For each theme and each way of counting: the puzzles with the theme, with the motif, and with both.
     let (mut counts, mut puzzles) = ([[[0.0; 3]; 2]; THEMES.len()], 0);
-    for row in rows.map(Result::unwrap).filter(|row| !row.text.is_empty()) {
+    for row in rows {
         let fields: Vec<&str> = row.text.split(',').collect();
         let Some(ways) = motifs(fields[1], fields[2]) else { continue };
         puzzles += 1;

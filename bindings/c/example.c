@@ -1,6 +1,6 @@
 // A club player plays itself, and then the start of Turf Wars is analysed.
 //
-//   cc example.c -I include -L lib -ltabiya -o example
+//   cc example.c -I include lib/libtabiya.a -lm -o example
 
 #include <stdio.h>
 #include <string.h>

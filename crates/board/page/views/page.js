@@ -101,9 +101,6 @@ function panelOf(app, act) {
   return { ...setUpPanel(mode, act), aside: [guide] };
 }
 
-/** What the top of the panel was last about. */
-let topic = "";
-
 /** @type {(app: App, act: Commands) => void} */
 export function draw(app, act) {
   const [{ mode, desk, reviewer, analysis }, panel, hand] = [app, panelOf(app, act), app.hand()];
@@ -151,15 +148,24 @@ export function draw(app, act) {
     },
     act,
   );
+  scrollToNews(
+    `${mode.name} ${desk.game.id}`,
+    mode instanceof PractiseMode
+      ? `${mode.stage} ${mode.practice?.puzzle?.id}`
+      : (desk.glance?.reason ??
+          reviewer.ofMove()?.gist ??
+          (mode instanceof PlayMode && desk.game.play?.ending?.reason)),
+  );
+}
 
-  const subject =
-    "topic" in mode
-      ? [mode.stage, mode.practice?.puzzle?.id]
-      : [desk.game.play?.ending, desk.glance?.reason, reviewer.ofMove()?.gist];
-  const now = JSON.stringify([mode.name, desk.game.id, subject.filter(Boolean)]);
-  const isNews = now !== topic && (subject.some(Boolean) || !topic.startsWith(now.slice(0, -4)));
-  if (isNews) for (const id of ["reading", "panel", "sheet"]) part(id).scrollTop = 0;
-  topic = now;
+/** @type {{screen: string, news: unknown}} */
+let last = { screen: "", news: null };
+
+/** Shows the top of the panel on a new screen, and when something new is said there. @type {(screen: string, news: unknown) => void} */
+function scrollToNews(screen, news) {
+  if (screen !== last.screen || (news && news !== last.news))
+    for (const id of ["reading", "panel", "sheet"]) part(id).scrollTop = 0;
+  last = { screen, news };
 }
 
 /** All that changes while nothing happens. @param {App} app */

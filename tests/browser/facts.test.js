@@ -20,7 +20,7 @@ test("a game begun with New game is rated, and taking back after its end leaves 
   await eventually(async () => assert.equal((await answer(server, "coach/rating", {})).games, 1));
   await you.press("Take back");
   await you.play("d2-d4");
-  await eventually(async () => assert.match(await server.games(), /1\. e4 \S+ 0-1 .* 1\. d4 /));
+  await eventually(async () => assert.match(await server.moves(), /1\. e4 \S+ 0-1 .* 1\. d4 /));
   const { rating, games } = await answer(server, "coach/rating", {});
   assert.deepEqual([rating, games], [1025, 1]);
 });

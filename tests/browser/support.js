@@ -61,6 +61,11 @@ export class Server {
   async games() {
     return (await (await this.ask("library/export", {})).text()).replace(/\s+/g, " ");
   }
+
+  /** The same without notes. A review starts when a game ends, and adds its own in its own time. */
+  async moves() {
+    return (await this.games()).replace(/ ({[^}]*}|\$\d+|\d+\.\.\.)/g, "");
+  }
 }
 
 /** Waits for a check to pass. */

@@ -28,10 +28,10 @@ impl Accumulators {
     #[inline(always)]
     pub fn derive<L: Rows>(&mut self, network: &Network, from: usize, to: usize, change: &Change<'_, L>) {
         // As many blocks at a time as the registers hold.
-        match (network.kernel().is_wide(), self.length.trailing_zeros()) {
-            (true, 3..) => self.derive_in_tiles::<8, L>(network, from, to, change),
-            (true, 2..) => self.derive_in_tiles::<4, L>(network, from, to, change),
-            (_, 1..) => self.derive_in_tiles::<2, L>(network, from, to, change),
+        match (network.kernel().tile(), self.length.trailing_zeros()) {
+            (8.., 3..) => self.derive_in_tiles::<8, L>(network, from, to, change),
+            (4.., 2..) => self.derive_in_tiles::<4, L>(network, from, to, change),
+            (2.., 1..) => self.derive_in_tiles::<2, L>(network, from, to, change),
             _ => self.derive_in_tiles::<1, L>(network, from, to, change),
         }
     }

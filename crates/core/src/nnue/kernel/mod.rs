@@ -74,13 +74,16 @@ impl Kernel {
         }
     }
 
-    /// Whether its registers hold four blocks, with room to spare.
+    /// How many blocks its registers hold, with room to spare.
     #[inline(always)]
-    pub fn is_wide(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return matches!(self.0, Set::Vnni | Set::Avx512);
-        #[cfg(not(target_arch = "x86_64"))]
-        false
+    pub fn tile(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Vnni | Set::Avx512 => 8,
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => 1,
+            _ => 2,
+        }
     }
 
     /// Calls `work`, compiled for this instruction set as far as it is `#[inline(always)]`.

@@ -19,18 +19,25 @@ pub fn activate(values: &[Block], weights: &[Block]) -> i64 {
     total::<8>(cast(sums))
 }
 
-/// The even and the odd bytes of a quad are widened apart. Each weight is put in the high byte of its lane, which keeps
-/// its sign, so the sums are 256 times too large. They are scaled back after each block, before they could overflow.
+/// Quads of levels that are all zero are skipped. The even and the odd bytes of the others are widened apart. Each weight
+/// is put in the high byte of its lane, which keeps its sign, so the sums are 256 times too large. They are scaled back
+/// after each block, before they could overflow.
 pub fn first_layer(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
+    const QUADS: usize = size_of::<Levels>() / 4;
     let (zero, high_bytes) = (i32x4_splat(0), i16x8_splat(-256));
     let mut sums = [zero; FIRST / 4];
-    for (levels, weights) in levels.iter().zip(weights.chunks_exact(size_of::<Levels>() / 4)) {
+    for (levels, weights) in levels.iter().zip(weights.as_chunks::<QUADS>().0) {
+        let [a, b, c, d] = cast::<_, [v128; 4]>(*levels);
+        // Levels have seven bits, so no quad is negative, and narrowing makes none zero.
+        let narrowed = i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d));
+        let mut active = u32::from(i8x16_bitmask(i8x16_gt(narrowed, zero)));
         let mut scaled = [zero; FIRST / 4];
-        for (&quad, weights) in levels.0.iter().zip(weights) {
-            let quad = u32x4_splat(u32::from_le_bytes(quad));
+        while active != 0 {
+            let index = active.trailing_zeros() as usize % QUADS;
+            active &= active - 1;
+            let quad = u32x4_splat(u32::from_le_bytes(levels.0[index]));
             let (even, odd) = (v128_andnot(quad, high_bytes), u16x8_shr(quad, 8));
-            for (sum, &weights) in scaled.iter_mut().zip(bytemuck::cast_ref::<_, [v128; FIRST / 4]>(weights))
-            {
+            for (sum, weights) in scaled.iter_mut().zip(cast::<_, [v128; FIRST / 4]>(weights[index])) {
                 let low = i32x4_dot_i16x8(even, i16x8_shl(weights, 8));
                 *sum = i32x4_add(*sum, i32x4_add(low, i32x4_dot_i16x8(odd, v128_and(weights, high_bytes))));
             }

@@ -10,6 +10,7 @@
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
 #   model     10,000 random steps of two tabs, the command line, kills and restores, which must lose nothing
+#   counts    the library's trees and pattern searches against a plain scan by python-chess, on 20,000 games
 #   soak      1,060 timed games, with no forfeit; run nothing else meanwhile
 #
 # `systems`, `windows` and `arm` take a Rust from conda-forge, so they need micromamba. TABIYA_CROSS_RUST names its
@@ -223,6 +224,13 @@ model() {
     STEPS=10000 TABIYA="$engine" node --test tests/browser/model.test.js
 }
 
+counts() {
+    need zstd
+    need_python
+    zstd -dc "$TABIYA_TEST_DATA/human/train.pgn.zst" >"$work/games.pgn"
+    python scripts/library.py "$engine" counts "$work/games.pgn"
+}
+
 no_forfeits() {
     "$engine" match --engine --engine --tc 1+0.01 --openings "$TABIYA_TEST_DATA/openings/unbalanced.epd" "$@" | tee "$work/result"
     if grep -q forfeited "$work/result"; then exit 1; fi
@@ -234,10 +242,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs packages systems windows arm distil perft fuzz model soak
+[ $# -gt 0 ] || set -- installs packages systems windows arm distil perft fuzz model counts soak
 for check in "$@"; do
     case "$check" in
-    installs | packages | systems | windows | arm | distil | perft | fuzz | model | soak) "$check" ;;
+    installs | packages | systems | windows | arm | distil | perft | fuzz | model | counts | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

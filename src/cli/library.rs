@@ -1,32 +1,39 @@
 //! `tabiya library`, and `--library`.
 
-use std::io::{self, BufWriter, Write};
+use std::cell::Cell;
+use std::io::{self, BufWriter};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::HumanCount;
-use serde::de::DeserializeOwned;
-use tabiya_core::game::Variant;
+use serde_json::json;
 use tabiya_files::{FileError, InFile, check_exists, keep_apart, open_input, spare_others};
 use tabiya_record::{Encoding, Flaw, files_at};
 use tabiya_study::coach::practice::{LoadedSet, load_set};
 use tabiya_study::library::{
-    Backup, Error, Exported, Filter, Imported, Library, Position, Problem, Restored, Side, Verdict,
+    Account, Backup, Error, Exported, Imported, Intake, Library, OwnNames, Problem, Restored, Site,
 };
+use tabiya_study::sync::{Fetcher, Fetching, is_link};
 
+use super::answer::{Style, counted};
+use super::filter::{Selection, word};
 use super::games::INTERRUPTED;
 use super::input::Decoding;
+use super::listing;
 use super::progress::{Progress, say, warn};
+use super::table::{lay_out, with_headings};
 
-/// Put games into the library of `tabiya play`, or take them out
+/// Put games into the library of `tabiya play`, search them, or take them out
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
     action: Action,
     #[command(flatten)]
     location: Location,
+    #[command(flatten)]
+    style: Style,
 }
 
 #[derive(clap::Args)]
@@ -40,14 +47,57 @@ pub struct Location {
 enum Action {
     /// Add the games of PGN files, but for those that are already there
     Import {
-        /// PGN, an archive or a folder of it, or - for standard input
+        /// PGN, an archive or a folder of it, a link to a Lichess game or study, or - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Keep them apart from your own games, under this name
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
         #[command(flatten)]
         decoding: Decoding,
     },
+    /// Fetch a player's games, and later only the new ones. With no name, for all who were fetched before
+    Sync {
+        /// lichess or chess.com
+        #[arg(value_parser = word::<Site>, requires = "name")]
+        site: Option<Site>,
+        name: Option<String>,
+        /// The player is somebody else, whose games go into this collection
+        #[arg(long, value_name = "NAME", requires = "name")]
+        collection: Option<String>,
+    },
+    /// List games, the latest first
+    List {
+        #[command(flatten)]
+        selection: Box<Selection>,
+        /// How many to show, up to 1000
+        #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(..=1000))]
+        limit: u32,
+        /// How many to pass over
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        offset: u32,
+    },
+    /// Show the moves that were played in a position, or at the start
+    Tree(Box<Selection>),
     /// Write games to standard output, as PGN
-    Export(Selection),
+    Export {
+        #[command(flatten)]
+        selection: Box<Selection>,
+        /// Leave out the marks, scores and lines of reviews
+        #[arg(long)]
+        no_reviews: bool,
+    },
+    /// List the collections
+    Collections {
+        /// Remove this one, and delete the games that are in no other
+        #[arg(long, value_name = "NAME")]
+        remove: Option<String>,
+    },
+    /// Show the names under which you play, or give them all
+    Names {
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+    },
     /// Save the whole library in one file: its games, reviews, puzzles and progress
     Backup {
         file: PathBuf,
@@ -68,41 +118,8 @@ enum Action {
     },
 }
 
-#[derive(clap::Args)]
-struct Selection {
-    /// Only this player's games. Part of a name will do
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
-    /// Only those in which that player had this colour: white or black
-    #[arg(long, alias = "colour", requires = "player", value_parser = word::<Side>)]
-    color: Option<Side>,
-    /// Words of the opening's name, or ECO codes such as B90 or B20-B99
-    #[arg(long, value_name = "NAME")]
-    opening: Option<String>,
-    /// 1-0, 0-1, draw or unfinished; or from the player's side, won or lost
-    #[arg(long, value_parser = word::<Verdict>)]
-    result: Option<Verdict>,
-    /// chess, chess960, turfwars or trid
-    #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
-    /// Only games that reach this position
-    #[arg(long, alias = "position")]
-    fen: Option<String>,
-    /// The deleted games, in place of the others
-    #[arg(long)]
-    deleted: bool,
-    /// Leave out the marks, scores and lines of reviews
-    #[arg(long)]
-    no_reviews: bool,
-}
-
-/// One of the names that the board's filters have.
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_json::from_value(text.to_lowercase().into()).map_err(|cause| cause.to_string())
-}
-
 impl Location {
-    fn path(&self) -> anyhow::Result<PathBuf> {
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
         let path = self.library.clone().or_else(Library::usual_path);
         path.context("you have no data folder to keep the library in; name a file with --library")
     }
@@ -119,75 +136,177 @@ impl Location {
         Ok(Library::open(&self.path()?)?.forget_secret()?)
     }
 
-    fn open_existing(&self) -> anyhow::Result<Library> {
+    pub fn open_existing(&self) -> anyhow::Result<Library> {
         let path = self.path()?;
         ensure!(path.exists(), FileError::new(&path, "there is no library here"));
         self.open()
     }
 }
 
-pub fn run(Arguments { action, location }: Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(Arguments { action, location, style }: Arguments) -> anyhow::Result<ExitCode> {
     match action {
-        Action::Import { files, decoding } => {
+        Action::Import { files, collection, decoding } => {
             let library = [location.path()?];
-            files.iter().try_for_each(|path| keep_apart(Some(path), &library))?;
-            files.iter().try_for_each(|path| check_exists(path))?;
-            let library = location.open()?;
-            Ok(status(
+            for path in files.iter().filter(|path| as_link(path).is_none()) {
+                keep_apart(Some(path), &library).and(check_exists(path))?;
+            }
+            let (library, collection) = (location.open()?, collection.as_deref().unwrap_or_default());
+            let intake = Intake { encoding: decoding.encoding, collection, ..Intake::default() };
+            return Ok(status(
                 files
                     .iter()
-                    .map(|path| import(path, decoding.encoding, &library))
+                    .map(|path| import(path, intake, &library, style))
                     .sum::<anyhow::Result<u32>>()?,
-            ))
+            ));
         }
-        Action::Backup { file, force } => backup(&file, force, &location).map(|()| ExitCode::SUCCESS),
-        Action::Restore { file } => restore(&file, &location),
+        Action::Sync { site, name, collection } => {
+            let account = site.zip(name).map(|(site, name)| Account {
+                site,
+                name,
+                collection: collection.unwrap_or_default(),
+            });
+            return sync(account, &location.open()?, style);
+        }
+        Action::List { selection, limit, offset } => style.print(
+            &location.open_existing()?.list(&selection.filter(false)?, offset, limit)?,
+            listing::games,
+        )?,
+        Action::Tree(selection) => style
+            .print(&location.open_existing()?.explore(&selection.filter(true)?)?, |moves| {
+                listing::tree(moves)
+            })?,
+        Action::Collections { remove } => {
+            let library = location.open_existing()?;
+            remove.map(|name| library.remove_collection(&name)).transpose()?;
+            style.print(&library.collections()?, |all| {
+                lay_out(
+                    &with_headings(
+                        ["Collection", "Games"],
+                        all.iter().map(|one| [one.name.clone(), one.games.to_string()]),
+                    ),
+                    1,
+                )
+            })?
+        }
+        Action::Names { names } => {
+            let names = if names.is_empty() {
+                location.open_existing()?.own_names()
+            } else {
+                location.open()?.set_own_names(&names)
+            }?;
+            style.print(&names, |OwnNames { names, is_guess }| match (names.first(), is_guess) {
+                (None, _) => "No name is known.\n".into(),
+                (Some(name), true) => format!("{name} (a guess, by the most games)\n"),
+                _ => names.join("\n") + "\n",
+            })?
+        }
+        Action::Backup { file, force } => backup(&file, force, &location, style)?,
+        Action::Restore { file } => return restore(&file, &location, style),
         Action::Check => {
             let Exported { games, damage } = location.open_existing()?.check()?;
             let verdict = if damage.is_empty() { "no damage" } else { "damaged" };
-            writeln!(io::stdout(), "{games} games can be read; {verdict}")?;
-            Ok(name_damage(&damage))
+            style.print(&json!({ "games": games, "damage": damage }), |_| {
+                format!("{games} games can be read; {verdict}\n")
+            })?;
+            return Ok(name_damage(&damage));
         }
-        Action::Export(selection) => export(selection, &location),
+        Action::Export { selection, no_reviews } => {
+            ensure!(!style.json, "an export is PGN; for JSON, use list");
+            return export(*selection, no_reviews, &location);
+        }
         Action::AddPuzzles { file, decoding } => {
-            Ok(status(add_puzzles(&file, decoding.encoding, &location)?))
+            return Ok(status(add_puzzles(&file, decoding.encoding, &location, style)?));
         }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A file of that name comes first.
+pub fn as_link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| is_link(text) && !path.exists())
+}
+
+/// A file, or what a link leads to.
+pub fn open_source(path: &Path) -> anyhow::Result<Box<dyn io::Read>> {
+    Ok(match as_link(path) {
+        Some(link) => Box::new(Fetcher::new(&listener()).open_link(link)?),
+        None => open_input(path)?,
+    })
+}
+
+/// Says how a fetch is going, whenever that changes by much.
+fn listener() -> impl Fn(Fetching) -> ControlFlow<()> {
+    let last = Cell::new(Fetching::default());
+    move |now| {
+        let before = last.replace(now);
+        if now.is_waiting && !before.is_waiting {
+            say("the site asks for a pause, so tabiya waits for a minute");
+        } else if now.games / 500 > before.games / 500 {
+            say(format_args!("{} so far", counted(now.games, "game")));
+        }
+        ControlFlow::Continue(())
     }
 }
 
+/// An account that fails does not keep the others from being fetched.
+fn sync(account: Option<Account>, library: &Library, style: Style) -> anyhow::Result<ExitCode> {
+    let accounts = account.map_or_else(|| library.accounts(), |account| Ok(vec![account]))?;
+    ensure!(!accounts.is_empty(), "no account has been fetched yet: give a site and a name");
+    let mut bad = 0;
+    for account in accounts {
+        let name = PathBuf::from(format!("{} on {}", account.name, account.site.name()));
+        match Fetcher::new(&listener()).sync(library, &account) {
+            Ok(imported) => {
+                report(&imported.errors, imported.bad, &name);
+                bad += sum_up(&name, &imported, style)?;
+            }
+            Err(cause) => {
+                say(format_args!("error: {cause}"));
+                bad += 1;
+            }
+        }
+    }
+    Ok(status(bad))
+}
+
 /// Says how many games were bad.
-fn import(path: &Path, encoding: Encoding, library: &Library) -> anyhow::Result<u32> {
-    let (files, mut total) = (files_at(path)?, Imported::default());
+fn import(path: &Path, intake: Intake<'_>, library: &Library, style: Style) -> anyhow::Result<u32> {
+    let (files, mut total) =
+        (if as_link(path).is_some() { vec![path.into()] } else { files_at(path)? }, Imported::default());
     let size: u64 = files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
     let progress = Progress::new("KiB", 0, size >> 10);
     for file in files {
-        let imported = library.import(open_input(&file)?, encoding, |so_far| {
+        let imported = library.import(open_source(&file)?, intake, |so_far| {
             let games = HumanCount((total.games() + so_far.games()).into());
             progress.update((total.bytes + so_far.bytes) >> 10, format_args!(" ({games} games)"));
             ControlFlow::Continue(())
         });
-        let Imported { bytes, added, updated, duplicates, bad, errors, warnings, .. } =
-            imported.in_file(&file)?;
+        let imported = imported.in_file(&file)?;
         progress.suspend(|| {
-            warn(&warnings.iter().map(|problem| placed(problem, &file)).collect::<Vec<_>>());
-            report(&errors, bad, &file);
+            warn(&imported.warnings.iter().map(|problem| placed(problem, &file)).collect::<Vec<_>>());
+            report(&imported.errors, imported.bad, &file);
         });
-        (total.bytes, total.added, total.updated) =
-            (total.bytes + bytes, total.added + added, total.updated + updated);
-        (total.duplicates, total.bad) = (total.duplicates + duplicates, total.bad + bad);
+        total.add(imported);
     }
     drop(progress);
     ensure!(total.games() > 0, FileError::new(path, "it holds no game"));
-    let (name, Imported { added, updated, duplicates, bad, .. }) = (path.display(), total);
-    writeln!(
-        io::stdout(),
-        "{name}: added {added}, updated {updated}, duplicates {duplicates}, unreadable {bad}"
-    )?;
-    Ok(bad)
+    sum_up(path, &total, style)
+}
+
+/// Says how many games were bad.
+fn sum_up(source: &Path, imported: &Imported, style: Style) -> anyhow::Result<u32> {
+    style.print(imported, |Imported { added, updated, duplicates, bad, skipped, .. }| {
+        let skipped = if *skipped > 0 { format!(", of other variants {skipped}") } else { String::new() };
+        format!(
+            "{}: added {added}, updated {updated}, duplicates {duplicates}, unreadable {bad}{skipped}\n",
+            source.display()
+        )
+    })?;
+    Ok(imported.bad)
 }
 
 /// Says how many puzzles were bad. Each file of a folder is a set.
-fn add_puzzles(path: &Path, encoding: Encoding, location: &Location) -> anyhow::Result<u32> {
+fn add_puzzles(path: &Path, encoding: Encoding, location: &Location, style: Style) -> anyhow::Result<u32> {
     keep_apart(Some(path), &[location.path()?])?;
     let (files, library) = (files_at(path)?, location.open()?);
     ensure!(!files.is_empty(), FileError::new(path, "it holds no puzzle"));
@@ -198,7 +317,10 @@ fn add_puzzles(path: &Path, encoding: Encoding, location: &Location) -> anyhow::
         report(&errors, bad, path);
         warn((garbled > 0).then(|| FileError::new(path, Flaw::GARBLED)).as_slice());
         warn(is_cut.then_some("only the first 100,000 puzzles of a file are read").as_slice());
-        writeln!(io::stdout(), "{name}: added {added}, duplicates {duplicates}, unreadable {bad}")?;
+        let answer = json!({ "set": name, "added": added, "duplicates": duplicates, "bad": bad });
+        style.print(&answer, |_| {
+            format!("{name}: added {added}, duplicates {duplicates}, unreadable {bad}\n")
+        })?;
         Ok(bad)
     };
     files.iter().map(add).sum()
@@ -209,22 +331,19 @@ fn placed(Problem { file, line, cause }: &Problem, path: &Path) -> FileError {
 }
 
 /// `errors` are the first of so many.
-fn report(errors: &[Problem], count: u32, path: &Path) {
+pub fn report(errors: &[Problem], count: u32, path: &Path) {
     errors.iter().for_each(|problem| say(format_args!("error: {}", placed(problem, path))));
     if let more @ 1.. = count as usize - errors.len() {
         say(format_args!("error: and {more} more"));
     }
 }
 
-fn status(bad: u32) -> ExitCode {
+pub fn status(bad: u32) -> ExitCode {
     if bad == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn export(selection: Selection, location: &Location) -> anyhow::Result<ExitCode> {
-    let Selection { player, color, opening, result, variant, fen, deleted, no_reviews } = selection;
-    let position = fen.map(|fen| Position { variant: variant.unwrap_or_default(), fen });
-    let filter =
-        Filter { player, color, opening, result, variant, position, ids: None, deleted: Some(deleted) };
+fn export(selection: Selection, no_reviews: bool, location: &Location) -> anyhow::Result<ExitCode> {
+    let filter = selection.filter(false)?;
     let write = if no_reviews { Library::export_without_reviews } else { Library::export };
     let Exported { games, damage } =
         match write(&location.open_existing()?, &filter, BufWriter::new(io::stdout().lock())) {
@@ -240,7 +359,7 @@ fn name_damage(damage: &[String]) -> ExitCode {
     status(damage.len() as u32)
 }
 
-fn backup(path: &Path, force: bool, location: &Location) -> anyhow::Result<()> {
+fn backup(path: &Path, force: bool, location: &Location, style: Style) -> anyhow::Result<()> {
     keep_apart(Some(&location.path()?), &[path])?;
     if !force {
         spare_others(path, Backup::is_one)?;
@@ -248,15 +367,19 @@ fn backup(path: &Path, force: bool, location: &Location) -> anyhow::Result<()> {
     ensure!(!path.exists() || path.is_file(), FileError::new(path, "it is not an ordinary file"));
     let backup = location.open_existing()?.backup(path).in_file(path)?;
     std::fs::rename(backup.path(), path).in_file(path)?;
-    Ok(writeln!(io::stdout(), "{}: the whole library", path.display())?)
+    style.print(&json!({ "file": path.to_string_lossy() }), |_| {
+        format!("{}: the whole library\n", path.display())
+    })
 }
 
-fn restore(path: &Path, location: &Location) -> anyhow::Result<ExitCode> {
+fn restore(path: &Path, location: &Location, style: Style) -> anyhow::Result<ExitCode> {
     keep_apart(Some(path), &[location.path()?])?;
     let mut log = path.as_os_str().to_owned();
     log.push("-wal");
     let (file, log) = (open_input(path)?, Some(Path::new(&log)).filter(|log| log.is_file()));
-    let Restored { games, unchanged, damage } = location.open()?.restore_backup(file, log).in_file(path)?;
-    writeln!(io::stdout(), "{}: restored {games}, already there {unchanged}", path.display())?;
-    Ok(name_damage(&damage))
+    let restored = location.open()?.restore_backup(file, log).in_file(path)?;
+    style.print(&restored, |Restored { games, unchanged, .. }| {
+        format!("{}: restored {games}, already there {unchanged}\n", path.display())
+    })?;
+    Ok(name_damage(&restored.damage))
 }

@@ -2,9 +2,15 @@
 
 mod adjudication;
 mod analyse;
+#[cfg(feature = "board")]
+mod answer;
 mod bench;
 mod datagen;
+#[cfg(feature = "board")]
+mod drill;
 mod engines;
+#[cfg(feature = "board")]
+mod filter;
 mod fit_wdl;
 mod games;
 mod human;
@@ -12,15 +18,23 @@ mod imports;
 mod input;
 #[cfg(feature = "board")]
 mod library;
+#[cfg(feature = "board")]
+mod listing;
 mod r#match;
 mod match_report;
 mod perft;
 #[cfg(feature = "board")]
 mod play;
+#[cfg(feature = "board")]
+mod prepare;
 mod progress;
 mod rate;
+#[cfg(feature = "board")]
+mod repertoire;
 mod resources;
 mod review;
+#[cfg(feature = "board")]
+mod spar;
 mod suite;
 mod table;
 mod train;
@@ -54,6 +68,12 @@ enum Command {
     Review(review::Arguments),
     #[cfg(feature = "board")]
     Library(library::Arguments),
+    #[cfg(feature = "board")]
+    Repertoire(repertoire::Arguments),
+    #[cfg(feature = "board")]
+    Prepare(prepare::Arguments),
+    #[cfg(feature = "board")]
+    Spar(spar::Arguments),
     Match(Box<r#match::Arguments>),
     Tune(Box<tune::Arguments>),
     Rate(rate::Arguments),
@@ -103,6 +123,12 @@ fn dispatch(line: Vec<OsString>) -> anyhow::Result<ExitCode> {
         Some(Command::Review(arguments)) => review::run(&arguments),
         #[cfg(feature = "board")]
         Some(Command::Library(arguments)) => library::run(arguments),
+        #[cfg(feature = "board")]
+        Some(Command::Repertoire(arguments)) => repertoire::run(arguments),
+        #[cfg(feature = "board")]
+        Some(Command::Prepare(arguments)) => prepare::run(arguments),
+        #[cfg(feature = "board")]
+        Some(Command::Spar(arguments)) => spar::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(&arguments),
         Some(Command::Tune(arguments)) => tune::run(&arguments),
         Some(Command::Rate(arguments)) => rate::run(&arguments),

@@ -17,3 +17,11 @@ pub fn lay_out(rows: &[Vec<String>], left: usize) -> String {
     };
     rows.iter().map(line).collect()
 }
+
+#[cfg(feature = "board")]
+pub fn with_headings<const N: usize>(
+    headings: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Vec<Vec<String>> {
+    [headings.map(String::from)].into_iter().chain(rows).map(Vec::from).collect()
+}

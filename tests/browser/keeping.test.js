@@ -155,9 +155,9 @@ test("on a small phone nothing overflows, and the board and its buttons fit toge
   }
 });
 
-test("the page with all its assets is under 350 kB", async (you) => {
+test("the page with all its assets is under 400 kB", async (you) => {
   const bytes = await you.page.evaluate(() =>
     performance.getEntries().reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0),
   );
-  assert.ok(bytes > 20_000 && bytes < 350_000, `${bytes} bytes`);
+  assert.ok(bytes > 20_000 && bytes < 400_000, `${bytes} bytes`);
 });

@@ -31,9 +31,12 @@ export class Server {
   library = join(this.folder, "library.sqlite");
   port = 0;
 
-  async start() {
+  async start(variables = {}) {
     const options = ["play", "--no-open", "--port", this.port, "--library", this.library];
-    this.child = spawn(BINARY, options, { stdio: ["ignore", "pipe", "ignore"] });
+    this.child = spawn(BINARY, options, {
+      stdio: ["ignore", "pipe", "ignore"],
+      env: { ...process.env, ...variables },
+    });
     this.address = String((await once(this.child.stdout, "data"))[0]).trim();
     this.port = new URL(this.address).port;
     return this;

@@ -62,7 +62,8 @@ fn variations_take_less_than_twenty_times_their_text() {
         let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
         kibibytes.parse::<usize>().unwrap() << 10
     };
-    let least = peak("");
+    // Huge pages make the start vary by megabytes.
+    let least = peak("").max(peak("")).max(peak(""));
     for variation in ["(d4)\n", "(d4! d5? c4!)\n", "(1. d4 {a} d5 (1... f5))\n", "(x)\n"] {
         let text = variation.repeat((1 << 20) / variation.len());
         let growth = peak(&text).saturating_sub(least);

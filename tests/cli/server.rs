@@ -4,11 +4,13 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
+use serde_json::Value;
+
 use crate::support::{Folder, wait_until};
 
 const CHESS: &str = r#"{"variant": "chess"}"#;
 
-struct Server {
+pub struct Server {
     process: Child,
     host: String,
     secret: String,
@@ -17,7 +19,10 @@ struct Server {
 
 impl Server {
     fn start() -> Self {
-        let folder = Folder::new();
+        Self::in_folder(Folder::new())
+    }
+
+    pub fn in_folder(folder: Folder) -> Self {
         let mut process = folder
             .command("play --no-open --port 0 --library games.sqlite")
             .stdout(Stdio::piped())
@@ -42,6 +47,12 @@ impl Server {
         let mut answer = Vec::new();
         let _ = self.send(route, headers, body).read_to_end(&mut answer);
         String::from_utf8(answer).unwrap()
+    }
+
+    /// From a route that needs the secret.
+    pub fn answer(&self, route: &str, question: &Value) -> Value {
+        let answer = self.ask(&format!("/{}/api/{route}", self.secret), &question.to_string());
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
     }
 
     fn ask(&self, route: &str, body: &str) -> String {

@@ -74,19 +74,20 @@ fn a_damaged_page_costs_only_its_own_games_which_are_named() {
     let whole = folder.bytes("mine");
     let page_of =
         |text: &[u8]| whole.windows(text.len()).position(|there| there == text).unwrap() / 4096 * 4096;
-    // A page of the games' texts, and one of their headings.
-    for (page, least) in [(page_of(b"140xxx"), 280), (page_of(b"B50"), 300)] {
+    // A page of the games, and one of their index.
+    for (page, least) in [(page_of(b"140xxx"), 280), (page_of(b"\nAnn"), 300)] {
         let mut damaged = whole.clone();
         damaged[page..page + 4096].fill(0xaa);
         folder.write("damaged", damaged);
-        let output = folder.run("library export --library damaged");
+        let output = folder.run("library export --player Ann --library damaged");
         let (pgn, said) =
             (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
         let saved = tags(&pgn, "Round").len();
         assert!(saved >= least && output.status.code() == Some(1), "{saved} {said}");
-        assert_eq!(saved + said.matches("cannot be read").count(), 300);
+        assert_eq!(saved + said.lines().filter(|line| line.ends_with("cannot be read")).count(), 300);
         folder.refuse("library check --library damaged", "SQLite finds");
-        folder.refuse(&format!("library restore damaged --library new{least}"), "game ");
+        let restoring = folder.run(&format!("library restore damaged --library new{least}"));
+        assert_eq!(restoring.status.success(), saved == 300);
         assert_eq!(export(&folder, &format!("new{least}")), pgn);
     }
 }

@@ -92,11 +92,14 @@ let hasAskedToPersist = false;
 
 /** @type {(path: string, body?: Blob | string, signal?: AbortSignal) => Promise<Response>} */
 export function post(path, body, signal) {
-  if (/^library\/(save|import|restore)/.test(path) && !hasAskedToPersist) {
+  if (/^(library|repertoire)\/(save|import|restore|add)/.test(path) && !hasAskedToPersist) {
     hasAskedToPersist = true;
     navigator.storage?.persist?.();
   }
-  return (/^(library|coach)\//.test(path) ? librarian : player).ask({ path, body }, signal);
+  return (/^(library|coach|repertoire|opponent)\//.test(path) ? librarian : player).ask(
+    { path, body },
+    signal,
+  );
 }
 
 /** Analysis starts with the small network, and goes on with the large one once that has come. @returns {Channel} */

@@ -82,7 +82,7 @@ async function handle({ module, number, path = "", body = "", cancels, order, ne
     Object.fromEntries(new URLSearchParams(query)),
   ]);
   const message = new Uint8Array(await new Blob([head, "\n", body]).arrayBuffer());
-  isLibrarian ||= /^(library|coach)\//.test(route);
+  isLibrarian ||= /^(library|coach|repertoire|opponent)\//.test(route);
   // These search at once, and not in a job.
   if (["coach/review", "coach/try", "coach/reveal", "coach/hint"].includes(route)) await fetchNetworks();
   if (isLibrarian) await storage.hold();

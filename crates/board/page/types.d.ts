@@ -1,6 +1,30 @@
 // Generated from the server's code by `TABIYA_WRITE_TYPES=1 cargo test -p tabiya-board the_pages`.
 // Times are in milliseconds.
 
+export type Account = { site: Site, name: string,
+/**
+ * Where its games go. With an empty name, it is the user's own account.
+ */
+collection: string, };
+
+export type Added = {
+/**
+ * Of both sides: those that are new, and those that were there.
+ */
+moves: number, known: number,
+/**
+ * Those that no line from the start leads to yet. They count once one does.
+ */
+unreached: number,
+/**
+ * The first hundred among the positions that were given.
+ */
+conflicts: Array<Conflict>,
+/**
+ * The games and variations that could not be read, and why not, for the first hundred.
+ */
+bad: number, errors: Array<Problem>, };
+
 export type Advice = { advice: string | null, };
 
 export type Arrival = { number: number, san: string, journeys: Array<[string, string]>, taken: string | null, };
@@ -24,6 +48,26 @@ tried: Array<string>,
  * Whether the last of them was on offer.
  */
 taken: boolean, };
+
+export type Book = { color: Side,
+/**
+ * For gaps: in place of the user's own.
+ */
+rating?: number | null,
+/**
+ * For a drill: when nothing is due or new, any line will do.
+ */
+early?: boolean | null, };
+
+/**
+ * A line, whose last move is the one that is meant.
+ */
+export type BookLine = { color: Side, game: Played, };
+
+/**
+ * What each repertoire has in a position.
+ */
+export type BookMoves = { white: Array<Ply>, black: Array<Ply>, };
 
 /**
  * A place where a square can be.
@@ -97,7 +141,18 @@ ply: number,
  */
 men: Array<Man>, arrows: Array<Arrow>, squares: Array<string>, };
 
+export type Collection = { name: string, games: number, };
+
 export type Composition = { variant: Variant, placement: Layout, };
+
+/**
+ * A position in which the user has more than one move.
+ */
+export type Conflict = { line: OpeningLine,
+/**
+ * The main one first.
+ */
+moves: Array<string>, };
 
 /**
  * What a file holds.
@@ -111,7 +166,15 @@ game?: Found, flaw?: string, };
 /**
  * A move that was played in a position, and how those games ended. Unfinished ones count only in `games`.
  */
-export type Continuation = { uci: string, san: string, games: number, white: number, draws: number, black: number, };
+export type Continuation = { uci: string, san: string, games: number, white: number, draws: number, black: number,
+/**
+ * The mover's share of the points, from 0 to 1.
+ */
+score: number | null,
+/**
+ * The mean of the games' ratings.
+ */
+rating: number | null, lastYear: number | null, };
 
 export type Conversion = {
 /**
@@ -144,6 +207,56 @@ due: number, };
  * How much a hint tells. Each degree tells all that the one before does.
  */
 export type Degree = "theme" | "piece" | "move";
+
+export type Departure = "me" | "opponent" | "nobody";
+
+export type Deviation = { game: Row, leftBy: Departure,
+/**
+ * The game up to and with the move that left, or as far as the repertoire went.
+ */
+line: OpeningLine,
+/**
+ * That move, such as `3... a6`, and what the repertoire has in its place.
+ */
+played: string | null, expected: Array<string>, };
+
+export type Dossier = { name: string, rating: number | null,
+/**
+ * The one that a sparring partner plays at.
+ */
+level: number, games: number,
+/**
+ * The dates of the first and the last of those.
+ */
+since: string | null, until: string | null,
+/**
+ * With White, and with Black.
+ */
+colors: Array<Portrait>, };
+
+export type Drill = {
+/**
+ * It ends in a move of the user's. There is none if nothing is due or new.
+ */
+line: OpeningLine | null,
+/**
+ * Of the positions in which the user has a move.
+ */
+total: number, new: number, due: number,
+/**
+ * The next time at which one falls due, since 1970.
+ */
+nextDue: number | null, };
+
+export type DrillAnswer = { isRight: boolean,
+/**
+ * The repertoire's moves there.
+ */
+expected: Array<string>,
+/**
+ * When the position returns, since 1970.
+ */
+due: number, };
 
 export type Ending = { winner: Side | null, reason: string, };
 
@@ -183,6 +296,10 @@ export type Filter = {
  */
 player?: string | null,
 /**
+ * In place of a player: the user, under any of their names, in their own collection.
+ */
+mine?: boolean | null,
+/**
  * That player's.
  */
 color?: Side | null,
@@ -193,7 +310,35 @@ opening?: string | null, result?: Verdict | null, variant?: Variant | null,
 /**
  * One that the main line reaches, by any order of moves.
  */
-position?: SoughtPosition | null, ids?: Array<string> | null,
+position?: SoughtPosition | null,
+/**
+ * Men on squares, White's in capitals: `Nd5 Pe4 pd6`. One position must meet this and the next two.
+ */
+men?: string | null,
+/**
+ * White's against Black's: `KRPvKR`. A star allows any number, or none: `KRP*vKRP*`.
+ */
+material?: string | null,
+/**
+ * A FEN with the same pawns, and no others.
+ */
+pawns?: string | null,
+/**
+ * Those three count with the colours changed, too.
+ */
+eitherColor?: boolean | null,
+/**
+ * Bounds on the mean of the players' ratings.
+ */
+minRating?: number | null, maxRating?: number | null,
+/**
+ * The first and the last day, month or year.
+ */
+since?: string | null, until?: string | null,
+/**
+ * Words of its name.
+ */
+event?: string | null, speed?: Speed | null, collection?: string | null, ids?: Array<string> | null,
 /**
  * The deleted entries, in place of the others.
  */
@@ -241,6 +386,42 @@ accuracy: [number | null, number | null],
  */
 looksLike: [number | null, number | null], scorecards: [string, string], moves: Array<MoveReview>, };
 
+export type Gap = {
+/**
+ * It ends in the reply.
+ */
+line: OpeningLine,
+/**
+ * Of all the user's games with this colour.
+ */
+share: number,
+/**
+ * The library's with the reply, and with the position before it. With none, the share is the model's.
+ */
+games: number, outOf: number,
+/**
+ * Whether it follows the end of a line.
+ */
+isPastEnd: boolean,
+/**
+ * The engine's choice, in SAN and as UCI writes it.
+ */
+answer: string, answerUci: string, };
+
+export type Gaps = { rating: number,
+/**
+ * The library's, at that rating.
+ */
+games: number,
+/**
+ * The share of games that will follow a line to its end.
+ */
+covered: number,
+/**
+ * The share in which the user will still have their first move, their second, and so on.
+ */
+byMove: Array<number>, gaps: Array<Gap>, };
+
 export type Group = { name: string,
 /**
  * Inaccuracies, mistakes and blunders.
@@ -259,13 +440,23 @@ moves: number, per100Moves: number,
  */
 games: number | null, examples: Array<Example>, };
 
+export type Habit = { line: OpeningLine, opening: string | null, depth: number, games: number,
+/**
+ * Theirs, from 0 to 1.
+ */
+score: number | null, };
+
 export type Hint = { motifs: Array<string>,
 /**
  * The squares of the next move.
  */
 from: string | null, to: string | null, };
 
-export type ImportProgress = { bytes: number, games: number, };
+export type ImportProgress = { bytes: number, games: number,
+/**
+ * A site has asked for a pause.
+ */
+waits: boolean, };
 
 /**
  * How far an import has got. A match counts as one game.
@@ -276,7 +467,7 @@ export type Imported = {
  */
 bytes: number,
 /**
- * With those that had been deleted, and are back.
+ * With those that had been deleted, or were only in another collection.
  */
 added: number,
 /**
@@ -302,7 +493,11 @@ warnings: Array<Problem>,
 /**
  * The games with bytes that are not text in the encoding. A second import in the right one mends them.
  */
-garbled: number, };
+garbled: number,
+/**
+ * Those of variants that tabiya does not play, if they are passed over.
+ */
+skipped: number, };
 
 export type Judgement = "inaccuracy" | "mistake" | "blunder";
 
@@ -378,6 +573,19 @@ time: number,
  * In place of the move.
  */
 resigns: boolean, offersDraw: boolean, };
+
+/**
+ * Where a game between them and the repertoire stops being known.
+ */
+export type Meeting = { line: OpeningLine, share: number,
+/**
+ * Those with their last move in it.
+ */
+games: number,
+/**
+ * Either the user has no answer to that, or they have never met the user's.
+ */
+isUnanswered: boolean, };
 
 /**
  * What a reason is about. Stored summaries hold these names, so none is ever renamed or dropped.
@@ -459,6 +667,41 @@ eco: string,
  */
 name: string, };
 
+export type OpeningFault = {
+/**
+ * It ends in the move.
+ */
+line: OpeningLine,
+/**
+ * Such as `3... Nf6??`.
+ */
+title: string,
+/**
+ * Points of winning chances.
+ */
+loss: number,
+/**
+ * The judgement, with the coach's reason.
+ */
+remark: string, better: string | null,
+/**
+ * The best reply.
+ */
+refutation: string | null, };
+
+/**
+ * Moves from the usual start.
+ */
+export type OpeningLine = {
+/**
+ * As people write them.
+ */
+text: string,
+/**
+ * As UCI does.
+ */
+moves: Array<string>, };
+
 export type Order = {
 /**
  * Its findings repeat this.
@@ -476,6 +719,15 @@ hash: number,
  * Folders, as `SyzygyPath` takes them.
  */
 tablebases: string, };
+
+/**
+ * The names under which the user plays, beside the board's `You`.
+ */
+export type OwnNames = { names: Array<string>,
+/**
+ * Until the user gives any, it is the person with the most games among their own.
+ */
+isGuess: boolean, };
 
 /**
  * On the scale of those levels, which is Lichess rapid.
@@ -529,7 +781,27 @@ export type Ply = {
  */
 move: string, san: string, number: number, side: Side, };
 
+export type Pointer = { line: OpeningLine, reason: string, games: number, };
+
 export type Poll = { game: Played, rating: number, };
+
+export type Portrait = {
+/**
+ * Theirs.
+ */
+color: Side, games: number, score: number | null,
+/**
+ * As an outline: each is followed by those that go on from it.
+ */
+habits: Array<Habit>,
+/**
+ * With the user's repertoire for the other colour, the likeliest first.
+ */
+meetings: Array<Meeting>, faults: Array<RepeatedFault>,
+/**
+ * The lines to look at.
+ */
+pointers: Array<Pointer>, };
 
 export type Practice = { puzzle: Puzzle | null, tally: Tally,
 /**
@@ -615,6 +887,48 @@ mistakes?: Array<[string, number]> | null, minRating?: number | null, maxRating?
 export type PuzzleLine = { puzzle: number, moves: Array<string>, };
 
 export type RatedGame = { id: string, before: number, after: number, };
+
+export type Recall = {
+/**
+ * After the line. With none, the user has given up.
+ */
+tried: string | null, color: Side, game: Played, };
+
+export type RepeatedFault = {
+/**
+ * Those with the move, and with its position.
+ */
+games: number, outOf: number, isInRepertoire: boolean,
+/**
+ * It ends in the move.
+ */
+line: OpeningLine,
+/**
+ * Such as `3... Nf6??`.
+ */
+title: string,
+/**
+ * Points of winning chances.
+ */
+loss: number,
+/**
+ * The judgement, with the coach's reason.
+ */
+remark: string, better: string | null,
+/**
+ * The best reply.
+ */
+refutation: string | null, };
+
+export type RepertoireSize = {
+/**
+ * Those in which the user has a move.
+ */
+positions: number, lines: number,
+/**
+ * The first hundred.
+ */
+conflicts: Array<Conflict>, };
 
 export type Reply = { accepted: boolean, };
 
@@ -740,7 +1054,24 @@ source: string | null, };
 
 export type Side = "white" | "black";
 
+export type Site = "lichess" | "chess.com";
+
 export type SoughtPosition = { variant: Variant, fen: string, };
+
+export type SparMove = { uci: string, san: string, source: SparSource,
+/**
+ * Their games with this move, and with the position.
+ */
+games: number, outOf: number, };
+
+export type SparSource = "games" | "model";
+
+export type Sparring = { player: string, game: Played, };
+
+/**
+ * How fast a game was played, by Lichess's bounds on the time for 40 moves.
+ */
+export type Speed = "bullet" | "blitz" | "rapid" | "classical" | "correspondence";
 
 /**
  * Whose chance a claim is about.

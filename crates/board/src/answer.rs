@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{Read, Write};
+use std::ops::ControlFlow;
 
 use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded};
 use serde::Serialize;
@@ -30,6 +31,10 @@ impl Asker {
     pub fn new() -> (Sender<()>, Self) {
         let (sender, receiver) = bounded(0);
         (sender, Self(receiver))
+    }
+
+    pub(crate) fn flow(&self) -> ControlFlow<()> {
+        if self.is_waiting() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -122,6 +127,22 @@ impl Route {
         Self {
             searches: true,
             ..Self::new(path, move |mut question| answer(question.json()?, &question.asker))
+        }
+    }
+
+    pub(crate) fn searching_with<
+        S: Clone + Send + Sync + 'static,
+        Q: DeserializeOwned + 'static,
+        A: Serialize + 'static,
+    >(
+        path: &'static str,
+        state: &S,
+        answer: fn(&S, Q, &Asker) -> Answer<A>,
+    ) -> Self {
+        let state = state.clone();
+        Self {
+            searches: true,
+            ..Self::new(path, move |mut question| answer(&state, question.json()?, &question.asker))
         }
     }
 

@@ -10,10 +10,14 @@ use tabiya_study::coach::practice::{
 };
 use tabiya_study::coach::reviewer::{Assessment, ReviewProgress, ReviewState};
 use tabiya_study::coach::standing::OwnRating;
-use tabiya_study::library::{Continuation, Imported, Listing, Player, Restored, Saved};
+use tabiya_study::library::{
+    Account, Collection, Continuation, Imported, Listing, OWN_NAME, OwnNames, Player, Restored, Saved,
+};
+use tabiya_study::opponent::{Dossier, SparMove};
+use tabiya_study::repertoire::{Added, Deviation, Drill, DrillAnswer, Fault, Gaps, RepertoireSize};
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{analysis, files, halves, library, people, played, scene, thinking};
+use super::{analysis, files, halves, library, people, played, preparation, scene, thinking};
 
 /// TypeScript for some types, and for all that they are made of.
 #[derive(Default)]
@@ -65,6 +69,11 @@ fn the_pages_types_are_those_of_the_server() {
         .add::<OwnRating>();
     all.add::<PuzzleChoice>().add::<Practice>().add::<PuzzleLine>().add::<TryAnswer>().add::<Revealed>();
     all.add::<Plea>().add::<Hint>();
+    all.add::<Collection>().add::<OwnNames>().add::<Account>();
+    all.add::<preparation::Book>().add::<preparation::Recall>().add::<preparation::BookLine>();
+    all.add::<preparation::BookMoves>().add::<preparation::Sparring>().add::<RepertoireSize>().add::<Added>();
+    all.add::<Fault>().add::<Gaps>().add::<Deviation>().add::<Drill>().add::<DrillAnswer>();
+    all.add::<Dossier>().add::<SparMove>();
 
     let head = "// Times are in milliseconds.\n".to_owned();
     keep("types.d.ts", &all.0.into_values().fold(head, |text, one| format!("{text}\n{one}")));
@@ -77,7 +86,9 @@ fn the_pages_constants_are_those_of_the_server() {
         "/** The lowest and the highest rating of each style. */\n\
          export const RATINGS = {{ human: {human:?}, engine: {engine:?} }};\n\
          /** What a tag is filled with when nothing is known. */\n\
-         export const PLACEHOLDERS = {PLACEHOLDERS:?};"
+         export const PLACEHOLDERS = {PLACEHOLDERS:?};\n\
+         /** The collection of the user's own games. */\n\
+         export const OWN_GAMES = {OWN_NAME:?};"
     );
     keep("server/constants.js", &text);
 }

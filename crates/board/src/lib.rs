@@ -13,6 +13,7 @@ mod halves;
 mod library;
 mod people;
 mod played;
+mod preparation;
 mod routes;
 mod scene;
 #[cfg(feature = "server")]

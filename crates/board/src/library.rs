@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::io::Write;
-use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use tabiya_core::text::one_line;
 use tabiya_study::coach::reviewer::Reviewer;
-use tabiya_study::library::{Entry, Filter, Found, Imported, Library, Listing, Saved};
+use tabiya_study::library::{Entry, Filter, Found, Imported, Intake, Library, Listing, Saved};
 
 use super::flat::{self, FlatGame};
 use super::{Answer, Question, Route};
@@ -19,7 +18,8 @@ type Imports = Arc<Mutex<HashMap<String, Progress>>>;
 
 pub fn routes(library: &Library, reviewer: Reviewer) -> Vec<Route> {
     let imports = Imports::default();
-    let [importing, exporting, saving, restoring] = [library; 4].map(Library::clone);
+    let fetches = imports.clone();
+    let [importing, fetching, exporting, saving, restoring] = [library; 5].map(Library::clone);
     vec![
         Route::with("library/open", library, open),
         Route::with("library/save", library, save).large(),
@@ -28,6 +28,16 @@ pub fn routes(library: &Library, reviewer: Reviewer) -> Vec<Route> {
         Route::with("library/list", library, list),
         Route::with("library/explore", library, |library, filter: Filter| Ok(library.explore(&filter)?)),
         Route::with("library/players", library, |library, _: IgnoredAny| Ok(library.players()?)),
+        Route::with("library/collections", library, |library, _: IgnoredAny| Ok(library.collections()?)),
+        Route::with("library/remove-collection", library, |library, Name { name }| {
+            Ok(library.remove_collection(&name)?)
+        }),
+        Route::with("library/names", library, |library, _: IgnoredAny| Ok(library.own_names()?)),
+        Route::with("library/set-names", library, |library, names: Vec<String>| {
+            Ok(library.set_own_names(&names)?)
+        }),
+        Route::with("library/accounts", library, |library, _: IgnoredAny| Ok(library.accounts()?)),
+        Route::new("library/fetch/{id}", move |question| fetch(&fetching, &fetches, question)),
         Route::with("library/progress", &imports, progress),
         Route::new("library/import/{id}", move |question| {
             let imported = import(&importing, &imports, question)?;
@@ -50,6 +60,11 @@ pub fn routes(library: &Library, reviewer: Reviewer) -> Vec<Route> {
 #[derive(Deserialize)]
 struct Ids {
     ids: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Name {
+    name: String,
 }
 
 /// An entry, with its games as trees.
@@ -118,19 +133,65 @@ fn export(library: &Library, filter: &Filter, file: &mut dyn Write) -> Answer<()
 pub struct Progress {
     bytes: u64,
     games: u32,
+    /// A site has asked for a pause.
+    waits: bool,
+}
+
+/// What is to be fetched from a site.
+#[cfg(feature = "server")]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Source {
+    Account(tabiya_study::library::Account),
+    Link(String),
 }
 
 /// The file is read as it arrives, so it may be of any size. The import stops when its asker leaves.
 fn import(library: &Library, imports: &Imports, question: Question<'_>) -> Answer<Imported> {
-    let (id, encoding) = (question.parameter("id").to_owned(), question.encoding()?);
-    let imported = library.import(question.body, encoding, |so_far: &Imported| {
-        if let Ok(mut imports) = imports.lock() {
-            imports.insert(id.clone(), Progress { bytes: so_far.bytes, games: so_far.games() });
-        }
-        if question.asker.is_waiting() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    let (id, collection) = (question.parameter("id").to_owned(), question.parameter("collection").to_owned());
+    let intake = Intake { encoding: question.encoding()?, collection: &collection, ..Intake::default() };
+    let imported = library.import(question.body, intake, |so_far: &Imported| {
+        note(imports, &id, Progress { bytes: so_far.bytes, games: so_far.games(), waits: false });
+        question.asker.flow()
     });
     imports.lock()?.remove(&id);
     Ok(imported?)
+}
+
+#[cfg(feature = "server")]
+fn fetch(library: &Library, imports: &Imports, mut question: Question<'_>) -> Answer<Imported> {
+    use tabiya_study::sync::{Fetcher, Fetching};
+
+    let (source, id) = (question.json()?, question.parameter("id"));
+    let listener = |Fetching { games, is_waiting }| {
+        note(imports, id, Progress { bytes: 0, games, waits: is_waiting });
+        question.asker.flow()
+    };
+    let (fetcher, intake) = (
+        Fetcher::new(&listener),
+        Intake { collection: question.parameter("collection"), ..Intake::default() },
+    );
+    let imported = match source {
+        Source::Account(account) => fetcher.sync(library, &account),
+        Source::Link(link) => {
+            fetcher.open_link(&link).and_then(|pgn| library.import(pgn, intake, |_| question.asker.flow()))
+        }
+    };
+    imports.lock()?.remove(id);
+    Ok(imported?)
+}
+
+#[cfg(not(feature = "server"))]
+fn fetch(_: &Library, _: &Imports, _: Question<'_>) -> Answer<Imported> {
+    Err(super::Refusal(
+        "this site fetches nothing from others; download the games there, and load the file".into(),
+    ))
+}
+
+fn note(imports: &Imports, id: &str, progress: Progress) {
+    if let Ok(mut imports) = imports.lock() {
+        imports.insert(id.into(), progress);
+    }
 }
 
 fn progress(imports: &Imports, Wanted { id, .. }: Wanted) -> Answer<Option<Progress>> {

@@ -3,7 +3,7 @@
 use tabiya_study::coach::reviewer::Reviewer;
 use tabiya_study::library::Library;
 
-use super::{Route, coach, files, halves, library, people, played, scene, thinking};
+use super::{Route, coach, files, halves, library, people, played, preparation, scene, thinking};
 
 /// For each position of a game.
 const REVIEW_NODES: u64 = 100_000;
@@ -30,9 +30,11 @@ pub fn routes(kept: Option<&Library>) -> Vec<Route> {
         Route::searching("likely", |poll, _| people::likely(poll)),
     ];
     if let Some(kept) = kept {
+        kept.keep_index_in_memory();
         let reviewer = Reviewer::start(kept, REVIEW_NODES);
         routes
             .extend(library::routes(kept, reviewer.clone()).into_iter().chain(coach::routes(kept, reviewer)));
+        routes.extend(preparation::routes(kept));
     }
     routes
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 
 /// The most bytes in one line of any input.
 pub const MAX_LINE: usize = 1 << 20;
@@ -62,7 +62,7 @@ impl<R: BufRead> Lines<R> {
                 self.reader.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
             if !self.inside_long_line {
                 line.extend_from_slice(&buffer[..length]);
@@ -90,18 +90,21 @@ impl<R: BufRead> Iterator for Lines<R> {
     type Item = io::Result<TextLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.read_bytes().transpose()?.map(|bytes| {
+        Some(self.read_bytes().transpose()?.map(|mut bytes| {
             self.number += 1;
-            let text = decode(&bytes[..bytes.len().min(MAX_LINE)]);
-            TextLine { number: self.number, text, too_long: bytes.len() > MAX_LINE }
+            let too_long = bytes.len() > MAX_LINE;
+            bytes.truncate(MAX_LINE);
+            TextLine { number: self.number, text: decode(bytes), too_long }
         }))
     }
 }
 
 /// Over UCI, Cute Chess sends Latin-1 and other clients UTF-8, and neither says which. A file comes here as UTF-8.
-fn decode(bytes: &[u8]) -> String {
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    encoding.decode_with_bom_removal(bytes).0.into_owned()
+fn decode(bytes: Vec<u8>) -> String {
+    match String::from_utf8(bytes) {
+        Ok(text) => text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text),
+        Err(other) => WINDOWS_1252.decode_without_bom_handling(other.as_bytes()).0.into_owned(),
+    }
 }
 
 #[cfg(test)]

@@ -20,10 +20,11 @@ pub fn dotted_date(date: &str) -> String {
 /// Whether two [sortable](sortable_date) dates could be those of one moment, in different time zones.
 pub fn could_be_one_moment(one: &str, other: &str) -> bool {
     let midnight = |date: &str| humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).ok();
-    let apart = midnight(one).zip(midnight(other)).and_then(|(a, b)| a.max(b).duration_since(a.min(b)).ok());
+    let apart =
+        || midnight(one).zip(midnight(other)).and_then(|(a, b)| a.max(b).duration_since(a.min(b)).ok());
     one.starts_with(other)
         || other.starts_with(one)
-        || apart.is_some_and(|apart| apart.as_secs() <= 24 * 3600)
+        || apart().is_some_and(|apart| apart.as_secs() <= 24 * 3600)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod pgn;
 mod point;
 mod reading;
 mod tag;
+mod tags;
 mod time_control;
 mod token;
 mod tree;
@@ -25,11 +26,12 @@ pub use date::{could_be_one_moment, dotted_date, sortable_date};
 pub use input::{Encoding, FileLines, each_file, each_file_in, file_lines, files_at};
 pub use notes::{Note, Notes};
 pub use opening::Opening;
-pub use pgn::{RawGame, holds_positions, pgn_games, read_moves};
+pub use pgn::{PlainToken, RawGame, holds_positions, pgn_games, read_moves};
 pub use point::Point;
-use tabiya_core::game::{Color, Outcome, Rules};
+use tabiya_core::game::{Outcome, Rules};
 use tabiya_files::{FileError, TextLine};
-pub use time_control::{TimeControl, parse_seconds};
+pub use tags::Tags;
+pub use time_control::{Speed, TimeControl, parse_seconds};
 pub use tree::{NodeId, Tree, check_size};
 
 /// A game with what was said about it.
@@ -61,49 +63,6 @@ pub const PLACEHOLDERS: &str = "?.:-* ";
 /// Whether a tag's value says anything, which `?` and `????.??.??` do not.
 pub fn is_known(value: &str) -> bool {
     value.contains(|c: char| !c.is_whitespace() && !PLACEHOLDERS.contains(c))
-}
-
-/// A game's tags, in order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tags(Vec<(String, String)>);
-
-impl Tags {
-    /// The name may be in any case.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
-    }
-
-    /// The same, unless the tag is empty or only holds its place.
-    pub fn known(&self, name: &str) -> Option<&str> {
-        self.get(name).map(str::trim).filter(|value| is_known(value))
-    }
-
-    pub fn player(&self, side: Color) -> Option<&str> {
-        self.known(side.fold_wb("White", "Black"))
-    }
-
-    pub fn rating(&self, side: Color) -> Option<i32> {
-        let rating = self.known(side.fold_wb("WhiteElo", "BlackElo"))?.parse().ok();
-        rating.filter(|rating| (1..=4000).contains(rating))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
-    }
-
-    fn unplayed_result(&self) -> Option<&str> {
-        let result = self.get("Result").map(str::trim);
-        // A double forfeit may be written `-:-`.
-        result.filter(|result| (result.len() > 1 || is_known(result)) && Outcome::parse(result).is_none())
-    }
-
-    pub fn add(&mut self, name: &str, value: impl ToString) {
-        self.0.push((name.into(), value.to_string()));
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        self.0.retain(|(found, _)| !found.eq_ignore_ascii_case(name));
-    }
 }
 
 /// What is wrong with one line of a file.

@@ -1,5 +1,7 @@
 //! A tag, such as `[White "Réti, Richard"]`, however it was typed.
 
+use std::borrow::Cow;
+
 /// Those that say which game it is, and how it starts. No game has one of them twice.
 const DEFINING: [&str; 10] =
     ["Event", "Site", "Date", "Round", "White", "Black", "Result", "Variant", "FEN", "SetUp"];
@@ -18,6 +20,20 @@ pub struct Tag<'a> {
 impl<'a> Tag<'a> {
     /// Reads the tag that a text starts with. Its closing quote and bracket may be missing.
     pub fn first(text: &'a str) -> Option<Self> {
+        Self::plain(text).or_else(|| Self::typed(text))
+    }
+
+    /// As programs write it.
+    fn plain(text: &'a str) -> Option<Self> {
+        let inside = text.strip_prefix('[').filter(|inside| inside.starts_with(char::is_alphabetic))?;
+        let (name, rest) = inside.split_at(inside.bytes().position(|byte| !byte.is_ascii_alphanumeric())?);
+        let rest = rest.strip_prefix(" \"")?;
+        let (value, rest) =
+            rest.split_at(rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'[' | b'\n'))?);
+        Some(Self { name, value, is_quoted: true, length: text.len() - rest.strip_prefix("\"]")?.len() })
+    }
+
+    fn typed(text: &'a str) -> Option<Self> {
         let inside = text.strip_prefix('[')?.trim_start_matches([' ', '\t']);
         inside.starts_with(char::is_alphabetic).then_some(())?;
         let head = inside.split(|c| QUOTES.contains(&c) || "[]{}\n".contains(c)).next()?;
@@ -37,11 +53,17 @@ impl<'a> Tag<'a> {
         Some(Self { name, value, is_quoted, length: text.len() - rest.len() })
     }
 
-    pub fn name(&self) -> String {
+    pub fn name(&self) -> Cow<'a, str> {
+        if self.name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return self.name.into();
+        }
         self.name.chars().filter(|&c| c.is_alphanumeric() || "_+#-".contains(c)).collect()
     }
 
-    pub fn value(&self) -> String {
+    pub fn value(&self) -> Cow<'a, str> {
+        if !self.value.contains('\\') {
+            return self.value.into();
+        }
         let (mut value, mut characters) =
             (String::with_capacity(self.value.len()), self.value.chars().peekable());
         while let Some(character) = characters.next() {
@@ -49,7 +71,7 @@ impl<'a> Tag<'a> {
                 characters.next_if(|&next| character == '\\' && "\"\\".contains(next)).unwrap_or(character),
             );
         }
-        value
+        value.into()
     }
 
     pub fn is_defining(&self) -> bool {

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use tabiya_core::text::quote;
 
+use crate::Tags;
+
 /// A year: the longest time that can be asked for.
 const LONGEST: f64 = 365.0 * 86_400.0;
 
@@ -54,5 +56,44 @@ impl fmt::Display for TimeControl {
         self.period.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
         write!(f, "{}", seconds(self.base))?;
         if self.increment.is_zero() { Ok(()) } else { write!(f, "+{}", seconds(self.increment)) }
+    }
+}
+
+/// How fast a game was played, by Lichess's bounds on the time for 40 moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Speed {
+    Bullet,
+    Blitz,
+    Rapid,
+    Classical,
+    #[serde(alias = "daily")]
+    Correspondence,
+}
+
+impl Speed {
+    /// Each with its name, and the seconds that it stays below.
+    const ALL: [(Self, &str, u64); 5] = [
+        (Self::Bullet, "bullet", 180),
+        (Self::Blitz, "blitz", 480),
+        (Self::Rapid, "rapid", 1500),
+        (Self::Classical, "classical", 86_400),
+        (Self::Correspondence, "correspondence", u64::MAX),
+    ];
+
+    /// By the first period of its `TimeControl`, or else by a word of its `Event`.
+    pub fn of(tags: &Tags) -> Option<Self> {
+        let control = tags.get("TimeControl").and_then(|periods| periods.split(':').next()?.parse().ok());
+        let found = match control {
+            Some(TimeControl { base, increment, .. }) => {
+                Self::ALL.into_iter().find(|&(.., bound)| (base + 40 * increment).as_secs() < bound)
+            }
+            None => {
+                let event = tags.get("Event")?.to_ascii_lowercase();
+                Self::ALL.into_iter().find(|(_, name, _)| event.contains(name))
+            }
+        };
+        found.map(|(speed, ..)| speed)
     }
 }

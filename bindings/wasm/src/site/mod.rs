@@ -82,7 +82,9 @@ impl Service {
     /// The library is opened by the first question that needs it.
     fn find(&mut self, path: &[String]) -> Result<(Arc<Route>, HashMap<String, String>), Refusal> {
         let opens = self.library.is_none()
-            && path.first().is_some_and(|first| first == "library" || first == "coach");
+            && path.first().is_some_and(|first| {
+                ["library", "coach", "repertoire", "opponent"].contains(&first.as_str())
+            });
         if opens {
             storage::install()?;
             self.library = Some(Library::open(Path::new("library"))?);

@@ -35,6 +35,8 @@ export class Board {
   #drawn = { ground: "", men: "" };
   /** @type {Map<string, SVGElement>} */
   #squares = new Map();
+  /** What each square says of itself. @type {WeakMap<SVGElement, string>} */
+  #labels = new WeakMap();
   /** The men by their squares, the farthest first, and the ball. @type {Map<string, SVGElement>} */
   #things = new Map();
   /** @type {{picture: Picture, geometry: Geometry} | null} */
@@ -175,17 +177,27 @@ export class Board {
    * @param {Picture} picture
    */
   #drawMen(geometry, { placement: { men, ball: ballSquare } }) {
-    const stand = (/** @type {string} */ name, /** @type {SVGElement} */ drawing) =>
-      svg("g", {}, svg("g", { transform: geometry.stand(name) }, drawing));
+    // What has not changed keeps its element, and so finishes any glide.
+    const stand = (
+      /** @type {string} */ thing,
+      /** @type {string} */ name,
+      /** @type {string} */ look,
+      /** @type {() => SVGElement} */ draw,
+    ) => {
+      const [old, transform] = [this.#things.get(thing), geometry.stand(name)];
+      const key = `${look} ${transform}`;
+      return old?.dataset.key === key ? old : svg("g", { "data-key": key }, svg("g", { transform }, draw()));
+    };
     const farFirst = Object.keys(men).sort((a, b) => geometry.centre(a)[1] - geometry.centre(b)[1]);
-    const things = new Map(farFirst.map((name) => [name, stand(name, piece(men[name]))]));
+    const things = new Map(
+      farFirst.map((name) => [name, stand(name, name, men[name], () => piece(men[name]))]),
+    );
     if (ballSquare) {
       const transform = ballSquare in men ? "translate(35 35) scale(0.82)" : null;
-      things.set("ball", stand(ballSquare, svg("g", { transform }, ball())));
-    }
-    // What has not changed keeps its element, and so finishes any glide.
-    for (const [name, old] of this.#things) {
-      if (old.firstChild?.isEqualNode(things.get(name)?.firstChild ?? null)) things.set(name, old);
+      things.set(
+        "ball",
+        stand("ball", ballSquare, `ball ${transform}`, () => svg("g", { transform }, ball())),
+      );
     }
     for (const [name, old] of this.#things) if (things.get(name) !== old) old.remove();
     this.#things = things;
@@ -225,8 +237,15 @@ export class Board {
     for (const [name, square] of this.#squares) {
       const [man, offer] = [placement.men[name], offers.get(name)];
       const words = [name, man && nameOf(man), placement.ball === name && "ball"];
-      square.ariaLabel = words.filter(Boolean).join(", ");
-      square.ariaPressed = chosen.some(({ target }) => target === name) ? "true" : null;
+      const [label, isChosen] = [
+        words.filter(Boolean).join(", "),
+        chosen.some(({ target }) => target === name),
+      ];
+      const state = `${label} ${isChosen} ${offer}`;
+      if (this.#labels.get(square) === state) continue;
+      this.#labels.set(square, state);
+      square.ariaLabel = label;
+      square.ariaPressed = isChosen ? "true" : null;
       square.ariaDescription = offer && offer !== "pick" ? `${offer.replace("-", " ")} here` : null;
       square.classList.toggle("occupied", man !== undefined);
       square.classList.toggle("live", offer !== undefined);

@@ -7,7 +7,7 @@ import { ask } from "../server/api.js";
 import { RATINGS } from "../server/constants.js";
 import { Query } from "../state/query.js";
 import { isBlank, isChess, nameOf, newPart, newPlay, other, SIDES } from "../state/game.js";
-import { begin, ENGINE_NAME } from "../state/sheet.js";
+import { begin, ENGINE_NAME, sparredWith } from "../state/sheet.js";
 
 const MINUTE = 60_000;
 export const LEVEL_STEP = 50;
@@ -57,7 +57,7 @@ export async function rematch(app) {
     clock: clock && fullClock(clock.initial, clock.increment),
   });
   if (match) play.match = { score: await kickOff(match.score.length), turn: 0 };
-  app.open(begin(newPart(first.variant, first.fen), play));
+  app.open(begin(newPart(first.variant, first.fen), play, sparredWith(first)));
 }
 
 export class NewGame {

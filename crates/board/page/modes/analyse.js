@@ -3,7 +3,7 @@
 /** @import { App } from "../state/app.js" */
 /** @import { Hand, Mark } from "../state/scene.js" */
 /** @import { Cursor, Path } from "../state/tree.js" */
-/** @import { Claim, Filter, Notes, Played, Ply, Shape } from "../types.js" */
+/** @import { Claim, Filter, Notes, Played, Ply, Shape, Side } from "../types.js" */
 import { ask } from "../server/api.js";
 import { isBlank, isFact, newPart, withTags } from "../state/game.js";
 import { lingering, Query } from "../state/query.js";
@@ -11,6 +11,8 @@ import { claimMarks } from "../state/review.js";
 import { sceneOf } from "../state/scene.js";
 import { annotate, enter, enterAside, isMainLine, promote, remove } from "../state/tree.js";
 import { Turn } from "../state/turn.js";
+import { narrowed } from "./library.js";
+import { addedText } from "./repertoire.js";
 
 /** Glyphs of one group exclude each other: what is said of the move, and of the position. */
 export const GLYPH_GROUPS = [
@@ -37,6 +39,14 @@ export class AnalyseMode {
       app,
       lingering((/** @type {Filter} */ filter, signal) => ask("library/explore", filter, signal)),
     );
+    /** They are asked for once the explorer's filters show. */
+    this.collections = new Query(app, (_, signal) => ask("library/collections", {}, signal));
+    this.showsFilters = Object.keys(app.explored).length > 0;
+    /** What each repertoire has here. */
+    this.book = new Query(
+      app,
+      lingering((/** @type {Played} */ game, signal) => ask("repertoire/moves", game, signal)),
+    );
     /** The scenes that a step would need, so that it does not wait for the server. */
     this.neighbours = new Query(app, (/** @type {Played[]} */ lines) =>
       Promise.all(lines.map((line) => sceneOf(line))),
@@ -52,7 +62,9 @@ export class AnalyseMode {
   settle() {
     const scene = this.app.scene.fresh();
     const position = scene && this.app.hasLibrary ? { variant: scene.played.variant, fen: scene.fen } : null;
-    this.explorer.follow(position && { position });
+    this.explorer.follow(position && { ...this.app.explored, position });
+    this.collections.follow(this.showsFilters ? {} : null);
+    this.book.follow(scene && position?.variant === "chess" ? scene.played : null);
     this.neighbours.follow(scene && this.desk.neighbours());
   }
 
@@ -90,6 +102,28 @@ export class AnalyseMode {
   explore(move) {
     const route = this.app.scene.fresh()?.routes.find((route) => route.move === move);
     if (route && this.explorer.isFresh) this.play(route);
+  }
+
+  explored() {
+    return this.app.explored;
+  }
+
+  /** @param {Record<string, unknown>} changes */
+  narrow(changes) {
+    this.app.explored = narrowed(this.app.explored, changes);
+  }
+
+  /** The moves that lead to the position on the board. @param {Side} color */
+  async addToRepertoire(color) {
+    this.app.notify(addedText(await ask("repertoire/add-line", { color, game: this.desk.shown() })));
+    this.book.expire();
+  }
+
+  /** The last of them. @param {Side} color */
+  async removeFromRepertoire(color) {
+    const line = { color, game: this.desk.shown() };
+    await ask("repertoire/remove", line);
+    this.app.notify("The move is taken out.", ["Undo", () => ask("repertoire/add-line", line)]);
   }
 
   /**

@@ -3,6 +3,7 @@
 /** @import { App } from "../state/app.js" */
 /** @import { Example, Filter, ReviewProgress } from "../types.js" */
 import { ask, pause } from "../server/api.js";
+import { OWN_GAMES } from "../server/constants.js";
 import { played } from "../state/game.js";
 import { Query } from "../state/query.js";
 import { sceneOf } from "../state/scene.js";
@@ -10,23 +11,33 @@ import { ENGINE_NAME } from "../state/sheet.js";
 import { lineEnd } from "../state/tree.js";
 
 const POLL = 700;
+/** The choice of the user, under any of their names. */
+export const ME = "(me)";
 
-/** The library's players, and which of them the user has chosen: at first, the commonest person. */
+/** The library's players, and which of them the user has chosen: at first the user, or else the commonest person. */
 export class Pupil {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
     this.players = new Query(app, (_, signal) => ask("library/players", {}, signal));
     this.players.follow({});
+    this.own = new Query(app, (_, signal) => ask("library/names", {}, signal));
+    this.own.follow({});
   }
 
   /** Empty in a library without players, and unknown until it has answered. */
   name() {
-    const known = this.players.value;
-    return known
-      ? this.app.settings.values.player ||
-          ((known.find(({ name }) => !ENGINE_NAME.test(name)) ?? known[0])?.name ?? "")
-      : null;
+    const [known, own] = [this.players.value, this.own.value];
+    if (!known || !own) return null;
+    const commonest = (known.find(({ name }) => !ENGINE_NAME.test(name)) ?? known[0])?.name ?? "";
+    return this.app.settings.values.player || (own.isGuess ? commonest : ME);
+  }
+
+  /** @returns {Filter | null} */
+  games() {
+    const player = this.name();
+    if (!player) return null;
+    return player === ME ? { mine: true } : { player, collection: OWN_GAMES };
   }
 }
 
@@ -67,15 +78,14 @@ export class CoachMode {
   }
 
   settle() {
-    const player = this.pupil.name();
-    this.assessment.follow(player ? { player } : null);
+    this.assessment.follow(this.pupil.games());
     this.diagrams.follow(
       this.assessment.value?.weaknesses?.priorities.map(({ examples }) => examples[0] ?? null) ?? null,
     );
   }
 
   async reviewAll() {
-    this.#hear(await ask("coach/review-all", { filter: { player: this.pupil.name() } }));
+    this.#hear(await ask("coach/review-all", { filter: this.pupil.games() ?? {} }));
   }
 
   async stop() {

@@ -1,17 +1,39 @@
 // The library's page: searching, choosing, deleting and exporting games.
 
 /** @import { App } from "../state/app.js" */
-/** @import { Filter, Page } from "../types.js" */
+/** @import { Account, Filter, Page } from "../types.js" */
 import { ask, exported } from "../server/api.js";
+import { OWN_GAMES } from "../server/constants.js";
 import { Query } from "../state/query.js";
 
 export const PAGE = 50;
+const FIRST_FILTERS = [
+  "collection",
+  "player",
+  "color",
+  "opening",
+  "result",
+  "variant",
+  "position",
+  "deleted",
+  "ids",
+];
 
 /** @type {(count: number, thing: string) => string} */
 export const counted = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 
+/** An empty value asks for nothing. @type {(filter: Filter, changes: Record<string, unknown>) => Filter} */
+export const narrowed = (filter, changes) =>
+  Object.fromEntries(Object.entries({ ...filter, ...changes }).filter(([, value]) => value));
+
 export class LibraryMode {
   name = "library";
+  /** No filter that is in force is hidden. */
+  showsAllFilters = false;
+  /** What is typed, until it is sent. @type {Account} */
+  account = { site: "lichess", name: "", collection: "" };
+  /** @type {string | null} */
+  typedNames = null;
   /** The ids that are ticked. @type {Set<string>} */
   ticked = new Set();
 
@@ -23,9 +45,17 @@ export class LibraryMode {
     this.app = app;
     this.leaving = leaving;
     /** It outlasts the mode, so that one can look at a game and come back. @type {{filter: Filter, offset: number}} */
-    this.search = app.search ??= { filter: {}, offset: 0 };
+    this.search = app.search ??= { filter: { collection: OWN_GAMES }, offset: 0 };
     this.listing = new Query(app, (/** @type {Page} */ page, signal) => ask("library/list", page, signal));
-    this.players = new Query(app, (_, signal) => ask("library/players", {}, signal));
+    this.contents = new Query(app, async (_, signal) => {
+      const [players, collections, accounts, own] = await Promise.all([
+        ask("library/players", {}, signal),
+        ask("library/collections", {}, signal),
+        ask("library/accounts", {}, signal),
+        ask("library/names", {}, signal),
+      ]);
+      return { players, collections, accounts, own };
+    });
   }
 
   async start() {
@@ -34,17 +64,40 @@ export class LibraryMode {
   }
 
   settle() {
+    this.showsAllFilters ||= Object.keys(this.search.filter).some((name) => !FIRST_FILTERS.includes(name));
     // The list is fetched again when an import starts or ends.
     const isImporting = this.app.importer.progress !== null;
     this.listing.follow({ ...this.search, limit: PAGE, ...{ isImporting } });
-    this.players.follow({ isImporting });
+    this.contents.follow({ isImporting });
   }
 
-  /** An empty value asks for nothing. @param {Record<string, unknown>} changes */
+  /** @param {Record<string, unknown>} changes */
   narrow(changes) {
-    this.show(
-      Object.fromEntries(Object.entries({ ...this.search.filter, ...changes }).filter(([, value]) => value)),
-    );
+    this.show(narrowed(this.search.filter, changes));
+  }
+
+  /** @param {Account} account */
+  async sync(account) {
+    this.app.importer.report = await this.app.importer.fetch({ account });
+    this.show({ collection: account.collection.trim() || OWN_GAMES });
+  }
+
+  /** They are parted by semicolons, since a name may have a comma. */
+  async saveNames() {
+    if (this.typedNames === null) return;
+    await ask("library/set-names", this.typedNames.split(";"));
+    this.app.choose({ player: "" });
+    this.app.notify("Your names are saved.");
+    this.contents.expire();
+  }
+
+  /** @param {string} name */
+  async removeCollection(name) {
+    const question = `Remove “${name}”? Its games are deleted, unless they are in another collection too.`;
+    if (!(await this.app.askUser(question, ["Remove"], this.leaving))) return;
+    await ask("library/remove-collection", { name });
+    this.show({ collection: OWN_GAMES });
+    this.#refresh([]);
   }
 
   /** @param {Filter} filter */
@@ -98,7 +151,7 @@ export class LibraryMode {
   async restoreBackup(file) {
     const { games, unchanged, damage } = await ask("library/restore-backup", file);
     this.listing.expire();
-    this.players.expire();
+    this.contents.expire();
     const faults =
       damage.length > 0 ? ` The backup is damaged in ${counted(damage.length, "place")}: ${damage[0]}.` : "";
     this.app.notify(`${counted(games, "game")} restored, and ${unchanged} already here.${faults}`);
@@ -110,5 +163,6 @@ export class LibraryMode {
     const isEmptied = this.listing.value?.rows.every(({ id }) => gone.includes(id));
     if (isEmptied) this.search.offset = Math.max(0, this.search.offset - PAGE);
     this.listing.expire();
+    this.contents.expire();
   }
 }

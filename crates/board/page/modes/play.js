@@ -23,9 +23,10 @@ import {
 } from "../state/game.js";
 import { arrows, onlooker, sceneOf } from "../state/scene.js";
 import { withGoals } from "../state/match.js";
-import { stamped, withStanding } from "../state/sheet.js";
+import { sparredWith, stamped, withStanding } from "../state/sheet.js";
 import { annotate, enter, flatten, lineEnd, mainLine, nodeAt, nodesAlong, remove } from "../state/tree.js";
 import { Premove, Turn } from "../state/turn.js";
+import { counted } from "./library.js";
 
 /** Milliseconds: the engine's time with no clock, its least time at a level, a hint's, and the wait after a point. */
 const THOUGHT = 1000;
@@ -323,7 +324,16 @@ export class PlayMode {
     };
     const spare = clock ? clock[turn] / 100 : (match?.score.usualTurn ?? Infinity);
     const hesitation = level !== null || engines.length > 1 ? Math.min(HESITATION, spare) : 0;
-    const [{ move, manner }] = await Promise.all([ask("move", question, signal), pause(hesitation, signal)]);
+    const player = this.app.hasLibrary && game.variant === "chess" && sparredWith(this.#last());
+    const choose = async () => {
+      const own = player ? await ask("opponent/move", { player, game }, signal) : null;
+      return own ? { move: own.uci, manner: null, own } : { ...(await ask("move", question, signal)), own };
+    };
+    const [{ move, manner, own }] = await Promise.all([choose(), pause(hesitation, signal)]);
+    if (player)
+      this.app.notify(
+        own ? `${player} played ${own.san} in ${own.games} of ${counted(own.outOf, "game")}.` : "",
+      );
     if (manner && this.app.settings.values.unhurried) await pause(manner.time - hesitation, signal);
     if (manner?.resigns) return this.#end(play, resignation(turn));
     this.#move(play, /** @type {Route} */ (routes.find((route) => route.move === move)));

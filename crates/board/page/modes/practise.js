@@ -4,10 +4,10 @@
 /** @import { Hand, Mark } from "../state/scene.js" */
 /** @import { Claim, Debrief, Hint, Practice, Puzzle, PuzzleChoice, Route } from "../types.js" */
 import { ask, pause } from "../server/api.js";
-import { newGame, newPart } from "../state/game.js";
+import { gameOfLine } from "../state/line.js";
 import { claimMarks } from "../state/review.js";
 import { onlooker, sceneOf } from "../state/scene.js";
-import { enter, lineEnd, mainLine } from "../state/tree.js";
+import { lineEnd, mainLine } from "../state/tree.js";
 import { Turn } from "../state/turn.js";
 import { Pupil } from "./coach.js";
 import { counted } from "./library.js";
@@ -178,10 +178,9 @@ export class PractiseMode {
       const { desk } = this.app.enter("analyse", await this.app.fetch(id));
       return desk.goTo(mainLine(Math.min(ply ?? 0, lineEnd(desk.part().root).length)));
     }
-    const part = newPart(variant, fen);
-    const plies = await ask("spell", this.#hand?.picture().scene.played ?? { variant, fen, moves: [] });
-    for (const ply of plies) [part.root] = enter([part.root, lineEnd(part.root)], ply);
-    this.app.open({ ...newGame([part]), flipped: this.flipped });
+    this.app.open(
+      await gameOfLine(this.#hand?.picture().scene.played ?? { variant, fen, moves: [] }, this.flipped),
+    );
   }
 
   /** @param {File} file */
@@ -266,9 +265,8 @@ export class PractiseMode {
 
   /** @param {AbortSignal} [signal] */
   #ask(signal) {
-    const [{ choice }, player] = [this, this.pupil.name()];
-    const games =
-      choice.set || choice.mistakes ? undefined : (choice.games ?? (player ? { player } : undefined));
+    const { choice } = this;
+    const games = choice.set || choice.mistakes ? undefined : (choice.games ?? this.pupil.games());
     return ask("coach/practice", { ...choice, games, skip: this.#skipped }, signal);
   }
 

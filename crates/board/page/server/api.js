@@ -33,6 +33,25 @@ import { post } from "./transport.js";
  *   "library/import": [Blob, T.Imported],
  *   "library/restore-backup": [Blob, T.Restored],
  *   "library/progress": [T.Wanted, T.ImportProgress | null],
+ *   "library/fetch": [{account: T.Account} | {link: string}, T.Imported],
+ *   "library/accounts": [object, T.Account[]],
+ *   "library/collections": [object, T.Collection[]],
+ *   "library/remove-collection": [{name: string}, number],
+ *   "library/names": [object, T.OwnNames],
+ *   "library/set-names": [string[], T.OwnNames],
+ *   "repertoire/size": [T.Book, T.RepertoireSize],
+ *   "repertoire/moves": [T.Played, T.BookMoves],
+ *   "repertoire/add": [Blob, T.Added],
+ *   "repertoire/add-line": [T.BookLine, T.Added],
+ *   "repertoire/add-games": [T.Book, T.Added],
+ *   "repertoire/remove": [T.BookLine, null],
+ *   "repertoire/check": [T.Book, T.OpeningFault[]],
+ *   "repertoire/gaps": [T.Book, T.Gaps],
+ *   "repertoire/deviations": [T.Book, T.Deviation[]],
+ *   "repertoire/drill": [T.Book, T.Drill],
+ *   "repertoire/answer": [T.Recall, T.DrillAnswer],
+ *   "opponent/prepare": [T.Filter, T.Dossier],
+ *   "opponent/move": [T.Sparring, T.SparMove | null],
  *   "coach/review": [T.Wanted, T.ReviewState],
  *   "coach/start-review": [T.Wanted, T.ReviewProgress],
  *   "coach/review-all": [{filter: T.Filter}, T.ReviewProgress],
@@ -131,9 +150,12 @@ export async function ask(route, question, signal, query) {
 /** @type {(filter: T.Filter) => Promise<string>} */
 export const exported = (filter) => send("library/export", filter);
 
-/** The whole library, as one file. */
-export async function backup() {
-  const response = await post("library/backup").catch(() => null);
+/**
+ * @param {"library/backup" | "repertoire/pgn" | "repertoire/polyglot"} route
+ * @param {object} question
+ */
+export async function fileFrom(route, question = {}) {
+  const response = await post(route, JSON.stringify(question)).catch(() => null);
   if (!response?.ok) throw new Refusal((await response?.text()) ?? "tabiya is not running");
   return response.blob();
 }

@@ -3,3 +3,5 @@
 export const RATINGS = { human: [600, 2600], engine: [200, 3000] };
 /** What a tag is filled with when nothing is known. */
 export const PLACEHOLDERS = "?.:-* ";
+/** The collection of the user's own games. */
+export const OWN_GAMES = "My games";

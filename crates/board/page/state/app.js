@@ -1,7 +1,7 @@
 // The whole state of the page. Nothing here or below touches the DOM: the views are drawn from it.
 
 /** @import { Socket } from "../server/socket.js" */
-/** @import { Played, Poll, Variant } from "../types.js" */
+/** @import { Filter, Played, Poll, Variant } from "../types.js" */
 /** @import { Draft } from "../modes/set-up.js" */
 /** @import { Guide } from "../dialogs/guide.js" */
 /** @import { Loading } from "../dialogs/loading.js" */
@@ -13,9 +13,12 @@
 /** @import { Tab } from "./stash.js" */
 import { AnalyseMode } from "../modes/analyse.js";
 import { CoachMode } from "../modes/coach.js";
+import { DrillMode } from "../modes/drill.js";
 import { LibraryMode } from "../modes/library.js";
 import { PlayMode } from "../modes/play.js";
 import { PractiseMode } from "../modes/practise.js";
+import { PrepareMode } from "../modes/prepare.js";
+import { RepertoireMode } from "../modes/repertoire.js";
 import { ReviewMode } from "../modes/review.js";
 import { SetUpMode } from "../modes/set-up.js";
 import { ask, delays, Refusal } from "../server/api.js";
@@ -29,7 +32,7 @@ import { Reviewer } from "./review.js";
 import { knownScene, onlooker, sceneOf } from "./scene.js";
 import { begin } from "./sheet.js";
 
-/** @typedef {PlayMode | AnalyseMode | PractiseMode | SetUpMode | LibraryMode | CoachMode} Mode */
+/** @typedef {PlayMode | AnalyseMode | PractiseMode | SetUpMode | LibraryMode | CoachMode | RepertoireMode | DrillMode | PrepareMode} Mode */
 /** @typedef {NewGame | Loading | Saving | Guide | {name: "engine"} | {name: "details"}} Dialog */
 /** @typedef {[label: string, act: () => unknown]} Action */
 /** @typedef {{variant: Variant, fen: string}} Position */
@@ -42,6 +45,9 @@ const MODES = {
   "set-up": SetUpMode,
   library: LibraryMode,
   coach: CoachMode,
+  repertoire: RepertoireMode,
+  drill: DrillMode,
+  prepare: PrepareMode,
 };
 const FIRST_LEVEL = 1200;
 
@@ -63,6 +69,10 @@ export class App {
   dialog = null;
   /** What the library's page was last asked for. @type {LibraryMode["search"] | undefined} */
   search;
+  /** The same for an opponent. @type {PrepareMode["inquiry"] | undefined} */
+  inquiry;
+  /** Which games the explorer counts. @type {Filter} */
+  explored = {};
   /** What was last set up. @type {Draft | null} */
   draft = null;
   desk = new Desk(firstGame(), () => this.save());
@@ -206,7 +216,7 @@ export class App {
       return "There is nothing to review";
     if (["analyse", "review"].includes(name) && game.play?.tournament && isLive(game))
       return "Not while a tournament game is under way";
-    const needsLibrary = ["practise", "review", "library", "coach"].includes(name);
+    const needsLibrary = !["play", "analyse", "set-up"].includes(name);
     return needsLibrary && !this.hasLibrary ? "Open the whole address that tabiya play printed" : null;
   }
 

@@ -9,6 +9,7 @@ import { NewGame, quickStart, rematch } from "../dialogs/new-game.js";
 import { Saving } from "../dialogs/saving.js";
 import { AnalyseMode } from "../modes/analyse.js";
 import { isChess } from "./game.js";
+import { gameOfLine, opening } from "./line.js";
 import { playTyped } from "./typing.js";
 
 /** @typedef {ReturnType<typeof commandsOf>} Commands */
@@ -42,8 +43,10 @@ export const commandsOf = (app) => ({
     app.enter("practise").choose(choice, topic),
   lookOn: (/** @type {Ply[]} */ plies, /** @type {number} */ shown) =>
     (app.mode instanceof AnalyseMode ? app.mode : app.enter("analyse")).lookOn(plies, shown),
+  /** @type {(moves: string[], side: Side) => Promise<void>} */
+  showOpening: async (moves, side) => app.open(await gameOfLine(opening(moves), side === "black")),
   async findGames() {
     const position = await app.position();
-    app.enter("library").show({ position });
+    app.enter("library").show({ ...app.explored, position });
   },
 });

@@ -43,6 +43,7 @@ export const UNRATED = {
   opponent: "only games of chess against a level that plays like a person count",
   position: "it began from a set-up position",
   loaded: "it was loaded from a file",
+  sparring: "it was sparring",
   hint: "a hint was given",
   "take-back": "a move was taken back",
   evaluation: "the evaluation was shown",
@@ -89,7 +90,7 @@ export const nameOf = (part, side) => tag(part, side) ?? capitalised(side);
 /** Unless the name already gives it, as a level's does. @type {(part: Part, side: Side) => string | undefined} */
 export function ratingOf(part, side) {
   const rating = tag(part, `${side}Elo`);
-  return nameOf(part, side).endsWith(` ${rating}`) ? undefined : rating;
+  return nameOf(part, side).split(" ").includes(String(rating)) ? undefined : rating;
 }
 
 /** @type {(part: Part, path: Path) => Played & {inMatch: boolean}} */

@@ -20,6 +20,8 @@ const DEFAULTS = {
   unhurried: true,
   /** Whose games the coach looks at. */
   player: "",
+  /** Whose repertoire is shown and drilled. */
+  repertoire: /** @type {import("../types.js").Side} */ ("white"),
   /** Its numbers are kept as they were typed. */
   newGame: {
     variant: "chess",

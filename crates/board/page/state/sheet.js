@@ -6,24 +6,30 @@ import { restoreClocks } from "./clock.js";
 import { capitalised, newGame, newPlay, resultOf, SIDES, tag, withTags } from "./game.js";
 import { finalResult, goalsOf, isMatch, withGoals } from "./match.js";
 
-export const ENGINE_NAME = /^tabiya(?: (\d+))?(?: [AB])?$/;
+export const ENGINE_NAME = /^tabiya(?: (\d+))?(?: [AB]| as (.+))?$/;
 const TOURNAMENT = "Tournament game";
 
 /** So that two games with the same moves and players are never taken for one. @type {(part: Part) => Part} */
 export const stamped = (part) => withTags(part, { TabiyaGame: crypto.randomUUID() });
 
-/** A game that is about to be played. @type {(part: Part, play: Play) => Game} */
-export function begin(part, play) {
+/** The player whom tabiya stands in for, if it is sparring. @type {(part: Part) => string | undefined} */
+export const sparredWith = (part) =>
+  SIDES.map((side) => ENGINE_NAME.exec(tag(part, side) ?? "")?.[2]).find(Boolean);
+
+/** A game that is about to be played. @type {(part: Part, play: Play, sparred?: string) => Game} */
+export function begin(part, play, sparred) {
   const isAgainstLevel = play.human && play.engines.length === 1 && part.variant === "chess";
-  const unrated = !isAgainstLevel ? "opponent" : part.fen ? "position" : null;
-  return newGame([stamped(withSeats(part, play))], { ...play, unrated });
+  const unrated = sparred ? "sparring" : !isAgainstLevel ? "opponent" : part.fen ? "position" : null;
+  return newGame([stamped(withSeats(part, play, sparred))], { ...play, unrated });
 }
 
-/** The tags that a game starts with. @type {(part: Part, play: Play) => Part} */
-function withSeats(part, { engines, level, human, clock, match, tournament }) {
+/** The tags that a game starts with. @type {(part: Part, play: Play, sparred?: string) => Part} */
+function withSeats(part, { engines, level, human, clock, match, tournament }, sparred) {
   const name = (/** @type {Side} */ side, /** @type {number} */ place) => {
     if (!engines.includes(side)) return engines.length > 0 ? "You" : `Player ${place + 1}`;
-    return ["tabiya", level, engines.length > 1 && "AB"[place]].filter(Boolean).join(" ");
+    return ["tabiya", level, engines.length > 1 && "AB"[place], sparred && `as ${sparred}`]
+      .filter(Boolean)
+      .join(" ");
   };
   return withTags(part, {
     Event: tournament ? TOURNAMENT : "Casual game",

@@ -4,7 +4,7 @@
 /** @import { Commands } from "../state/commands.js" */
 /** @import { Desk } from "../state/desk.js" */
 /** @import { Seen } from "../state/scene.js" */
-/** @import { Continuation, Variant } from "../types.js" */
+/** @import { Variant } from "../types.js" */
 /** @import { Input } from "./controls.js" */
 /** @import { Child } from "./dom.js" */
 import { GLYPH_GROUPS } from "../modes/analyse.js";
@@ -16,7 +16,6 @@ import { line, REPEATS } from "./game.js";
 import { GLYPHS, numbered } from "./moves.js";
 
 const PENS = { G: "green", R: "red", B: "blue", Y: "yellow" };
-const MOST_CONTINUATIONS = 8;
 
 /** @type {(scene: Seen | null, variant: Variant) => Child} */
 export function heading(scene, variant) {
@@ -112,43 +111,6 @@ export function notes(mode) {
       button("Delete", () => mode.remove(), { disabled: !mode.canRemove(), class: "apart" }),
     ),
   ];
-}
-
-/** @type {(mode: AnalyseMode, act: Commands) => Child} */
-export function explorer(mode, act) {
-  const found = mode.explorer.value ?? [];
-  const continuation = (/** @type {Continuation} */ { uci, san, games, white, draws, black }) => {
-    const share = (/** @type {[string, number]} */ [name, count]) => {
-      const percent = (100 * count) / (white + draws + black);
-      return (
-        count > 0 &&
-        html(
-          "span",
-          { class: name, style: { width: `${percent}%` } },
-          percent >= 20 && `${percent.toFixed()}%`,
-        )
-      );
-    };
-    const label = `White won ${white}, ${draws} drawn, Black won ${black}`;
-    const bar = html(
-      "span",
-      { class: "shares", role: "img", "aria-label": label, title: label },
-      Object.entries({ white, draws, black }).map(share),
-    );
-    return button(
-      [html("b", {}, san), html("span", {}, games.toLocaleString("en")), bar],
-      () => mode.explore(uci),
-      {
-        class: "continuation",
-      },
-    );
-  };
-  return card(
-    "In your library",
-    html("div", { id: "explorer" }, found.slice(0, MOST_CONTINUATIONS).map(continuation)),
-    found.length === 0 && faint("No game goes on from this position."),
-    found.length > 0 && button("Find games with this position", act.findGames),
-  );
 }
 
 /** @type {(desk: Desk, act: Commands) => Child} */

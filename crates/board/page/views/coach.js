@@ -6,6 +6,7 @@
 /** @import { Example, Group, OwnRating, Priority, Weaknesses } from "../types.js" */
 /** @import { Child } from "./dom.js" */
 import { diagram } from "../board/diagram.js";
+import { ME } from "../modes/coach.js";
 import { counted } from "../modes/library.js";
 import { address } from "../state/address.js";
 import { capitalised } from "../state/game.js";
@@ -21,6 +22,7 @@ export function pupil(pupil, act) {
   /** @type {Map<string, string>} */
   const choices = new Map([
     [name ?? "", name ?? ""],
+    [ME, "Me, under any of my names"],
     ...known.map(({ name, games }) => /** @type {const} */ ([name, `${name} (${games})`])),
   ]);
   return name && select("Player", [...choices], name, (player) => act.choose({ player }));

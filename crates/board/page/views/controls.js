@@ -83,6 +83,15 @@ export function select(label, choices, value, set) {
   );
 }
 
+/** A row of fields, which Enter sends. @type {(send: () => unknown, ...children: (Child | Child[])[]) => HTMLElement} */
+export function form(send, ...children) {
+  const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), send());
+  return html("form", { class: "filters", onsubmit }, ...children);
+}
+
+/** @type {(label: string) => HTMLElement} */
+export const submit = (label) => html("button", {}, label);
+
 /** @type {(label: string, take: (file: File) => unknown) => HTMLElement} */
 export function fileButton(label, take) {
   const onchange = (/** @type {Input} */ { target }) => {

@@ -28,6 +28,7 @@ import {
   row,
   select,
 } from "./controls.js";
+import { OWN_GAMES } from "../server/constants.js";
 import { html, part, renew } from "./dom.js";
 import { REPEATS } from "./game.js";
 import { importing } from "./library.js";
@@ -234,11 +235,15 @@ function loading(dialog, importer, act) {
     html("textarea", {
       rows: 7,
       "aria-label": "PGN or FEN",
-      placeholder: "Paste games (PGN) or a position (FEN)",
+      placeholder: "Paste games (PGN), a position (FEN), or a link to a Lichess game or study",
       spellcheck: "false",
       value: pasted,
       oninput,
     }),
+    dialog.isKept() &&
+      field("Collection", dialog.collection, (name) => (dialog.collection = name), {
+        placeholder: OWN_GAMES,
+      }),
     html("p", { id: "load-flaw", class: "flaw", role: "alert" }, flaw),
     importing(importer),
     row(

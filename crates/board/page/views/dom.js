@@ -107,6 +107,6 @@ export function part(id) {
 
 /** Fills a part of the page, and hides it if there is nothing to show. @type {(id: string, children: Child[]) => void} */
 export function show(id, children) {
-  part(id).hidden = !children.some(Boolean);
+  part(id).toggleAttribute("hidden", !children.some(Boolean));
   renew(part(id), children);
 }

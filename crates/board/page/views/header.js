@@ -12,6 +12,8 @@ const TABS = /** @type {const} */ ([
   ["set-up", "Set up"],
   ["library", "Library"],
   ["coach", "Coach"],
+  ["repertoire", "Repertoire"],
+  ["prepare", "Prepare"],
 ]);
 
 /** @type {(state: {current: string, obstacle: (name: ModeName) => string | null, hasSound: boolean}, act: Commands) => void} */

@@ -8,7 +8,7 @@
 /** @import { Child } from "./dom.js" */
 import { located } from "../dialogs/loading.js";
 import { counted, PAGE } from "../modes/library.js";
-import { backup } from "../server/api.js";
+import { fileFrom } from "../server/api.js";
 import { VARIANTS } from "../state/game.js";
 import {
   button,
@@ -25,7 +25,9 @@ import {
   sign,
 } from "./controls.js";
 import { html } from "./dom.js";
+import { collectionFilter, occasionFilters, textFilter } from "./filters.js";
 import { REPEATS } from "./game.js";
+import { sources } from "./sources.js";
 
 const COLOURS = { "": "Either", white: "White", black: "Black" };
 const RESULTS = { "": "Any", "1-0": "White won", "0-1": "Black won", "1/2-1/2": "Drawn", "*": "Unfinished" };
@@ -44,25 +46,27 @@ const COLUMNS = ["Players", "Result", "Opening", "Moves", "Clock", "Played"];
 
 const today = () => new Date().toLocaleDateString("sv");
 
-/** Suggestions for a field whose `list` is `players`. @type {(players: KnownPlayer[] | null) => HTMLElement} */
-export const playerNames = (players) =>
+/** Suggestions for a field whose `list` is `players`. @type {(players: KnownPlayer[]) => HTMLElement} */
+const playerNames = (players) =>
   html(
     "datalist",
     { id: "players" },
-    (players ?? []).map(({ name, games }) => html("option", { value: name }, counted(games, "game"))),
+    players.map(({ name, games }) => html("option", { value: name }, counted(games, "game"))),
   );
 
 /** @type {(importer: Importer) => Child} */
 export const importing = (importer) =>
   importer.progress &&
-  progress(`Importing: ${counted(importer.progress.games, "game")}`, importer.progress.share, () =>
-    importer.stop(),
+  progress(
+    `${importer.progress.waits ? "The site asks for a minute’s pause" : "Importing"}: ${counted(importer.progress.games, "game")}`,
+    importer.progress.share,
+    () => importer.stop(),
   );
 
 /** @type {(mode: LibraryMode, importer: Importer, act: Commands) => Child[]} */
 export function libraryPage(mode, importer, act) {
   const [{ value: listing, refusal }, { filter }] = [mode.listing, mode.search];
-  const isWhole = Object.keys(filter).length === 0;
+  const isWhole = Object.keys(filter).every((name) => name === "collection");
   return [
     importing(importer),
     importer.report && report(importer, importer.report),
@@ -76,11 +80,14 @@ export function libraryPage(mode, importer, act) {
         { class: "card empty" },
         isWhole ? "The games that you play, study or import are kept here." : "No game fits that search.",
       ),
+    mode.contents.value && sources(mode, mode.contents.value),
     card(
       "Backup",
-      faint("One file with all your games, reviews, puzzles and progress. Restoring it takes nothing away."),
+      faint(
+        "One file with all your games, reviews, repertoire, puzzles and progress. Restoring it takes nothing away.",
+      ),
       row(
-        button("Back up", async () => download(`tabiya-${today()}.sqlite`, await backup())),
+        button("Back up", async () => download(`tabiya-${today()}.sqlite`, await fileFrom("library/backup"))),
         fileButton("Restore a backup", (file) => mode.restoreBackup(file)),
       ),
     ),
@@ -88,12 +95,13 @@ export function libraryPage(mode, importer, act) {
 }
 
 /** @type {(importer: Importer, report: Imported) => HTMLElement} */
-function report(importer, { added, updated, duplicates, bad, errors, warnings, garbled }) {
+export function report(importer, { added, updated, duplicates, bad, errors, warnings, garbled, skipped }) {
   const counts = [
     `${counted(added, "game")} added`,
     updated > 0 && `${updated} given new notes`,
     duplicates > 0 && `${counted(duplicates, "duplicate")} skipped`,
     bad > 0 && `${bad} unreadable`,
+    skipped > 0 && `${skipped} of other variants left out`,
   ];
   return html(
     "div",
@@ -125,25 +133,45 @@ function report(importer, { added, updated, duplicates, bad, errors, warnings, g
 
 /** @type {(mode: LibraryMode, act: Commands) => HTMLElement} */
 function filters(mode, act) {
-  const { player, color, opening, result, variant, position, ids, deleted } = mode.search.filter;
+  const [{ filter }, { players = [], collections = [] }] = [mode.search, mode.contents.value ?? {}];
+  const { player, mine, color, opening, result, variant, position, pawns, eitherColor, ids, deleted } =
+    filter;
+  const [narrow, isAll] = [mode.narrow.bind(mode), mode.showsAllFilters];
   const by = (/** @type {string} */ name) => (/** @type {unknown} */ value) => mode.narrow({ [name]: value });
   return html(
     "search",
     { class: "card filters" },
-    field("Player", player ?? "", by("player"), { type: "search", list: "players" }),
-    playerNames(mode.players.value),
+    collections.length > 1 &&
+      collectionFilter(filter, (changes) => narrow({ ...changes, ids: null }), collections),
+    field("Player", player ?? "", (player) => narrow({ player, mine: false }), {
+      type: "search",
+      list: "players",
+    }),
+    playerNames(players),
     select("Colour", Object.entries(COLOURS), color ?? "", by("color")),
     field("Opening", opening ?? "", by("opening"), { type: "search", placeholder: "Name, or B20-B99" }),
     select("Result", Object.entries({ ...RESULTS, ...OWN_RESULTS }), result ?? "", by("result")),
     select("Game", Object.entries({ "": "Any", ...VARIANTS }), variant ?? "", by("variant")),
+    isAll && [
+      ...occasionFilters(filter, narrow),
+      textFilter(filter, narrow, "Men on squares", "men", "Nd5 pd6"),
+      textFilter(filter, narrow, "Material", "material", "KRP*vKRP*"),
+    ],
     html(
       "div",
       { class: "ticks" },
       checkbox("With the position on the board", Boolean(position), async (isOn) =>
         mode.narrow({ position: isOn && (await act.position()) }),
       ),
+      isAll &&
+        checkbox("With the pawns on the board", Boolean(pawns), async (isOn) =>
+          narrow({ pawns: isOn && (await act.position())?.fen }),
+        ),
+      isAll && checkbox("Patterns with the colours either way", Boolean(eitherColor), by("eitherColor")),
+      isAll && checkbox("Played by me", Boolean(mine), (mine) => narrow({ mine, player: "" })),
       checkbox("Deleted games", Boolean(deleted), by("deleted")),
       ids && checkbox("From the last file", true, by("ids")),
+      !isAll && button("More filters", () => (mode.showsAllFilters = true)),
     ),
   );
 }
@@ -215,7 +243,9 @@ function table(mode, rows) {
     },
   ) => {
     const rated = (/** @type {string | null} */ name, /** @type {number | null} */ elo) =>
-      [name ?? "?", elo && !name?.endsWith(` ${elo}`) && html("small", {}, ` ${elo}`)].filter(Boolean);
+      [name ?? "?", elo && !name?.split(" ").includes(String(elo)) && html("small", {}, ` ${elo}`)].filter(
+        Boolean,
+      );
     const names =
       white || black ? [...rated(white, whiteElo), " – ", ...rated(black, blackElo)] : ["Analysis"];
     const { deleted } = mode.search.filter;

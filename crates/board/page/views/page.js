@@ -5,15 +5,19 @@
 /** @import { Child } from "./dom.js" */
 import { AnalyseMode } from "../modes/analyse.js";
 import { CoachMode } from "../modes/coach.js";
+import { DrillMode } from "../modes/drill.js";
 import { LibraryMode } from "../modes/library.js";
 import { PlayMode } from "../modes/play.js";
 import { PractiseMode } from "../modes/practise.js";
+import { PrepareMode } from "../modes/prepare.js";
+import { RepertoireMode } from "../modes/repertoire.js";
 import { ReviewMode } from "../modes/review.js";
 import { isChess } from "../state/game.js";
-import { about, explorer, forks, glance, heading, notes } from "./analyse.js";
+import { about, forks, glance, heading, notes } from "./analyse.js";
 import { coachPage } from "./coach.js";
 import { drawDialogs } from "./dialogs.js";
 import { part, show } from "./dom.js";
+import { book, explorer } from "./explorer.js";
 import { choices, engine, entry, legend, points, steps } from "./game.js";
 import { drawHeader, drawNotices } from "./header.js";
 import { libraryPage } from "./library.js";
@@ -21,6 +25,8 @@ import { drawMoves } from "./moves.js";
 import { tell } from "./news.js";
 import { half, playStatus } from "./play.js";
 import { practiseStatus, selection, walkStatus } from "./practise.js";
+import { preparePage } from "./prepare.js";
+import { drillStatus, repertoirePage } from "./repertoire.js";
 import { reviewCard, verdict } from "./review.js";
 import { setUpPanel } from "./set-up.js";
 import { drawBar, drawBoard, drawPlayers, shownScene } from "./table.js";
@@ -54,6 +60,9 @@ function panelOf(app, act) {
   const { mode, desk, reviewer, importer, analysis, hasLibrary } = app;
   if (mode instanceof LibraryMode) return { sheet: libraryPage(mode, importer, act) };
   if (mode instanceof CoachMode) return { sheet: coachPage(mode, app.rating.value, act) };
+  if (mode instanceof RepertoireMode) return { sheet: repertoirePage(mode, act) };
+  if (mode instanceof PrepareMode) return { sheet: preparePage(mode, importer, act) };
+  if (mode instanceof DrillMode) return { status: drillStatus(mode, act), entry: [entry(act)] };
 
   const [hand, scene, { values }] = [app.hand(), app.scene.value, app.settings];
   const guide = legend(hand?.picture().scene, outlook(app), act);
@@ -87,7 +96,13 @@ function panelOf(app, act) {
       entry: [entry(act)],
       steps: [steps(desk, act)],
       notes: notes(mode),
-      aside: [reviewCard(reviewer, desk, act), hasLibrary && explorer(mode, act), guide, about(desk, act)],
+      aside: [
+        reviewCard(reviewer, desk, act),
+        hasLibrary && explorer(mode, act),
+        hasLibrary && book(mode),
+        guide,
+        about(desk, act),
+      ],
     };
   if (mode instanceof PractiseMode) {
     const isWalk = mode instanceof ReviewMode;

@@ -22,7 +22,7 @@ const HEADINGS = {
 };
 
 /** Such as "in 3 days". @type {(time: number) => string} */
-function when(time) {
+export function when(time) {
   const minutes = Math.max(1, (time - Date.now()) / 60_000);
   const [unit, length] = /** @type {const} */ ([
     ["day", 1440],

@@ -23,6 +23,12 @@ impl Outcome {
 
     /// Reads a result as PGN, a book or a score sheet writes it.
     pub fn parse(text: &str) -> Option<Self> {
+        match text {
+            "1-0" => return Some(Self::Win(Color::White)),
+            "0-1" => return Some(Self::Win(Color::Black)),
+            "1/2-1/2" => return Some(Self::Draw),
+            _ => {}
+        }
         let plain = plain_dashes(text)
             .replace([' ', '(', ')'], "")
             .replace("--", "-")

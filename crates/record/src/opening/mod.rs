@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{EnPassantMode, Position};
 use tabiya_core::game::chess::Chess;
 use tabiya_core::game::{History, Rules, Variant};
 
@@ -14,20 +16,38 @@ const LISTS: [&str; 5] = [
     include_str!("e.tsv"),
 ];
 
-/// The key of every position on a listed line, with the opening whose line ends there.
-static BOOK: LazyLock<HashMap<u64, Option<Opening>>> = LazyLock::new(|| {
+/// The bits of [`Book::occupancies`].
+const HASH_BITS: u32 = 18;
+
+struct Book {
+    openings: Vec<Opening>,
+    /// The key of every position on a listed line, with the number of the opening whose line ends there.
+    positions: HashMap<u64, Option<u16>>,
+    /// A bit for the occupied squares of each named position, which rules out most others without their key.
+    occupancies: Vec<u64>,
+}
+
+static BOOK: LazyLock<Book> = LazyLock::new(|| {
     let start = Chess::start(Variant::Chess);
-    let mut book = HashMap::from([(start.key(), None)]);
-    for (opening, moves) in listed() {
+    let positions = HashMap::from([(start.key(), None)]);
+    let mut book = Book { openings: Vec::new(), positions, occupancies: vec![0; (1 << HASH_BITS) / 64] };
+    for ((opening, moves), number) in listed().zip(0..) {
         let mut position = start.clone();
         for word in moves.split(' ').filter(|word| !word.ends_with('.')) {
             position.play(position.parse_san(word).expect("the list's moves are legal"));
-            book.entry(position.key()).or_default();
+            book.positions.entry(position.key()).or_default();
         }
-        book.insert(position.key(), Some(opening));
+        book.positions.insert(position.key(), Some(number));
+        book.openings.push(opening);
+        let bit = occupancy_hash(position.as_shakmaty());
+        book.occupancies[bit / 64] |= 1 << (bit % 64);
     }
     book
 });
+
+fn occupancy_hash(position: &shakmaty::Chess) -> usize {
+    (position.board().occupied().0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as usize
+}
 
 /// A named position of chess. The other games have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -42,7 +62,24 @@ pub struct Opening {
 impl Opening {
     /// The name of this very position.
     pub fn of<R: Rules>(position: &R) -> Option<Self> {
-        look_up(position).flatten()
+        look_up(position).flatten().map(|number| Self::all()[usize::from(number)])
+    }
+
+    /// Libraries hold places in this list, so a change to it needs a migration.
+    pub fn all() -> &'static [Self] {
+        &BOOK.openings
+    }
+
+    /// A quick test, which few positions without a name pass.
+    #[inline]
+    pub fn may_be(position: &shakmaty::Chess) -> bool {
+        let bit = occupancy_hash(position);
+        BOOK.occupancies[bit / 64] >> (bit % 64) & 1 == 1
+    }
+
+    /// The place in [`Opening::all`] of this very position.
+    pub fn number_of(position: &shakmaty::Chess) -> Option<u16> {
+        *BOOK.positions.get(&position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0)?
     }
 
     /// The name of a game's last position that has one.
@@ -62,8 +99,8 @@ impl Opening {
     }
 }
 
-fn look_up<R: Rules>(position: &R) -> Option<Option<Opening>> {
-    (R::NAME == Chess::NAME).then(|| BOOK.get(&position.key()).copied())?
+fn look_up<R: Rules>(position: &R) -> Option<Option<u16>> {
+    (R::NAME == Chess::NAME).then(|| BOOK.positions.get(&position.key()).copied())?
 }
 
 /// Each opening, with its moves.
@@ -87,7 +124,7 @@ mod tests {
 
     #[test]
     fn no_two_openings_share_a_position() {
-        assert_eq!((listed().count(), BOOK.values().flatten().count()), (3807, 3807));
+        assert_eq!((listed().count(), BOOK.positions.values().flatten().count()), (3807, 3807));
     }
 
     #[test]

@@ -6,6 +6,7 @@
 
 mod input;
 mod movetext;
+mod plain;
 mod prose;
 mod scanner;
 mod split;
@@ -15,6 +16,7 @@ mod write;
 
 use std::io;
 
+pub use plain::{PlainToken, PlainTokens};
 use tabiya_core::game::{Outcome, Rules, Variant};
 use tabiya_core::text::plain_dashes;
 use tabiya_files::TextLine;
@@ -44,13 +46,24 @@ impl RawGame {
 
     /// A warning if any of its text could not be decoded.
     pub fn garbled(&self) -> Option<Flaw> {
-        let in_tags = self.tags.iter().find_map(|(_, value)| Flaw::garbled(self.line, value));
+        let in_tags = Flaw::garbled(self.line, self.tags.text());
         in_tags.or_else(|| Flaw::garbled(self.movetext_line, &self.movetext))
     }
 
     /// The result after its moves, or else in its tag.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome.or_else(|| self.tags.get("Result").and_then(Outcome::parse))
+    }
+
+    /// Its moves and comments, as far as they are written plainly. Its result must agree with its tag.
+    pub fn plain_tokens(&self) -> Option<PlainTokens<'_>> {
+        let tagged = self.tags.get("Result").and_then(Outcome::parse);
+        (tagged.is_none() || tagged == self.outcome()).then_some(PlainTokens(&self.movetext))
+    }
+
+    /// Roughly the bytes that it takes.
+    pub fn weight(&self) -> usize {
+        self.movetext.len() + self.tags.text().len()
     }
 
     /// Plays it out. It must be a game of `expected`, or of a variant that shares its rules; the tags may name
@@ -86,6 +99,7 @@ impl RawGame {
 
     fn add_text(&mut self, line: usize, text: &str) {
         if self.movetext.is_empty() {
+            self.movetext.reserve(512);
             self.movetext_line = line;
         }
         self.movetext.push_str(text);

@@ -7,10 +7,11 @@ use tabiya_core::game::Outcome;
 use tabiya_core::text::{is_blank, plain_dashes};
 
 use super::input::{Input, Lines, MOST_GAME_BYTES};
+use super::plain::plain_run;
 use super::{RawGame, prose};
+use crate::Flaw;
 use crate::tag::Tag;
 use crate::token::{Token, move_number};
-use crate::{Flaw, Tags};
 
 const MOST_TAGS: usize = 1000;
 
@@ -47,7 +48,7 @@ pub fn scan(input: &mut Input<impl Lines>, game: RawGame) -> Scanned {
     };
     let end = scanner.run();
     let Scanner { game, flaw, next, plies, .. } = scanner;
-    let is_game = plies > 0 || !game.tags.0.is_empty();
+    let is_game = plies > 0 || game.tags.count() > 0;
     Scanned { game: flaw.map(Err).or(is_game.then_some(Ok(game))), next, end }
 }
 
@@ -74,6 +75,7 @@ impl<I: Lines> Scanner<'_, I> {
     fn run(&mut self) -> End {
         let first_byte = self.input.taken;
         let end = loop {
+            self.copy_plain_run();
             let Some((token, length)) = self.input.next_token() else {
                 let Some(flaw) = self.input.take_flaw() else { break End::Input };
                 self.flaw = Some(flaw);
@@ -89,7 +91,9 @@ impl<I: Lines> Scanner<'_, I> {
                 self.game.outcome = Outcome::parse(self.input.take_significant(length));
                 break End::Result;
             }
-            if token != Token::Tag || !self.is_tag() {
+            // Among the tags, brackets need no second look.
+            let is_among_tags = self.plies == 0 && self.previous == Token::Tag;
+            if token != Token::Tag || !(is_among_tags || self.is_tag()) {
                 self.copy(token, length);
             } else if !self.add_tag() {
                 break End::NextGame;
@@ -103,6 +107,20 @@ impl<I: Lines> Scanner<'_, I> {
 
     fn fail(&mut self, cause: &str) {
         self.flaw.get_or_insert_with(|| Flaw::new(self.input.line, cause));
+    }
+
+    /// Adds the rest of a line, as far as nothing in it could end the game or open a variation.
+    fn copy_plain_run(&mut self) {
+        let is_amid_moves =
+            matches!(self.previous, Token::Move | Token::Number) && self.plies > 1 && self.input.gap() == 0;
+        let is_plain = self.nesting == 0
+            && self.flaw.is_none()
+            && self.unplayed_result.is_none()
+            && !self.is_at_move_zero;
+        if is_amid_moves && is_plain {
+            let (line, length) = (self.input.line, plain_run(self.input.rest()));
+            self.game.add_text(line, self.input.take(length));
+        }
     }
 
     /// Adds a token to the movetext.
@@ -211,27 +229,29 @@ impl<I: Lines> Scanner<'_, I> {
     /// line. Within one block only a defining tag counts as repeated, since a game may have two annotators.
     fn add_tag(&mut self) -> bool {
         let Some(tag) = Tag::first(self.input.rest()) else { return false };
-        let (tags, name, line) = (&mut self.game.tags.0, tag.name(), self.input.line);
+        let (tags, name, line) = (&mut self.game.tags, tag.name(), self.input.line);
         if self.input.gap() > 1 {
-            self.last_block = (tags.len(), line);
+            self.last_block = (tags.count(), line);
         }
         let next_game = match tags.iter().position(|(known, _)| known.eq_ignore_ascii_case(&name)) {
             Some(earlier) if earlier < self.last_block.0 => Some(self.last_block),
-            Some(_) if tag.is_defining() => Some((tags.len(), line)),
+            Some(_) if tag.is_defining() => Some((tags.count(), line)),
             _ => None,
         };
         if let Some((first_tag, line)) = next_game {
-            self.next = Some(RawGame { line, tags: Tags(tags.split_off(first_tag)), ..RawGame::default() });
+            self.next = Some(RawGame { line, tags: tags.split_off(first_tag), ..RawGame::default() });
             return false;
         }
-        let (value, length) = (tag.value(), tag.length);
-        if tags.len() < MOST_TAGS {
-            tags.push((name, value));
+        let (value, length, is_result) = (tag.value(), tag.length, name.eq_ignore_ascii_case("Result"));
+        if tags.count() < MOST_TAGS {
+            tags.push(&name, &value);
         } else {
             self.fail("the game has too many tags: the limit is 1000");
         }
-        (self.previous, self.unplayed_result) =
-            (Token::Tag, self.game.tags.unplayed_result().map(plain_dashes));
+        if is_result || self.previous != Token::Tag {
+            self.unplayed_result = self.game.tags.unplayed_result().map(plain_dashes);
+        }
+        self.previous = Token::Tag;
         self.input.take_significant(length);
         true
     }

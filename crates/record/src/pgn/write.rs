@@ -47,7 +47,7 @@ impl<R: Rules> Record<R> {
         }
         let written = || ROSTER.iter().map(|(name, _)| name).chain(&DERIVED);
         let mut others =
-            self.tags.0.iter().filter(|(name, _)| !written().any(|known| known.eq_ignore_ascii_case(name)));
+            self.tags.iter().filter(|(name, _)| !written().any(|known| known.eq_ignore_ascii_case(name)));
         others.try_for_each(|(name, value)| tag(name, value))
     }
 }

@@ -3,19 +3,21 @@
 use std::io::Read;
 use std::path::Path;
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 
-use super::digest::{Digest, checksum};
-use super::duplicates::{Novelty, novelty, says_all_of};
-use super::entries::{Entry, Stored, store};
-use super::filter::Selection;
+use super::collections::{self, OWN};
+use super::digest::{Body, Digest, Parts, checksum};
+use super::duplicates::{Copies, Novelty, says_all_of};
+use super::entries::{Label, Stored, Writer};
 use super::reviews::ADD_EVALUATIONS;
-use super::salvage::{salvage_numbers, salvage_text};
-use super::{Error, Library, Result, random_token};
+use super::salvage::{highest_number, salvage};
+use super::shelf::Card;
+use super::{Library, Result, random_token};
 
-/// Entries that are restored at a time, so that saves get in between.
-const BATCH: usize = 200;
+/// Rows that are restored at a time, so that saves get in between. A batch of entries also ends at so many bytes.
+const BATCH: usize = 4096;
+const BATCH_BYTES: usize = 8 << 20;
 
 /// What a backup has brought.
 #[derive(Debug, Default, PartialEq, Eq, Serialize)]
@@ -36,10 +38,30 @@ impl Library {
         let copy = self.open_backup(source, log)?;
         let old = &copy.0;
         let mut restored = Restored::default();
-        for batch in salvage_numbers(old, &Selection::everything())?.chunks(BATCH) {
-            self.write_batch(|db| {
-                batch.iter().try_for_each(|&number| restore_entry(old, number, db, &mut restored))
-            })?;
+        let bits = self.write_batch(|db| {
+            let names = collections::all(old).unwrap_or_default();
+            names
+                .iter()
+                .map(|(bit, name)| Ok((*bit, collections::ensure(db, name)?)))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        let (mut batch, mut bytes, last) = (Vec::new(), 0, highest_number(old)?);
+        for number in 1..=last {
+            if let Some(entry) = Saved::read(old, number, &bits, &mut restored.damage) {
+                bytes += entry.pgn.len();
+                batch.push(entry);
+            }
+            if number == last || batch.len() == BATCH || bytes > BATCH_BYTES {
+                self.write_batch(|db| {
+                    let mut copies = Copies::find(db, batch.iter().map(|entry| &entry.digest))?;
+                    Writer::run(db, |writer| {
+                        batch.drain(..).try_for_each(|entry| {
+                            restore_entry(old, entry, writer, &mut copies, &mut restored)
+                        })
+                    })
+                })?;
+                bytes = 0;
+            }
         }
         for (what, select, insert) in BESIDE_THE_GAMES {
             let rows = self.copy_rows(old, select, insert);
@@ -55,7 +77,7 @@ impl Library {
         let mut query = old.prepare(select)?;
         let mut rows = query.query_map([], values)?.peekable();
         while rows.peek().is_some_and(|row| row.is_ok()) {
-            let batch = std::iter::from_fn(|| rows.next_if(|row| row.is_ok())).take(10 * BATCH).flatten();
+            let batch = std::iter::from_fn(|| rows.next_if(|row| row.is_ok())).take(BATCH).flatten();
             self.write_batch(|db| insert_rows(db, insert, batch))?;
         }
         Ok(rows.next().transpose().map(drop))
@@ -63,7 +85,7 @@ impl Library {
 }
 
 /// What belongs to no one game: its name, how it is read from a backup, and how it is added.
-const BESIDE_THE_GAMES: [(&str, &str, &str); 3] = [
+const BESIDE_THE_GAMES: [(&str, &str, &str); 6] = [
     ("reviews", "SELECT checksum, line, opinions FROM opinions", ADD_EVALUATIONS),
     (
         "puzzles",
@@ -72,9 +94,16 @@ const BESIDE_THE_GAMES: [(&str, &str, &str); 3] = [
     ),
     (
         "progress with puzzles",
-        "SELECT key, rung, due FROM progress",
-        "INSERT OR IGNORE INTO progress VALUES (?, ?, ?)",
+        "SELECT * FROM progress",
+        "INSERT OR IGNORE INTO progress VALUES (?, ?, ?, ?, ?, ?)",
     ),
+    (
+        "repertoire",
+        "SELECT is_whites, key, move FROM repertoire ORDER BY place",
+        "INSERT OR IGNORE INTO repertoire VALUES (NULL, ?, ?, ?)",
+    ),
+    ("names", "SELECT name FROM own_names", "INSERT OR IGNORE INTO own_names VALUES (?)"),
+    ("accounts", "SELECT * FROM accounts", "INSERT OR IGNORE INTO accounts VALUES (?, ?, ?, ?)"),
 ];
 
 type Values = Vec<rusqlite::types::Value>;
@@ -88,21 +117,42 @@ fn insert_rows(db: &Connection, insert: &str, rows: impl IntoIterator<Item = Val
     Ok(rows.into_iter().try_for_each(|row| insert.execute(rusqlite::params_from_iter(row)).map(drop))?)
 }
 
-fn restore_entry(old: &Connection, number: i64, db: &Connection, restored: &mut Restored) -> Result<()> {
-    let Some(pgn) = salvage_text(old, number, &mut restored.damage) else { return Ok(()) };
-    let rest = "SELECT id, revision, state, deleted FROM games JOIN texts ON game = number WHERE number = ?";
-    let (id, revision, state, is_deleted) = match old.query_row(rest, [number], |row| row.try_into()) {
-        Ok(found) => found,
-        Err(_) => (random_token()?, 0, None, false),
-    };
-    let entry = Entry { id, revision, pgn, state };
-    let (place, is_changed) = match merge(db, entry, is_deleted) {
-        Err(Error::Refused(cause)) => {
-            restored.damage.push(format!("game {number} is left out: {cause}"));
-            return Ok(());
-        }
-        merged => merged?,
-    };
+/// An entry of a backup, with its collections' bits as the library has them.
+struct Saved {
+    number: i64,
+    label: Label,
+    id: String,
+    pgn: String,
+    digest: Digest,
+}
+
+impl Saved {
+    fn read(old: &Connection, number: i64, bits: &[(u64, u64)], damage: &mut Vec<String>) -> Option<Self> {
+        let (stored, pgn) = salvage(old, number, damage)?;
+        let parts = Parts::of(&pgn)
+            .map_err(|cause| damage.push(format!("game {number} is left out: {cause}")))
+            .ok()?;
+        let (id, is_sound) = (stored.id(), stored.is_sound());
+        let digest =
+            parts.finish(stored.body.filter(|_| is_sound).unwrap_or_else(|| Body::Text(pgn.clone())));
+        let was = stored.label.collections;
+        let now = bits
+            .iter()
+            .filter(|(old, _)| was & old != 0)
+            .fold(was & Card::DELETED, |all, (_, new)| all | new);
+        Some(Self { number, id, label: Label { collections: now.max(OWN), ..stored.label }, pgn, digest })
+    }
+}
+
+fn restore_entry(
+    old: &Connection,
+    entry: Saved,
+    writer: &mut Writer<'_>,
+    copies: &mut Copies,
+    restored: &mut Restored,
+) -> Result<()> {
+    let (db, number, is_deleted) = (writer.db, entry.number, entry.label.collections & Card::DELETED != 0);
+    let (place, is_changed) = merge(writer, copies, entry)?;
     *if is_changed { &mut restored.games } else { &mut restored.unchanged } += u32::from(!is_deleted);
     // A lesson that cannot be read is made again from the review.
     if let Ok(Some((lesson, mistakes))) = lesson(old, number, place)
@@ -130,37 +180,38 @@ fn lesson(old: &Connection, number: i64, place: i64) -> rusqlite::Result<Option<
 
 /// Returns the entry that now says all that this one does, and whether the library has changed. Where the two have
 /// gone separate ways, both are kept.
-fn merge(db: &Connection, mut entry: Entry, is_deleted: bool) -> Result<(i64, bool)> {
-    let keep = |present: Stored| {
-        let sql = "UPDATE games SET deleted = FALSE WHERE number = ? AND deleted AND NOT ?";
-        Ok((present.number, db.execute(sql, params![present.number, is_deleted])? > 0))
+fn merge(
+    writer: &mut Writer<'_>,
+    copies: &mut Copies,
+    Saved { mut label, id, pgn, digest, .. }: Saved,
+) -> Result<(i64, bool)> {
+    // It stays deleted only if it is so in both.
+    let saved = label.collections;
+    let joined = |present: u64| (present | saved) & !Card::DELETED | present & saved & Card::DELETED;
+    let keep = |writer: &mut Writer<'_>, present: Stored| {
+        Ok((present.number, writer.change_collections(present.number, joined)?))
     };
-    let mut replaced = None;
-    if let Some(present) = Stored::with_id(db, &entry.id)? {
-        let sum: u32 =
-            db.query_row("SELECT checksum FROM games WHERE number = ?", [present.number], |row| row.get(0))?;
-        let is_repair = checksum(&present.entry.pgn) != sum && checksum(&entry.pgn) == sum;
-        if !is_repair && (present.entry.pgn == entry.pgn || says_all_of(&present.entry.pgn, &entry.pgn)) {
-            return keep(present);
-        } else if is_repair || says_all_of(&entry.pgn, &present.entry.pgn) {
-            replaced = Some(present);
-        } else {
-            entry.id = random_token()?;
+    if let Some(present) = Stored::with_id(writer.db, &id)? {
+        let text = present.pgn().unwrap_or_default();
+        let is_repair = !present.is_sound() && [digest.checksum, checksum(&pgn)].contains(&present.checksum);
+        if !is_repair && (text == pgn || says_all_of(&text, &pgn)) {
+            return keep(writer, present);
+        } else if is_repair || says_all_of(&pgn, &text) {
+            // A tab that has the game open must see that it has changed.
+            let revision = present.label.revision.max(label.revision).wrapping_add(1);
+            let label =
+                Label { id: Some(id), revision, collections: joined(present.label.collections), ..label };
+            return writer.put(present.number, &label, digest).map(|()| (present.number, true));
         }
+        label.id = Some(random_token()?);
     }
-    let digest = Digest::of(&entry.pgn)?;
-    if replaced.is_none()
-        && let Novelty::Within(present) = novelty(db, &entry.pgn, &digest)?
+    if let Novelty::Within(present) = copies.novelty(writer.db, &digest)?
         // Two games that were played on the board are two, however alike.
-        && (entry.state.is_none() || present.entry.pgn == entry.pgn && present.entry.state == entry.state)
+        && (label.state.is_none() || present.label.state == label.state && present.pgn() == Some(pgn))
     {
-        return keep(present);
+        return keep(writer, present);
     }
-    // A tab that has the game open must see that it has changed.
-    entry.revision =
-        replaced.as_ref().map_or(entry.revision, |present| present.entry.revision.max(entry.revision));
-    store(db, replaced.as_ref().map(|present| present.number), &entry, &digest)?;
-    let stays_deleted = is_deleted && replaced.is_none_or(|present| present.is_deleted);
-    let sql = "UPDATE games SET deleted = ? WHERE id = ? RETURNING number";
-    Ok((db.query_row(sql, params![stays_deleted, entry.id], |row| row.get(0))?, true))
+    let number = writer.next_number();
+    copies.note(&digest, number);
+    writer.put(number, &label, digest).map(|()| (number, true))
 }

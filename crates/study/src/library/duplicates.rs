@@ -3,7 +3,7 @@
 //! Two entries are copies of one game if they have the same main lines, players, date, time and round. A copy is
 //! dropped only in favour of one that says all that it says, so no tag, comment or variation is ever lost.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rusqlite::Connection;
@@ -11,11 +11,12 @@ use tabiya_core::game::Rules;
 use tabiya_record::{Flaw, NodeId, Note, Record, dotted_date, is_known};
 
 use super::Result;
-use super::digest::{Digest, checksum, games, with_record};
+use super::digest::{Digest, Parts, games, with_record};
 use super::entries::Stored;
+use super::shelf::{Mark, SHELF, read_marks, shelves};
 
 /// Of the copies of one game that each say something else, so many are compared with a new one.
-const MOST_COMPARED: u32 = 20;
+const MOST_COMPARED: usize = 20;
 /// What these say is in the game itself, however it is spelt.
 const DERIVED_TAGS: [&str; 4] = ["result", "variant", "fen", "setup"];
 
@@ -27,40 +28,88 @@ pub enum Novelty {
     Beyond(Stored),
 }
 
-pub fn novelty(db: &Connection, pgn: &str, digest: &Digest) -> Result<Novelty> {
-    let identities = [digest.identity(), digest.identity_as_written(), garbled(&digest.identity())];
-    let [identity, as_written, misread] = identities.map(|text| checksum(&text));
-    let find = |condition: &str, number: u32| -> Result<Vec<Stored>> {
-        let mut query =
-            db.prepare_cached(&format!("{} WHERE identity IN (?, ?, ?) {condition}", Stored::SELECT))?;
-        Ok(query
-            .query_map([identity, as_written, misread, number], Stored::from_row)?
-            .collect::<Result<_, _>>()?)
-    };
-    let mut alike = find("AND checksum = ? AND NOT deleted", checksum(pgn))?.into_iter();
-    if let Some(same) = alike.find(|copy| copy.entry.pgn == pgn) {
-        return Ok(Novelty::Within(same));
-    }
-    let mut copies = find("LIMIT ?", MOST_COMPARED)?;
-    if copies.is_empty() {
-        return Ok(Novelty::New);
-    }
-    copies.sort_by_key(|copy| copy.is_deleted);
-    let (new, mut novelty) = (Facts::of(pgn)?, Novelty::New);
-    for copy in copies {
-        let Ok(old) = Facts::of(&copy.entry.pgn) else { continue };
-        if old.0.is_superset(&new.0) {
-            return Ok(Novelty::Within(copy));
+/// The entries that may be copies of some games. One pass through the index finds them for a whole batch, so that no
+/// index of identities has to be kept, whose every page each batch would rewrite.
+pub struct Copies {
+    /// The first few numbers, by identity.
+    alike: HashMap<u32, Vec<i64>>,
+    /// The last number, by identity and checksum.
+    same: HashMap<Mark, i64>,
+    /// How many of the batch have each value of an identity's lowest bits.
+    is_sought: Vec<u8>,
+}
+
+impl Copies {
+    const BITS: u32 = 20;
+
+    pub fn find<'a>(db: &Connection, digests: impl Iterator<Item = &'a Digest>) -> Result<Self> {
+        let mut copies =
+            Self { alike: HashMap::new(), same: HashMap::new(), is_sought: vec![0; 1 << Self::BITS] };
+        let mut identities = HashSet::new();
+        for digest in digests {
+            let count = &mut copies.is_sought[Self::place(digest.identity)];
+            *count = count.saturating_add(1);
+            identities.insert(digest.identity);
         }
-        let mends = || {
-            copy.entry.pgn.contains(char::REPLACEMENT_CHARACTER)
-                && Facts::of(&garbled(pgn)).is_ok_and(|misread| misread.0.is_superset(&old.0))
+        let mut marks = Vec::new();
+        for shelf in shelves(db, u64::MAX)? {
+            read_marks(db, shelf, &mut marks)?;
+            for (&mark, number) in marks.iter().zip(shelf * SHELF..) {
+                if copies.is_sought[Self::place(mark[0])] > 0 && identities.contains(&mark[0]) && number > 0 {
+                    copies.keep(mark, number);
+                }
+            }
+        }
+        Ok(copies)
+    }
+
+    /// One of the batch is being stored, and may be a copy of another.
+    pub fn note(&mut self, digest: &Digest, number: i64) {
+        if self.is_sought[Self::place(digest.identity)] > 1 {
+            self.keep([digest.identity, digest.checksum], number);
+        }
+    }
+
+    fn place(identity: u32) -> usize {
+        identity as usize % (1 << Self::BITS)
+    }
+
+    fn keep(&mut self, mark: Mark, number: i64) {
+        let alike = self.alike.entry(mark[0]).or_default();
+        alike.extend((alike.len() < MOST_COMPARED).then_some(number));
+        self.same.insert(mark, number);
+    }
+
+    pub fn novelty(&self, db: &Connection, digest: &Digest) -> Result<Novelty> {
+        let Some(alike) = self.alike.get(&digest.identity) else { return Ok(Novelty::New) };
+        let same = self.same.get(&[digest.identity, digest.checksum]).map(|&number| Stored::at(db, number));
+        let is_same = |copy: &Stored| {
+            copy.line == digest.line && copy.body.as_ref() == Some(&digest.body) && !copy.is_deleted()
         };
-        if (new.0.is_superset(&old.0) || mends()) && matches!(novelty, Novelty::New) {
-            novelty = Novelty::Beyond(copy);
+        if let Some(same) = same.transpose()?.filter(is_same) {
+            return Ok(Novelty::Within(same));
         }
+        let numbers = alike.iter().chain(self.same.get(&[digest.identity, digest.checksum]));
+        let mut copies = numbers.map(|&number| Stored::at(db, number)).collect::<Result<Vec<_>>>()?;
+        copies.sort_by_key(Stored::is_deleted);
+        let pgn = digest.body.pgn(&digest.line).unwrap_or_default();
+        let (new, mut novelty) = (Facts::of(&pgn)?, Novelty::New);
+        for copy in copies {
+            let text = copy.pgn().unwrap_or_default();
+            let Ok(old) = Facts::of(&text) else { continue };
+            if old.0.is_superset(&new.0) {
+                return Ok(Novelty::Within(copy));
+            }
+            let mends = || {
+                text.contains(char::REPLACEMENT_CHARACTER)
+                    && Facts::of(&garbled(&pgn)).is_ok_and(|misread| misread.0.is_superset(&old.0))
+            };
+            if (new.0.is_superset(&old.0) || mends()) && matches!(novelty, Novelty::New) {
+                novelty = Novelty::Beyond(copy);
+            }
+        }
+        Ok(novelty)
     }
-    Ok(novelty)
 }
 
 /// What becomes of text in an encoding of one byte a letter, when it is read as UTF-8.
@@ -80,7 +129,7 @@ struct Facts(HashSet<u64>);
 impl Facts {
     fn of(pgn: &str) -> Result<Self, Flaw> {
         let mut facts = Self::without_identity(pgn)?;
-        facts.add(0, Digest::of(pgn)?.identity());
+        facts.add(0, Parts::of(pgn)?.identity());
         Ok(facts)
     }
 

@@ -10,14 +10,16 @@ use anyhow::{Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-use super::random_token;
+use super::{random_token, upgrade};
 
 pub const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TABI");
 /// A released one never changes. Each must fail if it is run twice, since two processes may start on it at once.
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("migrations/1-games.sql")),
     M::up(include_str!("migrations/2-coach.sql")),
-    M::up(include_str!("migrations/3-own-games.sql")),
+    // Version 3 differs only by an index, of a table that version 4 replaces.
+    M::up(""),
+    M::up(include_str!("migrations/4-shelves.sql")),
 ];
 /// A writer asks for its turn this often, which is enough to get in between two batches of an import.
 const PAUSE: Duration = Duration::from_millis(2);
@@ -62,6 +64,7 @@ pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut connection = Connection::open_with_flags(path, flags)?;
     connection.busy_handler(Some(wait))?;
+    connection.set_prepared_statement_cache_capacity(64);
     Ok(connection)
 }
 
@@ -117,7 +120,11 @@ fn check(connection: &mut Connection, is_empty: impl Fn() -> Result<bool>) -> Re
 /// Writes only what is missing, and returns the secret.
 fn set_up(connection: &mut Connection) -> Result<String> {
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
+    // A table that is renamed must not take along what refers to it.
+    connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON")?;
     Migrations::from_slice(MIGRATIONS).to_latest(connection)?;
+    upgrade::finish(connection)?;
+    connection.execute_batch("PRAGMA foreign_keys = ON")?;
     // With a write-ahead log, readers and the writer do not wait for each other.
     #[cfg(not(target_family = "wasm"))]
     connection.pragma_update(None, "journal_mode", "WAL")?;

@@ -1,32 +1,49 @@
 //! Adding the games of a file.
 //!
-//! They are read with no lock held, and written in small batches. So saves get in between, and an import that is
-//! cut off leaves whole games, which are duplicates when it is run again.
+//! The caller's thread cuts it into games, other threads play those out, and the caller stores them in batches. No
+//! lock is held in between. So saves get in, and an import that is cut off leaves whole games, which are duplicates
+//! when it is run again.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::mem::take;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
+use std::time::Duration;
 
-use rusqlite::Connection;
 use serde::Serialize;
-use tabiya_core::game::chess::Chess;
-use tabiya_core::game::{Rules, Variant};
-use tabiya_record::{Encoding, FileLines, Flaw, Point, RawGame, Record, each_file_in, pgn_games};
+use tabiya_engine::host::unix_time;
+use tabiya_record::{Encoding, FileLines, Flaw, Point, RawGame, each_file_in, pgn_games};
 
-use super::digest::{Digest, with_record};
-use super::duplicates::{Novelty, novelty};
-use super::entries::{Entry, LARGEST_ENTRY, Stored, store};
+use super::arrival::{Arrival, Arrivals, Chunk, Crew};
+use super::duplicates::{Copies, Novelty};
+use super::entries::{LARGEST_ENTRY, Label, Writer, implied_id};
 use super::reviews::adopt;
-use super::{Error, Library, Result, random_token};
-use crate::review::{Evaluation, take_review};
+use super::shelf::Card;
+use super::{Error, Library, Result, collections};
 
-/// A batch ends at either.
-const BATCH_GAMES: usize = 200;
-const BATCH_BYTES: usize = 256 << 10;
+/// A thread is given games up to either.
+const CHUNK_GAMES: usize = 200;
+const CHUNK_BYTES: usize = 256 << 10;
+/// A batch grows with the import, since each costs a pass through the index and a wait for the disk.
+const BATCH_GAMES: RangeInclusive<usize> = CHUNK_GAMES..=32_768;
+/// Of a batch, and of the games that wait for a thread.
+const MOST_BYTES: usize = 8 << 20;
+/// A slow source's games are stored this often.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const MOST_IDS: usize = 500;
 const MOST_PROBLEMS: usize = 100;
+
+/// How a file is read, and where its games go.
+#[derive(Clone, Copy, Default)]
+pub struct Intake<'a> {
+    pub encoding: Encoding,
+    /// With an empty name, the user's own.
+    pub collection: &'a str,
+    /// Whether a game of a variant that tabiya does not play is passed over, and not an error.
+    pub skips_variants: bool,
+}
 
 /// How far an import has got. A match counts as one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -35,7 +52,7 @@ pub struct Imported {
     /// Of the file as it is, packed or not.
     #[cfg_attr(feature = "ts", ts(type = "number"))]
     pub bytes: u64,
-    /// With those that had been deleted, and are back.
+    /// With those that had been deleted, or were only in another collection.
     pub added: u32,
     /// Those that were there, and now have more tags, comments or variations.
     pub updated: u32,
@@ -50,6 +67,11 @@ pub struct Imported {
     pub warnings: Vec<Problem>,
     /// The games with bytes that are not text in the encoding. A second import in the right one mends them.
     pub garbled: u32,
+    /// Those of variants that tabiya does not play, if they are passed over.
+    pub skipped: u32,
+    /// The date and time of the latest game, as on its card.
+    #[serde(skip)]
+    pub(crate) latest: (u32, u32),
 }
 
 /// What is wrong with one line of a file.
@@ -75,77 +97,20 @@ impl Imported {
         self.added + self.updated + self.duplicates + self.bad
     }
 
+    /// Counts in another file's.
+    pub fn add(&mut self, other: Self) {
+        (self.bytes, self.added, self.updated) =
+            (self.bytes + other.bytes, self.added + other.added, self.updated + other.updated);
+        (self.duplicates, self.bad) = (self.duplicates + other.duplicates, self.bad + other.bad);
+        (self.garbled, self.skipped) = (self.garbled + other.garbled, self.skipped + other.skipped);
+        self.ids.extend(other.ids.into_iter().take(MOST_IDS - self.ids.len()));
+        self.errors.extend(other.errors.into_iter().take(MOST_PROBLEMS - self.errors.len()));
+        self.warnings.extend(other.warnings.into_iter().take(MOST_PROBLEMS - self.warnings.len()));
+    }
+
     fn refuse(&mut self, file: &Path, flaw: Flaw) {
         self.bad += 1;
         Problem::note(&mut self.errors, file, flaw);
-    }
-}
-
-/// An entry that has been read, as far as the file has.
-#[derive(Default)]
-struct Arrival {
-    /// The last so far, if it is a match.
-    point: Option<Point>,
-    pgn: String,
-    digest: Digest,
-    /// The evaluations of a review that was written into it.
-    review: Option<Vec<Evaluation>>,
-}
-
-impl Arrival {
-    /// Returns the game's warnings.
-    fn add(&mut self, raw: RawGame) -> Result<Vec<Flaw>, Flaw> {
-        let line = raw.line;
-        let variant = raw.variant()?.unwrap_or_default();
-        if variant.game() == Variant::Chess {
-            let mut record = raw.resolve_as_tagged::<Chess>(variant)?;
-            self.review = take_review(&mut record).filter(|_| self.digest.parts == 0);
-            return self.add_record(line, record);
-        }
-        with_record!(raw, record => self.add_record(line, record))
-    }
-
-    fn add_record<R: Rules>(&mut self, line: usize, record: Record<R>) -> Result<Vec<Flaw>, Flaw> {
-        let pgn = record.to_string();
-        if self.pgn.len() + pgn.len() > LARGEST_ENTRY {
-            return Err(Flaw { line, cause: "the game is too long: the limit is 16 MiB".into() });
-        }
-        self.digest.add(&record).map_err(|cause| Flaw { line, cause })?;
-        self.pgn += &pgn;
-        Ok(record.warnings)
-    }
-
-    /// A point that cannot be read does not end its match.
-    fn goes_on_with(&self, next: &Result<RawGame, Flaw>) -> bool {
-        let follows = |last, raw: &RawGame| Point::of(&raw.tags).is_some_and(|point| point.follows(last));
-        self.point.is_some_and(|last| next.as_ref().ok().is_none_or(|raw| follows(last, raw)))
-    }
-
-    fn store(self, db: &Connection, imported: &mut Imported) -> Result<()> {
-        let Self { pgn, digest, review, .. } = self;
-        let (id, count) = match novelty(db, &pgn, &digest)? {
-            Novelty::New => {
-                let entry = Entry { id: random_token()?, revision: 0, pgn, state: None };
-                store(db, None, &entry, &digest)?;
-                (entry.id, &mut imported.added)
-            }
-            Novelty::Within(Stored { is_deleted: false, entry, .. }) => (entry.id, &mut imported.duplicates),
-            Novelty::Within(Stored { number, entry, .. }) => {
-                db.execute("UPDATE games SET deleted = FALSE WHERE number = ?", [number])?;
-                (entry.id, &mut imported.added)
-            }
-            Novelty::Beyond(Stored { number, is_deleted, entry }) => {
-                let entry = Entry { pgn, ..entry };
-                store(db, Some(number), &entry, &digest)?;
-                (entry.id, if is_deleted { &mut imported.added } else { &mut imported.updated })
-            }
-        };
-        *count += 1;
-        review.map_or(Ok(()), |evaluations| adopt(db, &id, &digest.lines, &evaluations))?;
-        if imported.ids.len() < MOST_IDS && !imported.ids.contains(&id) {
-            imported.ids.push(id);
-        }
-        Ok(())
     }
 }
 
@@ -155,17 +120,28 @@ impl Library {
     pub fn import(
         &self,
         file: impl Read,
-        encoding: Encoding,
+        intake: Intake<'_>,
         mut progress: impl FnMut(&Imported) -> ControlFlow<()>,
     ) -> Result<Imported> {
-        let (bytes, mut imported, mut flow) = (Cell::new(0), Imported::default(), ControlFlow::Continue(()));
+        let (bytes, mut flow) = (Cell::new(0), ControlFlow::Continue(()));
+        let mut import = Import {
+            library: self,
+            intake,
+            imported: Imported::default(),
+            crew: Crew::start(),
+            chunks: VecDeque::new(),
+            batch: Vec::new(),
+            batch_games: 0,
+            batch_bytes: 0,
+            last_stored: unix_time(),
+        };
         let read = each_file_in(
             Path::new(""),
             &mut Counted { file, bytes: &bytes },
-            encoding,
+            intake.encoding,
             &mut |name, lines| {
                 if flow.is_continue() {
-                    flow = self.import_lines(name, lines, &mut imported, |so_far| {
+                    flow = import.read(name, lines, |so_far| {
                         so_far.bytes = bytes.get();
                         progress(so_far)
                     })?;
@@ -173,47 +149,147 @@ impl Library {
                 Ok::<_, Error>(())
             },
         );
-        self.write(|_| read.map(|()| imported))
+        self.write(|_| read.map(|()| import.imported))
     }
+}
 
-    fn import_lines(
-        &self,
+struct Import<'a> {
+    library: &'a Library,
+    intake: Intake<'a>,
+    imported: Imported,
+    crew: Crew,
+    /// Those that are being played out, in order, each with its bytes.
+    chunks: VecDeque<(Chunk, usize)>,
+    batch: Vec<Arrival>,
+    /// With the bad ones.
+    batch_games: usize,
+    batch_bytes: usize,
+    last_stored: Duration,
+}
+
+impl Import<'_> {
+    fn read(
+        &mut self,
         name: &Path,
         lines: FileLines<'_>,
-        imported: &mut Imported,
         mut progress: impl FnMut(&mut Imported) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
-        let (mut games, mut arrival) = (pgn_games(lines).peekable(), Arrival::default());
-        let (mut batch, mut weight, mut read) = (Vec::new(), 0, 0);
+        let (mut games, mut chunk, mut bytes, mut point) = (pgn_games(lines).peekable(), Vec::new(), 0, None);
         while let Some(raw) = games.next() {
-            if let Ok(raw) = &raw {
-                arrival.point = Point::of(&raw.tags);
-                if let Some(flaw) = raw.garbled() {
-                    imported.garbled += 1;
-                    Problem::note(&mut imported.warnings, name, flaw);
-                }
+            point = raw.as_ref().map_or(point, |raw| Point::of(&raw.tags));
+            bytes += raw.as_ref().map_or(CHUNK_BYTES / CHUNK_GAMES, RawGame::weight);
+            // A point that cannot be read does not end its match.
+            let follows = |last, raw: &RawGame| Point::of(&raw.tags).is_some_and(|point| point.follows(last));
+            let next = games.peek().filter(|_| bytes < 2 * LARGEST_ENTRY);
+            let goes_on = point
+                .zip(next)
+                .is_some_and(|(last, next)| next.as_ref().ok().is_none_or(|raw| follows(last, raw)));
+            if self.intake.skips_variants && raw.as_ref().is_ok_and(|raw| raw.variant().is_err()) {
+                self.imported.skipped += 1;
+            } else {
+                chunk.push((raw, !goes_on));
             }
-            match raw.and_then(|raw| arrival.add(raw)) {
-                Ok(flaws) => {
-                    flaws.into_iter().for_each(|flaw| Problem::note(&mut imported.warnings, name, flaw))
-                }
-                Err(flaw) => imported.refuse(name, flaw),
+            let is_due =
+                games.peek().is_none() || unix_time().saturating_sub(self.last_stored) > LONGEST_WAIT;
+            if goes_on || !(is_due || chunk.len() >= CHUNK_GAMES || bytes >= CHUNK_BYTES) {
+                continue;
             }
-            if !games.peek().is_some_and(|next| arrival.goes_on_with(next)) {
-                weight += arrival.pgn.len();
-                batch.extend(Some(take(&mut arrival)).filter(|arrival| arrival.digest.parts > 0));
-            }
-            read += 1;
-            if read == BATCH_GAMES || weight >= BATCH_BYTES || games.peek().is_none() {
-                self.write_batch(|db| batch.drain(..).try_for_each(|arrival| arrival.store(db, imported)))?;
-                (weight, read) = (0, 0);
-                if progress(imported).is_break() {
+            self.chunks.push_back((self.crew.give(take(&mut chunk)), take(&mut bytes)));
+            let so_far = self.imported.games() as usize;
+            self.collect(name, if is_due { 0 } else { so_far / 8 / CHUNK_GAMES })?;
+            let size = (so_far / 2).clamp(*BATCH_GAMES.start(), *BATCH_GAMES.end());
+            if is_due || self.batch_games >= size || self.batch_bytes >= MOST_BYTES {
+                self.store()?;
+                if progress(&mut self.imported).is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
             }
         }
         Ok(ControlFlow::Continue(()))
     }
+
+    /// Waits for chunks, until no more than so many are left.
+    fn collect(&mut self, name: &Path, most: usize) -> Result<()> {
+        while self.chunks.len() > most
+            || self.chunks.iter().map(|(_, bytes)| bytes).sum::<usize>() > MOST_BYTES
+        {
+            let arrivals = self.chunks.pop_front().and_then(|(chunk, _)| self.crew.finish(&chunk));
+            let Arrivals { entries, errors, warnings, garbled, .. } =
+                arrivals.ok_or(Error::Refused("a thread has failed".into()))?;
+            self.batch_games += entries.len() + errors.len();
+            self.batch_bytes += entries.iter().map(|entry| entry.digest.weight()).sum::<usize>();
+            self.batch.extend(entries);
+            self.imported.garbled += garbled;
+            warnings.into_iter().for_each(|flaw| Problem::note(&mut self.imported.warnings, name, flaw));
+            errors.into_iter().for_each(|flaw| self.imported.refuse(name, flaw));
+        }
+        Ok(())
+    }
+
+    fn store(&mut self) -> Result<()> {
+        if !self.batch.is_empty() {
+            self.library.write_batch(|db| {
+                let collection = collections::ensure(db, self.intake.collection)?;
+                let mut copies = Copies::find(db, self.batch.iter().map(|arrival| &arrival.digest))?;
+                Writer::run(db, |writer| {
+                    self.batch.drain(..).try_for_each(|arrival| {
+                        store(writer, &mut copies, arrival, collection, &mut self.imported)
+                    })
+                })
+            })?;
+        }
+        (self.batch_games, self.batch_bytes, self.last_stored) = (0, 0, unix_time());
+        Ok(())
+    }
+}
+
+fn store(
+    writer: &mut Writer<'_>,
+    copies: &mut Copies,
+    Arrival { digest, review }: Arrival,
+    collection: u64,
+    imported: &mut Imported,
+) -> Result<()> {
+    let joined = |collections: u64| collections & !Card::DELETED | collection;
+    let (wants_id, checksum) = (imported.ids.len() < MOST_IDS, digest.checksum);
+    imported.latest = imported.latest.max((digest.card.date, digest.card.time));
+    let (number, id, count) = match copies.novelty(writer.db, &digest)? {
+        Novelty::New => {
+            let number = writer.next_number();
+            copies.note(&digest, number);
+            writer.put(
+                number,
+                &Label { id: None, revision: 1, collections: collection, state: None },
+                digest,
+            )?;
+            (number, wants_id.then(|| implied_id(number, checksum)), &mut imported.added)
+        }
+        Novelty::Within(old) => {
+            let is_new_there = joined(old.label.collections) != old.label.collections
+                && writer.change_collections(old.number, joined)?;
+            (
+                old.number,
+                Some(old.id()),
+                if is_new_there { &mut imported.added } else { &mut imported.duplicates },
+            )
+        }
+        Novelty::Beyond(old) => {
+            copies.note(&digest, old.number);
+            writer.put(
+                old.number,
+                &Label { collections: joined(old.label.collections), ..old.revised() },
+                digest,
+            )?;
+            (
+                old.number,
+                Some(old.id()),
+                if old.is_deleted() { &mut imported.added } else { &mut imported.updated },
+            )
+        }
+    };
+    *count += 1;
+    imported.ids.extend(id.filter(|id| wants_id && !imported.ids.contains(id)));
+    review.map_or(Ok(()), |(line, evaluations)| adopt(writer.db, number, &line, &evaluations))
 }
 
 struct Counted<'a, R> {

@@ -1,10 +1,18 @@
 //! The user's games, reviews and progress, in one SQLite file. No other part of the crate has SQL.
 //!
-//! `file` opens it, and `migrations/` has its tables. An entry's PGN is the truth: `digest` derives from it all
-//! that `search` looks through, and `entries` stores both. `import` adds whole files, less their `duplicates`.
-//! `reviews` and `puzzles` keep what the coach makes of the games. `export` and `backup` take things out.
+//! `file` opens it, `migrations/` has its tables, and `upgrade` fills them from older ones.
+//!
+//! An entry is its main `line`, which `replay` codes in a byte a move, and its PGN, which for most imported games is
+//! `packed`. `digest` derives its card, `shelf` keeps the cards, and `entries` stores both. `scan` goes through the
+//! cards for a `filter`, with its `names`, `pattern` and `collections`, and `search` makes lists and trees of the hits.
+//!
+//! `import` adds whole files, each `arrival` less its `duplicates`. `export`, `backup` and `salvage` take things out.
+//! `reviews`, `puzzles`, `progress`, `repertoire` and `accounts` keep what the rest of the crate makes.
 
+mod accounts;
+mod arrival;
 mod backup;
+mod collections;
 #[cfg_attr(target_family = "wasm", path = "copies/in_memory.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "copies/on_disk.rs")]
 mod copies;
@@ -15,18 +23,30 @@ mod export;
 mod file;
 mod filter;
 mod import;
+mod line;
+mod names;
+mod packed;
+mod pattern;
+mod progress;
 mod puzzles;
+mod repertoire;
+mod replay;
 mod reviews;
 mod salvage;
+mod scan;
 mod search;
+mod shelf;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
+pub use accounts::{Account, Site};
 pub use backup::Restored;
+pub use collections::{Collection, OWN_NAME};
 #[cfg(not(target_family = "wasm"))]
 pub use copies::Backup;
 use crossbeam::queue::ArrayQueue;
@@ -34,11 +54,13 @@ pub use digest::Heading;
 pub use entries::{Entry, Found, Saved};
 pub use export::Exported;
 pub use filter::{Filter, Position, Side, Verdict};
-pub use import::{Imported, Problem};
-pub use puzzles::{Card, Deck, NewPuzzle, Progress, StoredPuzzle};
+pub use import::{Imported, Intake, Problem};
+pub use names::{OwnNames, Player};
+pub use progress::Progress;
+pub use puzzles::{Card, Deck, NewPuzzle, StoredPuzzle};
 pub use reviews::{Job, Lesson, Stage};
 use rusqlite::{Connection, TransactionBehavior};
-pub use search::{Continuation, Listing, Player, Row};
+pub use search::{Continuation, Listing, Opened, Row};
 use tabiya_files::{FileError, InFile};
 use tabiya_record::Flaw;
 
@@ -96,6 +118,7 @@ struct Shared {
     idle: ArrayQueue<Connection>,
     /// Each writer holds it for reading, so that closing can wait for them all.
     gate: RwLock<()>,
+    cache: Arc<shelf::Cache>,
 }
 
 impl Library {
@@ -110,7 +133,12 @@ impl Library {
         let (connection, secret) = file::open(&path).in_file(&path)?;
         let idle = ArrayQueue::new(IDLE_CONNECTIONS);
         idle.force_push(connection);
-        Ok(Self(Arc::new(Shared { path, secret, idle, gate: RwLock::default() })))
+        Ok(Self(Arc::new(Shared { path, secret, idle, gate: RwLock::default(), cache: Arc::default() })))
+    }
+
+    /// From now on the index is kept in memory as it is read, at 64 bytes a game, up to 256 MiB.
+    pub fn keep_index_in_memory(&self) {
+        self.0.cache.is_on.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     pub fn path(&self) -> &Path {

@@ -1,12 +1,17 @@
-//! Puzzles, from the user's mistakes and from sets, and the progress made with them.
+//! Puzzles, from the user's mistakes and from sets.
 
-use rusqlite::{Connection, OptionalExtension, params, params_from_iter};
+use std::collections::HashSet;
+
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::Deserialize;
-use tabiya_core::game::Rules;
 use tabiya_core::game::chess::Chess;
+use tabiya_core::game::{Color, Rules};
 
 use super::digest::{Heading, key};
-use super::filter::{Filter, Selection};
+use super::entries::number_of;
+use super::filter::Filter;
+use super::progress::{COLUMNS, Progress};
+use super::reviews::reviewed_games;
 use super::search::row;
 use super::{Error, Library, Result};
 
@@ -24,20 +29,14 @@ pub struct NewPuzzle {
 
 pub struct StoredPuzzle {
     pub id: u32,
+    /// That of its progress.
+    pub key: i64,
     pub rating: Option<u16>,
     pub motifs: Vec<String>,
     pub task: String,
     /// The id and the heading of the game that it is from.
     pub game: Option<(String, Heading)>,
     pub ply: Option<u32>,
-}
-
-/// Where a puzzle stands in the schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    pub rung: u8,
-    /// Milliseconds since 1970.
-    pub due: i64,
 }
 
 /// As much of a puzzle as it takes to count it and to choose it.
@@ -77,66 +76,46 @@ impl Library {
     /// Those of a set in its order, or the mistakes whose best move is the most findable first.
     pub fn cards(&self, deck: &Deck) -> Result<Vec<Card>> {
         self.read(|db| {
-            let (source, order, mut selection) = if let Some(name) = &deck.set {
-                let mut selection = Selection::default();
-                selection.require("set_name =", name.clone());
-                ("puzzles", "puzzle", selection)
-            } else {
-                let games = Selection::new(db, &deck.games.clone().unwrap_or_default())?;
-                let is_own = format!("iif(is_whites, {}, {})", games.as_white, games.as_black);
-                let order = "findable DESC, date DESC, time DESC, number DESC, ply";
-                ("reviewed CROSS JOIN puzzles USING (game)", order, games.and(&is_own))
+                        let sql = |condition: &str| {
+                format!(
+                    "SELECT puzzle, key, motifs, ply, is_whites, findable, {COLUMNS} FROM puzzles LEFT JOIN progress USING (key)
+                     WHERE {condition} AND (?2 IS NULL OR ply = ?2) AND (?3 IS NULL OR rating >= ?3) AND (?4 IS NULL OR rating <= ?4)
+                     ORDER BY ply, puzzle"
+                )
             };
-            if let Some(mistakes) = deck.mistakes.as_ref().filter(|_| deck.set.is_none()) {
-                let list = selection.bind(serde_json::to_string(mistakes)?);
-                selection = selection
-                    .and(&format!("(id, ply) IN (SELECT value ->> 0, value ->> 1 FROM json_each({list}))"));
-            }
-            let [least, most] = [deck.min_rating, deck.max_rating].map(|rating| rating.map(u32::from));
-            for (comparison, value) in [("ply =", deck.ply), ("rating >=", least), ("rating <=", most)] {
-                value.inspect(|&value| selection.require(comparison, value));
-            }
-            let mut query = db.prepare(&format!(
-                "SELECT puzzle, key, motifs, rung, due FROM {source} LEFT JOIN progress USING (key)
-                 WHERE {} ORDER BY {order}",
-                selection.condition()
-            ))?;
             let card = |row: &rusqlite::Row<'_>| {
-                let (id, key, motifs, rung, due) = row.try_into()?;
-                Ok(Card {
-                    id,
-                    key,
-                    motifs,
-                    progress: Option::zip(rung, due).map(|(rung, due)| Progress { rung, due }),
-                })
+                Ok(Card { id: row.get(0)?, key: row.get(1)?, motifs: row.get(2)?, progress: Progress::read(row)? })
             };
-            Ok(query.query_map(params_from_iter(&selection.values), card)?.collect::<Result<_, _>>()?)
+            let Deck { ply, min_rating, max_rating, .. } = deck;
+            if let Some(name) = &deck.set {
+                let mut query = db.prepare(&sql("set_name = ?1"))?;
+                return Ok(query.query_map(params![name, ply, min_rating, max_rating], card)?.collect::<Result<_, _>>()?);
+            }
+            let numbered = |(id, ply): &(String, u32)| Ok((number_of(db, id)?, *ply));
+            let chosen = deck.mistakes.as_ref().map(|all| all.iter().map(numbered).collect::<Result<HashSet<_>>>()).transpose()?;
+            let (mut query, mut found) = (db.prepare(&sql("game = ?1"))?, Vec::new());
+            for game in reviewed_games(db, &deck.games.clone().unwrap_or_default())?.0.iter().rev() {
+                let mut rows = query.query(params![game.number, ply, min_rating, max_rating])?;
+                while let Some(row) = rows.next()? {
+                    let (place, side) = ((Some(game.number), row.get(3)?), Color::from_white(row.get(4)?));
+                    if game.sides[side] && chosen.as_ref().is_none_or(|chosen| chosen.contains(&place)) {
+                        found.push((row.get::<_, Option<f64>>(5)?.unwrap_or(-1.0), card(row)?));
+                    }
+                }
+            }
+            found.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+            Ok(found.into_iter().map(|(_, card)| card).collect())
         })
     }
 
     pub fn puzzle(&self, id: u32) -> Result<StoredPuzzle> {
         self.read(|db| {
-            let sql = "SELECT rating, motifs, task, game, ply FROM puzzles WHERE puzzle = ?";
-            let (rating, motifs, task, game, ply): (_, String, _, Option<i64>, _) =
+            let sql = "SELECT key, rating, motifs, task, game, ply FROM puzzles WHERE puzzle = ?";
+            let (key, rating, motifs, task, game, ply): (_, _, String, _, Option<i64>, _) =
                 db.query_row(sql, [id], |row| row.try_into()).optional()?.ok_or_else(gone)?;
             let game = game.map(|number| row(db, number)).transpose()?.map(|row| (row.id, row.heading));
             let motifs = motifs.split_terminator(',').map(String::from).collect();
-            Ok(StoredPuzzle { id, rating, motifs, task, game, ply })
-        })
-    }
-
-    pub fn update_progress(
-        &self,
-        id: u32,
-        next: impl FnOnce(Option<Progress>) -> Progress,
-    ) -> Result<Progress> {
-        self.write(|db| {
-            let sql = "SELECT key, rung, due FROM puzzles LEFT JOIN progress USING (key) WHERE puzzle = ?";
-            let (key, rung, due): (i64, _, _) =
-                db.query_row(sql, [id], |row| row.try_into()).optional()?.ok_or_else(gone)?;
-            let progress = next(Option::zip(rung, due).map(|(rung, due)| Progress { rung, due }));
-            db.execute("REPLACE INTO progress VALUES (?, ?, ?)", params![key, progress.rung, progress.due])?;
-            Ok(progress)
+            Ok(StoredPuzzle { id, key, rating, motifs, task, game, ply })
         })
     }
 

@@ -3,32 +3,35 @@
 //! A review is kept as the engine's evaluations, from which it is made anew whenever it is shown. So better reasons
 //! need no new search. What is needed of many reviews at once is kept beside them, as a [`Lesson`].
 
-use rusqlite::{Connection, OptionalExtension, params, params_from_iter};
+use std::collections::HashSet;
+
+use rusqlite::{Connection, OptionalExtension, params};
 use tabiya_core::game::chess::Chess;
 use tabiya_core::game::{ByColor, History, Variant};
 use tabiya_record::Record;
 
 use super::digest::{checksum, games, line_of};
-use super::entries::Stored;
-use super::filter::{Filter, Selection};
+use super::entries::{Stored, number_of};
+use super::filter::Filter;
 use super::puzzles::{NewPuzzle, replace_mistakes};
-use super::search::newest_first;
+use super::scan::{Hit, Selected, Selection};
 use super::{Error, Library, Result};
 use crate::review::{Evaluation, Review, annotated};
 
-const REVIEWABLE: &str = "variant IN ('chess', 'chess960') AND moves > 0";
-const UNREVIEWED: &str = "NOT EXISTS (SELECT 1 FROM lessons WHERE game = number AND reviewed_line = line)";
 /// Of a main line that has none.
 pub(super) const ADD_EVALUATIONS: &str = "INSERT INTO opinions SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM opinions WHERE checksum = ?1 AND line = ?2)";
 /// A game that was under way so often when the process ended is passed over, in case it is the cause.
 const MOST_ATTEMPTS: u32 = 5;
+/// At a time. They take more than a week.
+const MOST_QUEUED: usize = 100_000;
 
 /// A game that was taken from the queue.
 pub struct Job {
     pub id: String,
     pgn: String,
     number: i64,
-    line: u32,
+    line: Vec<u8>,
+    checksum: u32,
 }
 
 /// What the coach keeps of a review. Unlike the evaluations, it can always be made again.
@@ -64,11 +67,11 @@ impl Library {
     /// The review of this very entry, as its main line is now.
     pub fn stage(&self, id: &str) -> Result<Stage> {
         self.read(|db| {
-            let Some(Stored { number, entry, .. }) = Stored::with_id(db, id)? else {
+            let Some(stored @ Stored { number, .. }) = Stored::with_id(db, id)? else {
                 return Ok(Stage::Unreviewed);
             };
             if db.prepare_cached("SELECT 1 FROM reviewed WHERE game = ?")?.exists([number])?
-                && let Some(review) = review_of(db, &chess_record(&entry.pgn)?)?
+                && let Some(review) = review_of(db, &chess_record(&stored.pgn().unwrap_or_default())?)?
             {
                 return Ok(Stage::Reviewed(Box::new(review)));
             }
@@ -89,23 +92,15 @@ impl Library {
 
     pub fn summaries(&self, filter: &Filter) -> Result<Summaries> {
         self.read(|db| {
-            let selection = Selection::new(db, filter)?;
-            let (condition, values) = (selection.condition(), || params_from_iter(&selection.values));
-            let sql = format!("SELECT count(*) FROM games WHERE {condition} AND {REVIEWABLE}");
-            let games = db.query_row(&sql, values(), |row| row.get(0))?;
-            let mut query = db.prepare(&format!(
-                "SELECT id, iif({}, white_summary, NULL), iif({}, black_summary, NULL)
-                 FROM reviewed WHERE {condition} ORDER BY date, time, number",
-                selection.as_white, selection.as_black
-            ))?;
-            let (mut rows, mut found) =
-                (query.query(values())?, Summaries { games, reviewed: 0, sides: Vec::new() });
-            while let Some(row) = rows.next()? {
-                let (id, white, black): (String, Option<String>, Option<String>) = row.try_into()?;
+                        let (reviewed, games) = reviewed_games(db, filter)?;
+            let mut found = Summaries { games, reviewed: reviewed.len() as u32, sides: Vec::new() };
+            let mut query = db.prepare("SELECT iif(?2, white_summary, NULL), iif(?3, black_summary, NULL) FROM lessons WHERE game = ?1")?;
+            for Selected { number, sides, .. } in reviewed {
+                let id = Stored::at(db, number)?.id();
+                let (white, black): (Option<String>, _) = query.query_row(params![number, sides.white, sides.black], |row| row.try_into())?;
                 found.sides.extend([white, black].into_iter().flatten().map(|summary| (id.clone(), summary)));
-                found.reviewed += 1;
             }
-            Ok(found)
+Ok(found)
         })
     }
 
@@ -131,7 +126,7 @@ impl Library {
     /// Queues the games whose lessons are of another version, or of other tags or clocks. They need no search.
     pub fn queue_outdated(&self, version: &str) -> Result<()> {
         let sql =
-            "SELECT game FROM reviewed WHERE NOT deleted AND (version <> ? OR reviewed_checksum <> checksum)
+            "SELECT game FROM reviewed WHERE collections > 0 AND (version <> ? OR reviewed_checksum <> checksum)
                    AND game NOT IN (SELECT game FROM queue WHERE NOT done OR attempts > 0)";
         let games = self.read(|db| {
             Ok(db.prepare(sql)?.query_map([version], |row| row.get(0))?.collect::<Result<Vec<_>, _>>()?)
@@ -140,7 +135,12 @@ impl Library {
     }
 
     fn unreviewed(&self, filter: &Filter) -> Result<Vec<i64>> {
-        self.read(|db| newest_first(db, &Selection::new(db, filter)?.and(REVIEWABLE).and(UNREVIEWED)))
+        self.read(|db| {
+            let reviewed = reviewed_numbers(db)?;
+            let is_wanted = |hit: &Hit<'_>| is_reviewable(hit) && !reviewed.contains(&hit.number);
+            let (games, _) = Selection::new(db, filter)?.newest(db, MOST_QUEUED, is_wanted)?;
+            Ok(games.iter().map(|game| game.number).collect())
+        })
     }
 
     fn enqueue(&self, games: &[i64], is_urgent: bool) -> Result<()> {
@@ -172,12 +172,13 @@ impl Library {
 
     /// The first game in the queue but for those that are `busy`. It stays there until it is finished.
     pub fn next_job(&self, busy: &[&str]) -> Result<Option<Job>> {
-        let sql = "SELECT id, pgn, number, line, attempts
-                   FROM queue CROSS JOIN games ON number = queue.game CROSS JOIN texts ON texts.game = number
-                   WHERE done = FALSE AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY place LIMIT 1";
-        let busy = serde_json::json!(busy).to_string();
+        let sql = "SELECT game, attempts FROM queue
+                   WHERE done = FALSE AND game NOT IN (SELECT value FROM json_each(?)) ORDER BY place LIMIT 1";
         self.write(|db| {
-            while let Some((id, pgn, number, line, attempts)) =
+            let busy =
+                busy.iter().filter_map(|id| number_of(db, id).transpose()).collect::<Result<Vec<_>>>()?;
+            let busy = serde_json::to_string(&busy)?;
+            while let Some((number, attempts)) =
                 db.query_row(sql, [&busy], |row| row.try_into()).optional()?
             {
                 let is_given_up = MOST_ATTEMPTS <= attempts;
@@ -186,7 +187,9 @@ impl Library {
                     params![is_given_up, number],
                 )?;
                 if !is_given_up {
-                    return Ok(Some(Job { id, pgn, number, line }));
+                    let stored = Stored::at(db, number)?;
+                    let (id, pgn) = (stored.id(), stored.pgn().unwrap_or_default());
+                    return Ok(Some(Job { id, pgn, number, line: stored.line, checksum: stored.checksum }));
                 }
             }
             Ok(None)
@@ -206,7 +209,7 @@ impl Library {
         self.write(|db| {
             db.execute("DELETE FROM opinions WHERE checksum = ? AND line = ?", params![checksum(&line), line])?;
             db.execute("INSERT INTO opinions VALUES (?, ?, ?)", params![checksum(&line), line, text])?;
-            let row = params![job.number, job.line, checksum(&job.pgn), version, white, black];
+            let row = params![job.number, job.line, job.checksum, version, white, black];
             db.execute("REPLACE INTO lessons VALUES (?, ?, ?, ?, ?, ?)", row)?;
             replace_mistakes(db, job.number, mistakes)?;
             let sql = "UPDATE queue SET attempts = 0, done = EXISTS (SELECT 1 FROM reviewed WHERE game = ?1) WHERE game = ?1";
@@ -223,16 +226,42 @@ impl Library {
 }
 
 /// Keeps a review that came with a game, unless there is one. Its lesson is left as outdated, and so will be made.
-pub(super) fn adopt(db: &Connection, id: &str, line: &str, evaluations: &[Evaluation]) -> Result<()> {
+pub(super) fn adopt(db: &Connection, number: i64, line: &str, evaluations: &[Evaluation]) -> Result<()> {
     db.prepare_cached(ADD_EVALUATIONS)?.execute(params![
         checksum(line),
         line,
         serde_json::to_string(evaluations)?
     ])?;
-    let sql = format!(
-        "REPLACE INTO lessons SELECT number, line, checksum, '', NULL, NULL FROM games WHERE id = ? AND {UNREVIEWED}"
-    );
-    Ok(db.prepare_cached(&sql)?.execute([id]).map(drop)?)
+    let sql = "REPLACE INTO lessons SELECT number, line, checksum, '', NULL, NULL FROM games
+               WHERE number = ?1 AND NOT EXISTS (SELECT 1 FROM reviewed WHERE game = ?1)";
+    Ok(db.prepare_cached(sql)?.execute([number]).map(drop)?)
+}
+
+/// The reviewed games that a filter lets through, the earliest first, and how many could be reviewed.
+pub(super) fn reviewed_games(db: &Connection, filter: &Filter) -> Result<(Vec<Selected>, u32)> {
+    let (selection, reviewed) = (Selection::new(db, filter)?, reviewed_numbers(db)?);
+    let (mut found, mut reviewable) = (Vec::new(), 0);
+    selection.scan(db, &selection.shelves(db)?, |hit| {
+        reviewable += u32::from(is_reviewable(&hit));
+        found.extend(reviewed.contains(&hit.number).then_some(Selected {
+            number: hit.number,
+            card: *hit.card,
+            sides: hit.sides,
+        }));
+    })?;
+    found.sort_by_key(Selected::order);
+    Ok((found, reviewable))
+}
+
+fn reviewed_numbers(db: &Connection) -> Result<HashSet<i64>> {
+    Ok(db
+        .prepare_cached("SELECT game FROM reviewed")?
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
+}
+
+fn is_reviewable(Hit { card, .. }: &Hit<'_>) -> bool {
+    card.variant <= Variant::Chess960 as u8 && card.has_moves == 1
 }
 
 /// An entry's PGN with its review written in, if it has one.

@@ -2,16 +2,21 @@
 
 use std::cmp::Reverse;
 
-use rusqlite::{Connection, params_from_iter};
+use rusqlite::Connection;
 use serde::Serialize;
-use tabiya_core::game::{Rules, with_rules};
+use tabiya_core::game::chess::Move;
+use tabiya_core::game::{ByColor, Color, Rules, Variant, with_rules};
 
-use super::digest::{Heading, key};
-use super::filter::{Filter, Position, Selection};
+use super::digest::{Heading, Parts};
+use super::entries::Stored;
+use super::filter::{Filter, Position};
+use super::line::{UNFINISHED, moves, usual_codes};
+use super::replay::Step;
+use super::scan::{Hit, Onward, Selection};
+use super::shelf::Card;
 use super::{Error, Library, Result};
 
 const MOST_ROWS: u32 = 1000;
-const MOST_PLAYERS: u32 = 100;
 
 /// One page of a list.
 #[derive(Clone, Debug, Serialize)]
@@ -31,8 +36,9 @@ pub struct Row {
 }
 
 /// A move that was played in a position, and how those games ended. Unfinished ones count only in `games`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Continuation {
     pub uci: String,
     pub san: String,
@@ -40,13 +46,32 @@ pub struct Continuation {
     pub white: u32,
     pub draws: u32,
     pub black: u32,
+    /// The mover's share of the points, from 0 to 1.
+    pub score: Option<f64>,
+    /// The mean of the games' ratings.
+    pub rating: Option<u32>,
+    pub last_year: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "KnownPlayer"))]
-pub struct Player {
-    pub name: String,
-    pub games: u32,
+/// The start of a game of chess from the usual position.
+pub struct Opened {
+    /// It tells the games of one library apart.
+    pub number: i64,
+    pub moves: Vec<Move>,
+    /// Those that the filter's player had.
+    pub sides: ByColor<bool>,
+    pub ratings: ByColor<Option<u16>>,
+    pub half_points: ByColor<Option<u8>>,
+}
+
+/// The games in which one move was played.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// By White's half points, and then the unfinished.
+    results: [u32; 4],
+    rated: u64,
+    ratings: u64,
+    last_date: u32,
 }
 
 type SavedState = (String, String, [Option<u16>; 2]);
@@ -55,110 +80,127 @@ impl Library {
     /// The latest played come first, and games without a date last. A page has at most 1,000 rows.
     pub fn list(&self, filter: &Filter, offset: u32, limit: u32) -> Result<Listing> {
         self.read(|db| {
-            let numbers = newest_first(db, &Selection::new(db, filter)?)?;
-            let page = numbers.iter().skip(offset as usize).take(limit.min(MOST_ROWS) as usize);
-            let rows = page.map(|&number| row(db, number)).collect::<Result<_>>()?;
-            Ok(Listing { total: numbers.len() as u32, rows })
+            let end = offset.saturating_add(limit.min(MOST_ROWS)) as usize;
+            let (newest, total) = self.select(db, filter)?.newest(db, end, |_| true)?;
+            let rows = newest.iter().skip(offset as usize).map(|one| row(db, one.number));
+            Ok(Listing { total, rows: rows.collect::<Result<_>>()? })
         })
     }
 
     /// The moves that were played in the filter's position, the commonest first. Each point of a match counts.
     pub fn explore(&self, filter: &Filter) -> Result<Vec<Continuation>> {
         let position = filter.position.as_ref().ok_or(Error::Refused("no position is given".into()))?;
-        let rest = Filter { position: None, ..filter.clone() };
+        let tallies = self.read(|db| tallies(db, &self.select(db, filter)?))?;
+        with_rules!(position.variant, R => continuations::<R>(position, tallies))
+    }
+
+    /// The first `plies` of the `most` latest games, the latest first.
+    pub fn openings(&self, filter: &Filter, most: usize, plies: usize) -> Result<Vec<Opened>> {
         self.read(|db| {
-            let selection = Selection::new(db, &rest)?;
-            with_rules!(position.variant, R => explore::<R>(db, position, selection))
+            let is_usual = |Hit { card, .. }: &Hit<'_>| {
+                card.head().is_some() && card.variant == Variant::Chess as u8 && card.has_moves == 1
+            };
+            let (newest, _) = self.select(db, filter)?.newest(db, most, is_usual)?;
+            let mut query = db.prepare_cached("SELECT line FROM games WHERE number = ?")?;
+            let opened = newest.iter().map(|one| {
+                let line: Vec<u8> = query.query_row([one.number], |row| row.get(0))?;
+                let Card { ratings, half_points, .. } = one.card;
+                Ok(Opened {
+                    number: one.number,
+                    moves: moves(usual_codes(&line).unwrap_or_default())
+                        .take(plies)
+                        .map_while(|mv| mv)
+                        .collect(),
+                    sides: one.sides,
+                    ratings: ByColor::new_with(|side| {
+                        Some(ratings[side.fold_wb(0, 1)]).filter(|&rating| rating > 0)
+                    }),
+                    half_points: ByColor::new_with(|side| {
+                        (half_points < UNFINISHED).then(|| side.fold_wb(half_points, 2 - half_points))
+                    }),
+                })
+            });
+            opened.collect()
         })
+    }
+
+    pub fn row_of(&self, game: &Opened) -> Result<Row> {
+        self.read(|db| row(db, game.number))
     }
 
     /// The states that the board has saved, the oldest first, each with its game's id, White's rating and Black's.
     pub fn states(&self) -> Result<Vec<SavedState>> {
-        let sql = "SELECT id, state, white_elo, black_elo FROM texts INDEXED BY texts_with_state CROSS JOIN games ON number = game
-            WHERE state IS NOT NULL AND NOT deleted ORDER BY game";
+        let sql = "SELECT number FROM games INDEXED BY games_with_state WHERE state IS NOT NULL AND collections > 0";
         self.read(|db| {
-            Ok(db
-                .prepare(sql)?
-                .query_map([], |row| Ok((row.get(0)?, row.get(1)?, [row.get(2)?, row.get(3)?])))?
-                .collect::<Result<_, _>>()?)
+            let mut query = db.prepare(sql)?;
+            let state = |number: rusqlite::Result<i64>| {
+                let stored = Stored::at(db, number?)?;
+                let first =
+                    stored.pgn().and_then(|pgn| super::digest::games(&pgn).next()?.ok()).unwrap_or_default();
+                let ratings = Color::ALL.map(|side| first.tags.rating(side).map(|rating| rating as u16));
+                Ok((stored.id(), stored.label.state.unwrap_or_default(), ratings))
+            };
+            query.query_map([], |row| row.get(0))?.map(state).collect()
         })
     }
-
-    /// The hundred with the most games.
-    pub fn players(&self) -> Result<Vec<Player>> {
-        let sql = "SELECT max(name), count(*) FROM (
-                       SELECT white_key AS key, white AS name FROM games WHERE NOT deleted
-                       UNION ALL SELECT black_key, black FROM games WHERE NOT deleted AND black_key <> white_key
-                   ) WHERE name IS NOT NULL GROUP BY key ORDER BY 2 DESC, key LIMIT ?";
-        let player = |row: &rusqlite::Row<'_>| Ok(Player { name: row.get(0)?, games: row.get(1)? });
-        self.read(|db| Ok(db.prepare(sql)?.query_map([MOST_PLAYERS], player)?.collect::<Result<_, _>>()?))
-    }
 }
 
-pub(super) fn newest_first(db: &Connection, selection: &Selection) -> Result<Vec<i64>> {
-    let condition = selection.condition();
-    let sql =
-        format!("SELECT number FROM games WHERE {condition} ORDER BY date DESC, time DESC, number DESC");
-    let mut query = db.prepare(&sql)?;
-    Ok(query.query_map(params_from_iter(&selection.values), |row| row.get(0))?.collect::<Result<_, _>>()?)
-}
-
+/// A damaged game has an empty heading.
 pub(super) fn row(db: &Connection, number: i64) -> Result<Row> {
-    let read = |row: &rusqlite::Row<'_>| {
-        let heading = Heading {
-            white: row.get("white")?,
-            black: row.get("black")?,
-            white_elo: row.get("white_elo")?,
-            black_elo: row.get("black_elo")?,
-            event: row.get("event")?,
-            date: row.get("date")?,
-            time: row.get("time")?,
-            time_control: row.get("time_control")?,
-            variant: row.get::<_, String>("variant")?.parse().unwrap_or_default(),
-            eco: row.get("eco")?,
-            opening: row.get("opening")?,
-            moves: row.get("moves")?,
-            result: row.get("result")?,
-            score: row.get("score")?,
-        };
-        Ok(Row { id: row.get("id")?, heading })
-    };
-    Ok(db.prepare_cached("SELECT * FROM games WHERE number = ?")?.query_row([number], read)?)
+    let stored = Stored::at(db, number)?;
+    let heading = stored.pgn().and_then(|pgn| Parts::of(&pgn).ok()).unwrap_or_default().heading;
+    Ok(Row { id: stored.id(), heading })
 }
 
-fn explore<R: Rules>(
-    db: &Connection,
-    sought: &Position,
-    mut selection: Selection,
-) -> Result<Vec<Continuation>> {
-    let position = sought.parse::<R>()?;
-    selection.require("key =", key(&position));
-    let mut query = db.prepare(&format!(
-        "SELECT move, half_points, count(*)
-         FROM shelves CROSS JOIN positions USING (shelf) CROSS JOIN games ON number = game
-         WHERE move IS NOT NULL AND {} GROUP BY move, half_points",
-        selection.condition()
-    ))?;
-    let (mut rows, mut found) =
-        (query.query(params_from_iter(&selection.values))?, Vec::<Continuation>::new());
-    while let Some(row) = rows.next()? {
-        let (played, half_points, games): (String, Option<u8>, u32) = row.try_into()?;
-        // Chess and Chess960 write one castling move in two ways.
-        let Some(mv) = position.parse_move(&played) else { continue };
-        let uci = position.move_text(mv);
-        let place = found.iter().position(|known| known.uci == uci).unwrap_or_else(|| {
-            found.push(Continuation { uci, san: position.san(mv), ..Continuation::default() });
-            found.len() - 1
-        });
-        let continuation = &mut found[place];
-        continuation.games += games;
-        match half_points {
-            Some(0) => continuation.black += games,
-            Some(1) => continuation.draws += games,
-            Some(_) => continuation.white += games,
-            None => {}
+/// By their moves, as UCI writes them.
+fn tallies(db: &Connection, selection: &Selection) -> Result<Vec<(String, Tally)>> {
+    let (mut found, mut places) = (Vec::<(String, Tally)>::new(), vec![u16::MAX; Step::COUNT]);
+    selection.scan(db, &selection.shelves(db)?, |Hit { card, onward, .. }| {
+        for (half_points, mv) in onward {
+            let mut place_of = |text: String| {
+                found.iter().position(|(known, _)| *known == text).unwrap_or_else(|| {
+                    found.push((text, Tally::default()));
+                    found.len() - 1
+                })
+            };
+            let place = match mv {
+                Onward::Text(text) => place_of(text.clone()),
+                Onward::Step(step) => {
+                    if places[step.number()] == u16::MAX {
+                        places[step.number()] =
+                            place_of(step.uci().map(|uci| uci.to_string()).unwrap_or_default()) as u16;
+                    }
+                    places[step.number()].into()
+                }
+            };
+            let (tally, rating) = (&mut found[place].1, card.rating());
+            tally.results[usize::from(*half_points) % 4] += 1;
+            (tally.rated, tally.ratings) =
+                (tally.rated + u64::from(rating.is_some()), tally.ratings + rating.map_or(0, u64::from));
+            tally.last_date = tally.last_date.max(card.date);
         }
-    }
-    found.sort_by_key(|continuation| Reverse(continuation.games));
+    })?;
+    Ok(found)
+}
+
+fn continuations<R: Rules>(sought: &Position, tallies: Vec<(String, Tally)>) -> Result<Vec<Continuation>> {
+    let position = sought.parse::<R>()?;
+    let continuation = |(text, Tally { results, rated, ratings, last_date }): (String, Tally)| {
+        let (mv, [black, draws, white, _]) = (position.parse_move(&text)?, results);
+        let (finished, wins) = (black + draws + white, position.turn().fold_wb(white, black));
+        Some(Continuation {
+            uci: position.move_text(mv),
+            san: position.san(mv),
+            games: results.iter().sum(),
+            white,
+            draws,
+            black,
+            score: (finished > 0).then(|| (f64::from(wins) + f64::from(draws) / 2.0) / f64::from(finished)),
+            rating: (ratings + rated / 2).checked_div(rated).map(|mean| mean as u32),
+            last_year: (last_date > 0).then_some(last_date / 10_000),
+        })
+    };
+    let mut found: Vec<_> = tallies.into_iter().filter_map(continuation).collect();
+    found.sort_by_key(|continuation| (Reverse(continuation.games), continuation.uci.clone()));
     Ok(found)
 }

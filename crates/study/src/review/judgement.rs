@@ -87,6 +87,18 @@ pub struct Judged {
 impl Judged {
     /// Judges a legal move, by the evaluations of the positions before and after it.
     pub fn new(position: &Chess, mv: Move, before: &Evaluation, after: &Evaluation) -> Self {
+        // The list of openings names traps and jokes too, such as the Fool's Mate.
+        Self::excusing(Some(Judgement::Mistake), position, mv, before, after)
+    }
+
+    /// The same, but a move in the list of openings is forgiven no worse a judgement than `excused`.
+    pub fn excusing(
+        excused: Option<Judgement>,
+        position: &Chess,
+        mv: Move,
+        before: &Evaluation,
+        after: &Evaluation,
+    ) -> Self {
         let (next, mut judged) = (position.after(mv), Self::unjudged(position, before, after));
         (judged.played, judged.refutation) = (Some(mv), next.read_line(&after.line));
         if judged.best_line.first().is_some_and(|&best| best != mv) {
@@ -95,8 +107,7 @@ impl Judged {
                 || misses_short_mate(position, mv, before, after).then_some(Judgement::Inaccuracy);
             judged.judgement = Judgement::of(judged.loss).or_else(missed_mate);
         }
-        // The list of openings names traps and jokes too, such as the Fool's Mate.
-        judged.is_book = judged.judgement < Some(Judgement::Blunder) && Opening::is_book(&next);
+        judged.is_book = judged.judgement <= excused && Opening::is_book(&next);
         if judged.is_book {
             judged.judgement = None;
         } else if judged.judgement.is_some() {

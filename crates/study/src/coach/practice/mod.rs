@@ -1,10 +1,9 @@
 //! Puzzles: choosing the next, answering a try, and keeping the score.
 //!
-//! A `task` comes from a mistake in a review, or from one of the `sets`. `judge` rules on a try, and `schedule` says
-//! when the puzzle returns. The answer leaves the server only once it is found or asked for.
+//! A `task` comes from a mistake in a review, or from one of the `sets`. `judge` rules on a try.
+//! The answer leaves the server only once it is found or asked for.
 
 mod judge;
-mod schedule;
 mod sets;
 mod task;
 #[cfg(test)]
@@ -22,6 +21,7 @@ use tabiya_engine::{Engine, Limits};
 use task::Task;
 pub use task::mistakes;
 
+use super::schedule;
 use crate::library::{Card, Deck, Error, Library, Progress, Result, StoredPuzzle};
 use crate::review::Claim;
 
@@ -184,7 +184,7 @@ impl Tally {
         self.total += 1;
         *match card.progress {
             None => &mut self.new,
-            Some(Progress { rung: 0, .. }) => &mut self.failed,
+            Some(Progress { is_failed: true, .. }) => &mut self.failed,
             Some(_) => &mut self.solved,
         } += 1;
         self.due += u32::from(card.progress.is_some_and(|progress| progress.due <= now));
@@ -240,8 +240,8 @@ impl Trainer {
                 }
             };
         let succeed = || {
-            let next = |before| schedule::after_success(before, (self.clock)());
-            let progress = self.library.update_progress(puzzle.id, next)?;
+            let next = |before| schedule::after_answer(before, true, (self.clock)());
+            let progress = self.library.update_progress(puzzle.key, next)?;
             debrief(puzzle, &task, if task.solution.is_empty() { moves } else { &task.solution }, progress)
         };
         let debrief = (verdict == TryVerdict::Solved).then(succeed).transpose()?;
@@ -298,7 +298,8 @@ impl Trainer {
     }
 
     fn fail(&self, puzzle: &StoredPuzzle) -> Result<Progress> {
-        self.library.update_progress(puzzle.id, |_| schedule::after_failure((self.clock)()))
+        self.library
+            .update_progress(puzzle.key, |before| schedule::after_answer(before, false, (self.clock)()))
     }
 
     fn with_judge<T>(

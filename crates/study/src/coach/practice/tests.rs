@@ -4,8 +4,8 @@ use tabiya_record::read_moves;
 use tempfile::TempDir;
 
 use super::TryVerdict::{Right, Solved, Wrong};
-use super::schedule::{DAY, MINUTE};
 use super::*;
+use crate::coach::schedule::{DAY, MINUTE};
 
 const HEADER: &str = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl";
 /// After ...h6, Nc7+ wins the rook.
@@ -48,7 +48,7 @@ fn a_combination_is_hidden_and_played_out_to_its_point() {
     assert!(first.verdict == Right && first.line == ["e8d7"] && first.debrief.is_none());
     let last = attempt(&trainer, 1, "Nc7+ Kd7 Nxa8");
     let expected =
-        json!({ "solution": "2. Nc7+ Kd7 3. Nxa8", "motifs": ["fork"], "remark": null, "due": 3 * DAY });
+        json!({ "solution": "2. Nc7+ Kd7 3. Nxa8", "motifs": ["fork"], "remark": null, "due": 2 * DAY });
     assert_eq!((last.verdict, json!(last.debrief)), (Solved, expected));
 }
 

@@ -14,9 +14,9 @@ use std::thread;
 
 use serde::Serialize;
 use tabiya_core::game::ByColor;
-use tabiya_core::human::Mind;
 use tabiya_engine::{Engine, Limits};
 
+use super::mind;
 use super::practice::mistakes;
 use super::weakness::{GameSummary, Weaknesses};
 use crate::library::{Error, Filter, Job, Lesson, Library, Result, Stage};
@@ -147,7 +147,7 @@ impl Reviewer {
 
     /// A game whose tags or clocks have changed counts as it was, until the queue gets to it.
     pub fn assess(&self, filter: &Filter) -> Result<Assessment> {
-        if filter.player.as_deref().is_none_or(|name| name.trim().is_empty()) {
+        if filter.mine != Some(true) && filter.player.as_deref().is_none_or(|name| name.trim().is_empty()) {
             return Err(Error::Refused("weaknesses are those of one player: give a name".into()));
         }
         self.catch_up()?;
@@ -237,11 +237,6 @@ impl Work {
     fn share(&self) -> f64 {
         (self.searched.load(Relaxed) as f64 / (self.positions.load(Relaxed) + 1) as f64).min(0.99)
     }
-}
-
-fn mind() -> Result<Mind> {
-    Mind::built_in()
-        .map_err(|cause| Error::Refused(format!("cannot load the model of people's moves: {cause}")))
 }
 
 /// Half the cores, which leaves the others to a game or an analysis.

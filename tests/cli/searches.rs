@@ -143,10 +143,14 @@ fn clocks_comments_and_tags_come_back_as_they_went_in() {
         "[%clk 0:61:00]",
     ];
     let moves = ["Nf3", "Nf6", "Ng1", "Ng8"].into_iter().cycle().zip(comments);
-    let moves: String = moves.map(|(mv, comment)| format!("{mv} {{{comment}}} ")).collect();
+    let moves: String = moves
+        .map(|(mv, comment)| {
+            format!("{mv}{} {{{comment}}} ", if comment.contains("eval") { "?!" } else { "" })
+        })
+        .collect();
     let head = "[Event \"Rated \\\"x\\\"\"] [Site \"https://lichess.org/abc\"] [Odd \"-1:+?\"] [Empty \"\"] [Result \"1-0\"]";
     let folder = Folder::new();
-    // A mark takes a game off the quick way, and a variation keeps it as text.
+    // A glyph by its number takes a game off the quick way, and a variation keeps it as text.
     let exports = ["1-0", "$1 1-0", "(6... a6) 1-0"].map(|end| {
         folder.write("in.pgn", format!("{head}\n\n{{Before}} 1. {moves}{end}\n"));
         folder.succeed(&format!("library import in.pgn --library {}", end.len()));

@@ -6,8 +6,13 @@ pub fn sortable_date(date: &str) -> Option<String> {
     let fields = || date.split(['.', '-', '/', ',', ' ']).filter(|field| !field.is_empty());
     let year = fields().find(is_year)?;
     let rest = fields().take(3).skip(1).filter(|_| date.starts_with(year));
-    let known = rest.map_while(|field| field.parse::<u8>().ok().filter(|&number| number > 0));
-    Some(known.fold(year.into(), |date, number| format!("{date}-{number:02}")))
+    let mut sortable = String::with_capacity(12) + year;
+    for number in
+        rest.map_while(|field| field.parse::<u8>().ok().filter(|&number| (1..100).contains(&number)))
+    {
+        sortable.extend(['-', char::from(b'0' + number / 10), char::from(b'0' + number % 10)]);
+    }
+    Some(sortable)
 }
 
 /// A whole date that starts with its year, as PGN writes it. Any other stays as it is.

@@ -87,7 +87,9 @@ impl Flaw {
 
     /// About text that has bytes which its encoding has no character for, if it has any.
     pub fn garbled(line: usize, text: &str) -> Option<Self> {
-        text.find(char::REPLACEMENT_CHARACTER)
+        Some(text)
+            .filter(|text| !text.is_ascii())?
+            .find(char::REPLACEMENT_CHARACTER)
             .map(|at| Self::new(line + text[..at].matches('\n').count(), Self::GARBLED))
     }
 

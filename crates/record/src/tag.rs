@@ -23,9 +23,11 @@ impl<'a> Tag<'a> {
         Self::plain(text).or_else(|| Self::typed(text))
     }
 
-    /// As programs write it.
-    fn plain(text: &'a str) -> Option<Self> {
-        let inside = text.strip_prefix('[').filter(|inside| inside.starts_with(char::is_alphabetic))?;
+    /// As programs write it. `[PGN ` is a forum's mark.
+    pub fn plain(text: &'a str) -> Option<Self> {
+        let inside = text
+            .strip_prefix('[')
+            .filter(|inside| inside.starts_with(char::is_uppercase) && !inside.starts_with("PG"))?;
         let (name, rest) = inside.split_at(inside.bytes().position(|byte| !byte.is_ascii_alphanumeric())?);
         let rest = rest.strip_prefix(" \"")?;
         let (value, rest) =

@@ -14,11 +14,18 @@ pub struct Tags {
 
 impl Tags {
     /// The name may be in any case.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
-        let is_named = |&&[start, middle, _]: &&[usize; 3]| {
-            self.text.as_bytes()[start..middle].eq_ignore_ascii_case(name.as_bytes())
+        self.place(name).map(|place| &self.text[self.bounds[place][1]..self.bounds[place][2]])
+    }
+
+    #[inline]
+    pub(crate) fn place(&self, name: &str) -> Option<usize> {
+        let is_named = |&[start, middle, _]: &[usize; 3]| {
+            middle - start == name.len()
+                && self.text.as_bytes()[start..middle].eq_ignore_ascii_case(name.as_bytes())
         };
-        self.bounds.iter().find(is_named).map(|&[_, middle, end]| &self.text[middle..end])
+        self.bounds.iter().position(is_named)
     }
 
     /// The same, unless the tag is empty or only holds its place.
@@ -51,7 +58,7 @@ impl Tags {
 
     pub(crate) fn push(&mut self, name: &str, value: &str) {
         if self.bounds.is_empty() {
-            (self.text, self.bounds) = (String::with_capacity(256), Vec::with_capacity(10));
+            (self.text, self.bounds) = (String::with_capacity(400), Vec::with_capacity(20));
         }
         let start = self.text.len();
         self.text.extend([name, value]);

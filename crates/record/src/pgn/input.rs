@@ -84,7 +84,10 @@ impl<I: Lines> Input<I> {
 
     pub fn take(&mut self, length: usize) -> &str {
         let text = &self.text[self.at..self.at + length];
-        self.line += text.bytes().filter(|&byte| byte == b'\n').count();
+        self.line += match length {
+            ..16 => text.bytes().filter(|&byte| byte == b'\n').count(),
+            _ => memchr::memchr_iter(b'\n', text.as_bytes()).count(),
+        };
         (self.at, self.taken) = (self.at + length, self.taken + length);
         text
     }
@@ -112,7 +115,7 @@ impl<I: Lines> Input<I> {
         Some(())
     }
 
-    fn read_line(&mut self) -> Option<&str> {
+    pub fn read_line(&mut self) -> Option<&str> {
         if self.flaw.is_some() || self.rest().len() > MOST_GAME_BYTES {
             return None;
         }

@@ -1,14 +1,18 @@
-//! Movetext as programs write it, which is nearly all of a large file: numbers, SAN and comments.
+//! Movetext as programs write it, which is nearly all of a large file: numbers, SAN, marks and comments.
 //!
-//! It is read several times as fast as [`Token`](crate::token::Token)s are, which take over at anything else.
+//! It is read several times as fast as [`Token`]s are, which take over at anything else.
 
 use shakmaty::san::{San, SanPlus};
+
+use crate::token::Token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlainToken<'a> {
     /// With whether its dots make it Black's.
     Number(u32, bool),
     Move(San),
+    /// One of the six that are written with `!` and `?`.
+    Glyph(u8),
     Comment(&'a str),
 }
 
@@ -47,9 +51,14 @@ impl<'a> Iterator for PlainTokens<'a> {
             }
             b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O' => {
                 let (SanPlus { san, .. }, length) = SanPlus::from_ascii_prefix(bytes).ok()?;
-                let is_whole = bytes.get(length).is_none_or(u8::is_ascii_whitespace);
+                let is_whole =
+                    bytes.get(length).is_none_or(|next| next.is_ascii_whitespace() || b"!?".contains(next));
                 (is_whole && !matches!(san, San::Put { .. })).then_some((PlainToken::Move(san), length))?
             }
+            b'!' | b'?' => match Token::first(text)? {
+                (Token::Glyph(number), length) => (PlainToken::Glyph(number), length),
+                _ => return None,
+            },
             _ => return None,
         };
         self.0 = &text[length..];
@@ -63,20 +72,28 @@ impl<'a> Iterator for PlainTokens<'a> {
 pub(super) fn plain_run(text: &str) -> usize {
     const BLOCK: usize = 16;
     let (bytes, mut at) = (text.as_bytes(), 0);
-    let is_plain_block = |block: &[u8; BLOCK + 2]| {
-        (0..BLOCK).fold(true, |all, i| all & is_plain([block[i], block[i + 1], block[i + 2]]))
-    };
+    if !text.starts_with(' ') {
+        return 0;
+    }
     loop {
-        while bytes[at..].first_chunk().is_some_and(is_plain_block) {
-            at += BLOCK;
-        }
-        while bytes[at..].first_chunk().is_some_and(|&three| is_plain(three)) {
-            at += 1;
+        let length = match bytes[at..].first_chunk::<{ BLOCK + 2 }>() {
+            Some(block) => {
+                let mut are_odd = [0; BLOCK];
+                for (i, is_odd) in are_odd.iter_mut().enumerate() {
+                    *is_odd = u8::from(!is_plain([block[i], block[i + 1], block[i + 2]]));
+                }
+                u128::from_le_bytes(are_odd).trailing_zeros() as usize / 8
+            }
+            None => bytes[at..].array_windows().take_while(|&&three| is_plain(three)).count(),
+        };
+        at += length;
+        if length == BLOCK {
+            continue;
         }
         at += match &bytes[at..] {
             [b'-', b'O', ..] if bytes[..at].ends_with(b"O") => 1,
             [b'{', rest @ ..] => match memchr::memchr3(b'{', b'}', b'\n', rest) {
-                Some(length) if rest[length] == b'}' => length + 2,
+                Some(length) if rest[length..].starts_with(b"} ") => length + 2,
                 _ => break,
             },
             _ => break,
@@ -93,10 +110,10 @@ pub(super) fn plain_run(text: &str) -> usize {
 fn is_plain([byte, next, after]: [u8; 3]) -> bool {
     let within = |byte: u8, first: u8, last: u8| byte.wrapping_sub(first) <= last - first;
     let is_digit = |byte| within(byte, b'0', b'9');
-    let is_sign = b".+#=xBK".iter().fold(false, |any, &sign| any | (byte == sign));
+    let is_among = |signs: &[u8]| signs.iter().fold(false, |any, &sign| any | (byte == sign));
     let is_letter = within(byte, b'a', b'h') | within(byte, b'N', b'O') | within(byte, b'Q', b'R');
-    let starts_oddly = (next == b' ') | (next == b'0') | (next == b'1') & !is_digit(after);
-    is_sign | is_letter | is_digit(byte) | (byte == b' ') & !starts_oddly
+    let starts_oddly = (byte == b' ') & (next == b' ') | (next == b'0') | (next == b'1') & !is_digit(after);
+    is_among(b".=xBK") | is_letter | is_digit(byte) | is_among(b" +#") & !starts_oddly
 }
 
 /// Outside comments, or else 0.

@@ -14,6 +14,8 @@ use crate::tag::Tag;
 use crate::token::{Token, move_number};
 
 const MOST_TAGS: usize = 1000;
+/// In bytes, with the line ends between them.
+const LONGEST_PLAIN_TAGS: usize = 1 << 16;
 
 pub struct Scanned {
     /// There is none if all that came was a number, such as a page's.
@@ -76,6 +78,9 @@ impl<I: Lines> Scanner<'_, I> {
         let first_byte = self.input.taken;
         let end = loop {
             self.copy_plain_run();
+            if !self.add_plain_tags() {
+                break End::NextGame;
+            }
             let Some((token, length)) = self.input.next_token() else {
                 let Some(flaw) = self.input.take_flaw() else { break End::Input };
                 self.flaw = Some(flaw);
@@ -95,7 +100,7 @@ impl<I: Lines> Scanner<'_, I> {
             let is_among_tags = self.plies == 0 && self.previous == Token::Tag;
             if token != Token::Tag || !(is_among_tags || self.is_tag()) {
                 self.copy(token, length);
-            } else if !self.add_tag() {
+            } else if self.add_tag(|text| Tag::first(text)) != Some(true) {
                 break End::NextGame;
             }
         };
@@ -107,6 +112,31 @@ impl<I: Lines> Scanner<'_, I> {
 
     fn fail(&mut self, cause: &str) {
         self.flaw.get_or_insert_with(|| Flaw::new(self.input.line, cause));
+    }
+
+    /// Goes on with tags that stand a line each, as programs write them. Says whether they were all this game's.
+    fn add_plain_tags(&mut self) -> bool {
+        while self.previous == Token::Tag
+            && self.plies == 0
+            && self.game.weight() < LONGEST_PLAIN_TAGS
+            && self.start_line()
+        {
+            match self.add_tag(|text| Tag::plain(text)) {
+                Some(true) => {}
+                Some(false) => return false,
+                None => break,
+            }
+        }
+        true
+    }
+
+    /// If only a line's end is at hand, takes that and reads the next line.
+    fn start_line(&mut self) -> bool {
+        if self.input.rest() != "\n" || self.flaw.is_some() {
+            return false;
+        }
+        self.copy(Token::LineEnd, 1);
+        self.input.read_line().is_some()
     }
 
     /// Adds the rest of a line, as far as nothing in it could end the game or open a variation.
@@ -225,22 +255,22 @@ impl<I: Lines> Scanner<'_, I> {
         })
     }
 
-    /// Says whether the tag was this game's. A repeated one is the next game's, with those since the last empty
+    /// Says whether the tag, if there is one, was this game's. A repeated one is the next game's, with those since the last empty
     /// line. Within one block only a defining tag counts as repeated, since a game may have two annotators.
-    fn add_tag(&mut self) -> bool {
-        let Some(tag) = Tag::first(self.input.rest()) else { return false };
+    fn add_tag(&mut self, read: fn(&str) -> Option<Tag<'_>>) -> Option<bool> {
+        let tag = read(self.input.rest())?;
         let (tags, name, line) = (&mut self.game.tags, tag.name(), self.input.line);
         if self.input.gap() > 1 {
             self.last_block = (tags.count(), line);
         }
-        let next_game = match tags.iter().position(|(known, _)| known.eq_ignore_ascii_case(&name)) {
+        let next_game = match tags.place(&name) {
             Some(earlier) if earlier < self.last_block.0 => Some(self.last_block),
             Some(_) if tag.is_defining() => Some((tags.count(), line)),
             _ => None,
         };
         if let Some((first_tag, line)) = next_game {
             self.next = Some(RawGame { line, tags: tags.split_off(first_tag), ..RawGame::default() });
-            return false;
+            return Some(false);
         }
         let (value, length, is_result) = (tag.value(), tag.length, name.eq_ignore_ascii_case("Result"));
         if tags.count() < MOST_TAGS {
@@ -253,6 +283,6 @@ impl<I: Lines> Scanner<'_, I> {
         }
         self.previous = Token::Tag;
         self.input.take_significant(length);
-        true
+        Some(true)
     }
 }

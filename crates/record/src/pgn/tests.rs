@@ -372,3 +372,15 @@ proptest! {
         prop_assert_eq!(games[0].as_ref().unwrap().tree.history().move_texts(), ["d2d4"]);
     }
 }
+
+#[test]
+fn a_game_that_starts_in_the_middle_of_a_long_line_is_another() {
+    let moves = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Bxc6 dxc6 5. O-O f6 6. d4 Bb4 7. Qe1 Bxe1";
+    for between in [" ", "  ", "+", " {A remark}", " {A remark} ", " 1 - 0 ", " * "] {
+        let text = [moves; 3].join(between) + " *";
+        let plies = |raw: Result<RawGame, Flaw>| raw?.resolve::<Chess>(Variant::Chess, usize::MAX);
+        let games = pgn_games(file_lines(text.as_bytes()))
+            .map(|raw| plies(raw).map(|game| game.tree.main_line().count()));
+        assert_eq!(games.collect::<Vec<_>>(), [Ok(14), Ok(14), Ok(14)], "{between}");
+    }
+}

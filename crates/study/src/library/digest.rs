@@ -126,6 +126,7 @@ impl Digest {
                     .then_some(())?,
                 // It may hold a review, which has to be taken out.
                 PlainToken::Comment(text) if text.len() > 32 && text.contains("[%review") => return None,
+                PlainToken::Glyph(number) => packer.glyph(line.plies, number),
                 PlainToken::Comment(text) => packer.comment(line.plies, text),
             }
         }

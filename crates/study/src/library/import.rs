@@ -27,9 +27,9 @@ use super::{Error, Library, Result, collections};
 const CHUNK_GAMES: usize = 200;
 const CHUNK_BYTES: usize = 256 << 10;
 /// A batch grows with the import, since each costs a pass through the index and a wait for the disk.
-const BATCH_GAMES: RangeInclusive<usize> = CHUNK_GAMES..=32_768;
+const BATCH_GAMES: RangeInclusive<usize> = CHUNK_GAMES..=16_384;
 /// Of a batch, and of the games that wait for a thread.
-const MOST_BYTES: usize = 8 << 20;
+const MOST_BYTES: usize = 24 << 20;
 /// A slow source's games are stored this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const MOST_IDS: usize = 500;
@@ -196,7 +196,7 @@ impl Import<'_> {
             }
             self.chunks.push_back((self.crew.give(take(&mut chunk)), take(&mut bytes)));
             let so_far = self.imported.games() as usize;
-            self.collect(name, if is_due { 0 } else { so_far / 8 / CHUNK_GAMES })?;
+            self.collect(name, if is_due { 0 } else { so_far / 6 / CHUNK_GAMES })?;
             let size = (so_far / 2).clamp(*BATCH_GAMES.start(), *BATCH_GAMES.end());
             if is_due || self.batch_games >= size || self.batch_bytes >= MOST_BYTES {
                 self.store()?;

@@ -13,63 +13,48 @@ use tabiya_record::{Command, NodeId, Note, Record, Tags, Tree};
 use super::line::{UNFINISHED, moves, usual_codes};
 
 /// A tag's name is its place here, plus 2. After a 1 it is spelt out.
+#[rustfmt::skip]
 const NAMES: &[&str] = &[
-    "Event",
-    "Site",
-    "Date",
-    "Round",
-    "White",
-    "Black",
-    "Result",
-    "WhiteElo",
-    "BlackElo",
-    "TimeControl",
-    "UTCDate",
-    "UTCTime",
-    "WhiteRatingDiff",
-    "BlackRatingDiff",
-    "ECO",
-    "Opening",
-    "Variation",
-    "Termination",
-    "Variant",
-    "GameId",
-    "WhiteTitle",
-    "BlackTitle",
-    "WhiteFideId",
-    "BlackFideId",
-    "WhiteTeam",
-    "BlackTeam",
-    "EventDate",
-    "EventType",
-    "EventRounds",
-    "EventCountry",
-    "PlyCount",
-    "Annotator",
-    "Source",
-    "SourceDate",
-    "Time",
-    "StartTime",
-    "EndDate",
-    "EndTime",
-    "Timezone",
-    "Link",
-    "ECOUrl",
-    "CurrentPosition",
+    "Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteElo", "BlackElo", "TimeControl",
+    "UTCDate", "UTCTime", "WhiteRatingDiff", "BlackRatingDiff", "ECO", "Opening", "Variation", "Termination",
+    "Variant", "GameId", "WhiteTitle", "BlackTitle", "WhiteFideId", "BlackFideId", "WhiteTeam", "BlackTeam",
+    "EventDate", "EventType", "EventRounds", "EventCountry", "PlyCount", "Annotator", "Source", "SourceDate",
+    "Time", "StartTime", "EndDate", "EndTime", "Timezone", "Link", "ECOUrl", "CurrentPosition",
 ];
-/// How tags often start.
-const STEMS: &[&str] = &[
-    "Rated ",
-    "rated ",
-    "https://lichess.org/",
-    "Normal",
-    "Time forfeit",
-    "Standard",
-    "Live Chess",
-    "Chess.com",
-    "https://www.chess.com/game/live/",
-    "https://www.chess.com/openings/",
-];
+/// How the value of a tag often starts. The first that fits is taken.
+#[rustfmt::skip]
+fn stems(name: &str) -> &'static [&'static str] {
+    match name {
+        "Event" => &[
+            "Rated Blitz game", "Rated Bullet game", "Rated Rapid game", "Rated Classical game",
+            "rated blitz game", "rated bullet game", "rated rapid game", "rated classical game",
+            "Rated Blitz tournament https://lichess.org/tournament/",
+            "Rated Bullet tournament https://lichess.org/tournament/",
+            "Rated Rapid tournament https://lichess.org/tournament/",
+            "Blitz swiss https://lichess.org/swiss/", "Rated ", "Live Chess",
+        ],
+        "Site" => &["https://lichess.org/", "Chess.com"],
+        "Termination" => &["Normal", "Time forfeit"],
+        "Variant" => &["Standard"],
+        "Link" => &["https://www.chess.com/game/live/"],
+        "ECOUrl" => &["https://www.chess.com/openings/"],
+        "Opening" => &[
+            "Sicilian Defense: ", "Sicilian Defense", "French Defense: ", "French Defense",
+            "Queen's Pawn Game: ", "Queen's Pawn Game", "Caro-Kann Defense: ", "Caro-Kann Defense",
+            "Scandinavian Defense: ", "Scandinavian Defense", "Italian Game: ", "Italian Game",
+            "King's Pawn Game: ", "King's Pawn Game", "Queen's Gambit Declined: ", "Queen's Gambit ",
+            "English Opening: ", "English Opening", "Ruy Lopez: ", "Philidor Defense", "Scotch Game",
+            "Indian Defense", "Bishop's Opening", "Modern Defense", "Pirc Defense", "Zukertort Opening",
+            "Petrov's Defense", "Four Knights Game", "Vienna Game", "Van't Kruijs Opening",
+            "Nimzo-Larsen Attack", "Nimzo-Indian Defense", "Nimzowitsch Defense", "King's Gambit ",
+            "King's Indian ", "Horwitz Defense", "Owen Defense", "Slav Defense", "Alekhine Defense",
+            "Hungarian Opening", "Center Game", "Englund Gambit", "Benoni Defense", "Dutch Defense",
+            "Bird Opening", "Three Knights Opening", "Mieses Opening",
+        ],
+        _ => &[],
+    }
+}
+
 /// Text of only these takes half a byte for each.
 const DIGITS: &[u8; 16] = b"0123456789.:+-?#";
 
@@ -111,9 +96,9 @@ impl Packer {
             let place = NAMES.iter().position(|&known| known == name);
             packer.number(place.map_or(1, |place| place as u64 + 2));
             if place.is_none() {
-                packer.text(name);
+                packer.text(name, &[]);
             }
-            packer.text(value);
+            packer.text(value, stems(name));
         }
         packer.bytes.push(0);
         packer
@@ -163,7 +148,7 @@ impl Packer {
                 let eval = text.strip_prefix("[%eval ").and_then(|rest| rest.strip_suffix(']'));
                 if !text.is_empty() {
                     self.number(if eval.is_some() { EVAL } else { TEXT });
-                    self.text(eval.unwrap_or(text));
+                    self.text(eval.unwrap_or(text), &[]);
                 }
                 change.into_iter().flat_map(|change| [CLOCK, change]).for_each(|number| self.number(number));
             }
@@ -171,7 +156,7 @@ impl Packer {
         self.is_in_comment = true;
     }
 
-    fn glyph(&mut self, ply: usize, number: u8) {
+    pub fn glyph(&mut self, ply: usize, number: u8) {
         self.go_to(ply);
         self.bytes.extend([GLYPH as u8, number]);
         self.is_in_comment = false;
@@ -195,12 +180,18 @@ impl Packer {
     }
 
     /// Its length, with a bit for a stem and one for digits; the stem's place; and the rest.
-    fn text(&mut self, text: &str) {
-        let stem = STEMS
+    fn text(&mut self, text: &str, stems: &[&str]) {
+        let stem = stems
             .iter()
             .position(|stem| text.as_bytes().first() == stem.as_bytes().first() && text.starts_with(stem));
-        let rest = &text.as_bytes()[stem.map_or(0, |stem| STEMS[stem].len())..];
-        let digit = |byte: &u8| DIGITS.iter().position(|digit| digit == byte).map(|place| place as u8);
+        let rest = &text.as_bytes()[stem.map_or(0, |stem| stems[stem].len())..];
+        let digit = |&byte: &u8| {
+            if byte.is_ascii_digit() {
+                Some(byte - b'0')
+            } else {
+                (10..16).find(|&place| DIGITS[usize::from(place)] == byte)
+            }
+        };
         let is_digits = rest.iter().all(|byte| digit(byte).is_some());
         self.number(4 * rest.len() as u64 + 2 * u64::from(stem.is_some()) + u64::from(is_digits));
         self.bytes.extend(stem.map(|stem| stem as u8));
@@ -262,9 +253,9 @@ impl Unpacker<'_> {
         )
     }
 
-    fn text(&mut self) -> Option<String> {
+    fn text(&mut self, stems: &[&str]) -> Option<String> {
         let head = self.number()? as usize;
-        let stem = if head & 2 == 0 { "" } else { STEMS.get(usize::from(*self.0.split_off_first()?))? };
+        let stem = if head & 2 == 0 { "" } else { stems.get(usize::from(*self.0.split_off_first()?))? };
         if head & 1 == 0 {
             return Some(stem.to_owned() + &String::from_utf8_lossy(self.0.split_off(..head / 4)?));
         }
@@ -280,8 +271,8 @@ pub fn unpack(line: &[u8], bytes: &[u8]) -> Option<Record<Chess>> {
     let outcomes = [Outcome::Win(Color::Black), Outcome::Draw, Outcome::Win(Color::White)];
     record.outcome = outcomes.get(input.number()? as usize).copied();
     while let place @ 1.. = input.number()? as usize {
-        let name = if place == 1 { input.text()? } else { NAMES.get(place - 2)?.to_string() };
-        record.tags.add(&name, input.text()?);
+        let name = if place == 1 { input.text(&[])? } else { NAMES.get(place - 2)?.to_string() };
+        record.tags.add(&name, input.text(stems(&name))?);
     }
     let mut nodes = vec![NodeId::ROOT];
     moves(usual_codes(line)?).for_each(|mv| nodes.push(record.tree.add(nodes[nodes.len() - 1], mv)));
@@ -300,8 +291,8 @@ pub fn unpack(line: &[u8], bytes: &[u8]) -> Option<Record<Chess>> {
             Some(GLYPH) => {
                 record.tree.notes_mut(*nodes.get(ply)?).add(Note::Glyph(*input.0.split_off_first()?))
             }
-            Some(TEXT) => comment += &input.text()?,
-            Some(EVAL) => write!(comment, "[%eval {}]", input.text()?).ok()?,
+            Some(TEXT) => comment += &input.text(&[])?,
+            Some(EVAL) => write!(comment, "[%eval {}]", input.text(&[])?).ok()?,
             Some(CLOCK) => change = Some(input.number()?),
             Some(NEW_COMMENT) => {}
             Some(TENTHS) => unit = 1,

@@ -46,6 +46,17 @@ fn an_import_that_is_killed_and_run_again_loses_and_doubles_nothing() {
 }
 
 #[test]
+fn a_long_import_keeps_its_order_and_finds_copies_across_its_batches() {
+    let folder = Folder::new();
+    let games = (1..=5000).chain([7, 4999, 2500]).map(game).collect::<String>();
+    folder.write("all.pgn", games + &game(9).replace("c5", "c5 {More}"));
+    let said = folder.succeed(&format!("{IMPORT} all.pgn"));
+    assert_eq!(said, "all.pgn: added 5000, updated 1, duplicates 3, unreadable 0\n");
+    let pgn = folder.succeed(EXPORT);
+    assert!(tags(&pgn, "Round").into_iter().map(|round| round.parse::<usize>().unwrap()).eq(1..=5000));
+}
+
+#[test]
 fn two_imports_at_once_store_each_game_once() {
     let folder = Folder::new();
     folder.write("all.pgn", (1..=600).map(game).collect::<String>());

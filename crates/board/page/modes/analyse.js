@@ -4,7 +4,7 @@
 /** @import { Hand, Mark } from "../state/scene.js" */
 /** @import { Cursor, Path } from "../state/tree.js" */
 /** @import { Claim, Filter, Notes, Played, Ply, Shape, Side } from "../types.js" */
-import { ask } from "../server/api.js";
+import { ask, pause } from "../server/api.js";
 import { isBlank, isFact, newPart, withTags } from "../state/game.js";
 import { lingering, Query } from "../state/query.js";
 import { claimMarks } from "../state/review.js";
@@ -13,6 +13,9 @@ import { annotate, enter, enterAside, isMainLine, promote, remove } from "../sta
 import { Turn } from "../state/turn.js";
 import { narrowed } from "./library.js";
 import { addedText } from "./repertoire.js";
+
+/** Milliseconds, by which a step has been painted. */
+const FRAME = 20;
 
 /** Glyphs of one group exclude each other: what is said of the move, and of the position. */
 export const GLYPH_GROUPS = [
@@ -47,10 +50,11 @@ export class AnalyseMode {
       app,
       lingering((/** @type {Played} */ game, signal) => ask("repertoire/moves", game, signal)),
     );
-    /** The scenes that a step would need, so that it does not wait for the server. */
-    this.neighbours = new Query(app, (/** @type {Played[]} */ lines) =>
-      Promise.all(lines.map((line) => sceneOf(line))),
-    );
+    /** The scenes that a step would need, so that it does not wait for the server. Nor does the last step wait for them. */
+    this.neighbours = new Query(app, async (/** @type {Played[]} */ lines, signal) => {
+      await pause(FRAME, signal);
+      return Promise.all(lines.map((line) => sceneOf(line)));
+    });
     leaving.addEventListener("abort", () => {
       this.#turn?.end();
       this.desk.glance = null;

@@ -16,8 +16,13 @@ const TABS = /** @type {const} */ ([
   ["prepare", "Prepare"],
 ]);
 
+let drawn = "";
+
 /** @type {(state: {current: string, obstacle: (name: ModeName) => string | null, hasSound: boolean}, act: Commands) => void} */
 export function drawHeader({ current, obstacle, hasSound }, act) {
+  const state = JSON.stringify([current, hasSound, TABS.map(([name]) => obstacle(name))]);
+  if (state === drawn) return;
+  drawn = state;
   const tabs = TABS.map(([name, label]) =>
     button(label, () => name === current || act.enter(name), {
       "aria-current": name === current && "page",

@@ -39,6 +39,8 @@ export const GLYPHS = {
 const TONES = { "!": "praised", "!!": "praised", "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
 /** Variations deeper than this are indented no further. */
 const DEEPEST = 5;
+/** Rows that the browser skips together while they are out of sight. */
+const BLOCK = 16;
 
 /** A move with its number, if it needs one. @type {(ply: Ply, startsLine: boolean) => string} */
 export const numbered = ({ number, side, san }, startsLine) =>
@@ -70,9 +72,12 @@ export function drawMoves(desk, review) {
   const isNew = root !== drawn.root || review !== drawn.review;
   if (isNew) {
     const runs = outline(root);
+    const rows = runs.flatMap((run) => (run.depth > 0 ? variation(run) : mainRun(run, review)));
+    const block = (/** @type {number} */ place) =>
+      html("div", { class: "rows" }, rows.slice(BLOCK * place, BLOCK * (place + 1)));
     renew(list, [
       comment(root.notes.comment),
-      ...runs.flatMap((run) => (run.depth > 0 ? variation(run) : mainRun(run, review))),
+      ...Array.from({ length: Math.ceil(rows.length / BLOCK) }, (_, place) => block(place)),
     ]);
     const [places, buttons] = [runs.flatMap(({ places }) => places), list.querySelectorAll("button")];
     drawn = {
@@ -87,7 +92,8 @@ export function drawMoves(desk, review) {
   current?.removeAttribute("aria-current");
   now?.setAttribute("aria-current", "true");
   current = now;
-  reveal();
+  // It needs the page's layout, which is best worked out once.
+  requestAnimationFrame(reveal);
 }
 
 /** Scrolls the list, and never the page, to the move that is shown. */

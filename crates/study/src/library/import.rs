@@ -1,7 +1,7 @@
 //! Adding the games of a file.
 //!
-//! The caller's thread cuts it into games, other threads play those out, and the caller stores them in batches. No
-//! lock is held in between. So saves get in, and an import that is cut off leaves whole games, which are duplicates
+//! The caller's thread cuts it into games, a crew plays those out, and a further thread stores them in batches.
+//! No lock is held in between. So saves get in, and an import that is cut off leaves whole games, which are duplicates
 //! when it is run again.
 
 use std::cell::Cell;
@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::mem::take;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -32,6 +33,7 @@ const BATCH_GAMES: RangeInclusive<usize> = CHUNK_GAMES..=16_384;
 const MOST_BYTES: usize = 24 << 20;
 /// A slow source's games are stored this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const GAP: Duration = Duration::from_millis(5);
 const MOST_IDS: usize = 500;
 const MOST_PROBLEMS: usize = 100;
 
@@ -97,13 +99,16 @@ impl Imported {
         self.added + self.updated + self.duplicates + self.bad
     }
 
-    /// Counts in another file's.
+    /// Counts in another batch's, or another file's.
     pub fn add(&mut self, other: Self) {
         (self.bytes, self.added, self.updated) =
             (self.bytes + other.bytes, self.added + other.added, self.updated + other.updated);
         (self.duplicates, self.bad) = (self.duplicates + other.duplicates, self.bad + other.bad);
         (self.garbled, self.skipped) = (self.garbled + other.garbled, self.skipped + other.skipped);
-        self.ids.extend(other.ids.into_iter().take(MOST_IDS - self.ids.len()));
+        self.latest = self.latest.max(other.latest);
+        for id in other.ids {
+            self.ids.extend((self.ids.len() < MOST_IDS && !self.ids.contains(&id)).then_some(id));
+        }
         self.errors.extend(other.errors.into_iter().take(MOST_PROBLEMS - self.errors.len()));
         self.warnings.extend(other.warnings.into_iter().take(MOST_PROBLEMS - self.warnings.len()));
     }
@@ -134,6 +139,8 @@ impl Library {
             batch_games: 0,
             batch_bytes: 0,
             last_stored: unix_time(),
+            storing: None,
+            so_far: 0,
         };
         let read = each_file_in(
             Path::new(""),
@@ -165,6 +172,10 @@ struct Import<'a> {
     batch_games: usize,
     batch_bytes: usize,
     last_stored: Duration,
+    /// The last batch, while it is being stored.
+    storing: Option<JoinHandle<Result<Imported>>>,
+    /// The games of all batches so far.
+    so_far: usize,
 }
 
 impl Import<'_> {
@@ -195,13 +206,14 @@ impl Import<'_> {
                 continue;
             }
             self.chunks.push_back((self.crew.give(take(&mut chunk)), take(&mut bytes)));
-            let so_far = self.imported.games() as usize;
-            self.collect(name, if is_due { 0 } else { so_far / 6 / CHUNK_GAMES })?;
-            let size = (so_far / 2).clamp(*BATCH_GAMES.start(), *BATCH_GAMES.end());
+            // A short file, or a slow source, has all its games stored at once. A long one keeps every thread busy.
+            let backlog = if is_due { 0 } else { self.so_far / 6 / CHUNK_GAMES };
+            self.collect(name, backlog)?;
+            let size = (self.so_far / 2).clamp(*BATCH_GAMES.start(), *BATCH_GAMES.end());
             if is_due || self.batch_games >= size || self.batch_bytes >= MOST_BYTES {
-                self.store()?;
+                self.store(backlog > 0 && cfg!(not(target_family = "wasm")))?;
                 if progress(&mut self.imported).is_break() {
-                    return Ok(ControlFlow::Break(()));
+                    return self.finish_storing().map(ControlFlow::Break);
                 }
             }
         }
@@ -214,8 +226,7 @@ impl Import<'_> {
             || self.chunks.iter().map(|(_, bytes)| bytes).sum::<usize>() > MOST_BYTES
         {
             let arrivals = self.chunks.pop_front().and_then(|(chunk, _)| self.crew.finish(&chunk));
-            let Arrivals { entries, errors, warnings, garbled, .. } =
-                arrivals.ok_or(Error::Refused("a thread has failed".into()))?;
+            let Arrivals { entries, errors, warnings, garbled, .. } = arrivals.ok_or_else(thread_failure)?;
             self.batch_games += entries.len() + errors.len();
             self.batch_bytes += entries.iter().map(|entry| entry.digest.weight()).sum::<usize>();
             self.batch.extend(entries);
@@ -226,21 +237,52 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn store(&mut self) -> Result<()> {
-        if !self.batch.is_empty() {
-            self.library.write_batch(|db| {
-                let collection = collections::ensure(db, self.intake.collection)?;
-                let mut copies = Copies::find(db, self.batch.iter().map(|arrival| &arrival.digest))?;
-                Writer::run(db, |writer| {
-                    self.batch.drain(..).try_for_each(|arrival| {
-                        store(writer, &mut copies, arrival, collection, &mut self.imported)
-                    })
-                })
-            })?;
+    fn store(&mut self, in_background: bool) -> Result<()> {
+        // Other writers ask for their turn every few milliseconds, and must find a gap.
+        if self.storing.as_ref().is_some_and(|last| !last.is_finished()) {
+            self.finish_storing()?;
+            thread::sleep(GAP);
         }
+        self.finish_storing()?;
+        let (library, collection, batch) =
+            (self.library.clone(), self.intake.collection.to_owned(), take(&mut self.batch));
+        let work = move || store_batch(&library, &collection, batch);
+        if in_background {
+            self.storing = Some(thread::Builder::new().spawn(work).map_err(|_| thread_failure())?);
+        } else {
+            self.imported.add(work()?);
+        }
+        self.so_far += self.batch_games;
         (self.batch_games, self.batch_bytes, self.last_stored) = (0, 0, unix_time());
         Ok(())
     }
+
+    fn finish_storing(&mut self) -> Result<()> {
+        if let Some(storing) = self.storing.take() {
+            self.imported.add(storing.join().map_err(|_| thread_failure())??);
+        }
+        Ok(())
+    }
+}
+
+fn thread_failure() -> Error {
+    Error::Refused("a thread of the import has failed".into())
+}
+
+fn store_batch(library: &Library, collection: &str, batch: Vec<Arrival>) -> Result<Imported> {
+    let mut imported = Imported::default();
+    if !batch.is_empty() {
+        library.write_batch(|db| {
+            let collection = collections::ensure(db, collection)?;
+            let mut copies = Copies::find(db, batch.iter().map(|arrival| &arrival.digest))?;
+            Writer::run(db, |writer| {
+                batch
+                    .into_iter()
+                    .try_for_each(|arrival| store(writer, &mut copies, arrival, collection, &mut imported))
+            })
+        })?;
+    }
+    Ok(imported)
 }
 
 fn store(

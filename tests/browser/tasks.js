@@ -104,7 +104,7 @@ export function tasks(test) {
 
     await you.press("Analyse");
     await you.play("e2-e4 c7-c5 g1-f3");
-    await you.reads("#explorer", /d64,000100%/);
+    await you.reads("#explorer", /Nc64,000100%d64,0000%/);
     await you.press("Find games with this position");
     await you.reads("#found", "8,001 games");
     await you.page.getByLabel("Result").selectOption("0-1");

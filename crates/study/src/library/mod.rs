@@ -65,7 +65,7 @@ use tabiya_files::{FileError, InFile};
 use tabiya_record::Flaw;
 
 /// More are opened when they are needed, and closed after use.
-const IDLE_CONNECTIONS: usize = 4;
+const IDLE_CONNECTIONS: usize = 8;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -51,11 +51,13 @@ pub fn holds_words(key: &str, words: &str) -> bool {
 
 /// Some names that are looked for. Each is found with or without a last full stop, and with its umlauts written
 /// either way.
+#[derive(Clone)]
 pub struct Names {
     spellings: Vec<Spelling>,
     is_exact: bool,
 }
 
+#[derive(Clone)]
 struct Spelling {
     key: String,
     words: Vec<String>,

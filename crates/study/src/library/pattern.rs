@@ -17,6 +17,7 @@ const HOMES: [Bitboard; 2] = [Bitboard(0xff << 8), Bitboard(0xff << 48)];
 
 const PREFIX_BITS: u32 = 13;
 
+#[derive(Clone)]
 pub struct Pattern {
     position: Option<Replay>,
     men: Vec<(Piece, Square)>,

@@ -138,7 +138,7 @@ Ok(found)
         self.read(|db| {
             let reviewed = reviewed_numbers(db)?;
             let is_wanted = |hit: &Hit<'_>| is_reviewable(hit) && !reviewed.contains(&hit.number);
-            let (games, _) = Selection::new(db, filter)?.newest(db, MOST_QUEUED, is_wanted)?;
+            let (games, _) = self.newest(db, filter, MOST_QUEUED, is_wanted)?;
             Ok(games.iter().map(|game| game.number).collect())
         })
     }

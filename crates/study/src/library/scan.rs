@@ -1,8 +1,10 @@
 //! Going through the index for the entries that a filter lets through.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::thread;
 
 use rusqlite::{CachedStatement, Connection};
 use tabiya_core::game::chess::Chess;
@@ -21,7 +23,12 @@ use super::replay::Step;
 use super::shelf::{Cache, Card, Form, SHELF, read_names, shelves};
 use super::{Error, Library, Result, check_length};
 
+/// Fewer shelves are not worth a thread.
+const LEAST_SHARE: usize = if cfg!(test) { 1 } else { 64 };
+const MOST_THREADS: usize = 8;
+
 /// A filter, made ready for one library.
+#[derive(Clone)]
 pub struct Selection {
     /// A card's collections must be `required` within `mask`.
     mask: u64,
@@ -74,9 +81,53 @@ impl Selected {
 }
 
 impl Library {
-    /// One that uses the index in memory.
-    pub(super) fn select(&self, db: &Connection, filter: &Filter) -> Result<Selection> {
-        Ok(Selection { cache: self.0.cache.clone(), ..Selection::new(db, filter)? })
+    /// Has each core `work` on a share of the shelves, with the index in memory. The last share is read through `db`, and
+    /// only it can grow, so `db` has every entry that is found.
+    pub(super) fn in_shares<T: Send>(
+        &self,
+        db: &Connection,
+        filter: &Filter,
+        work: impl Fn(&Connection, &Selection, &[i64]) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let selection = Selection { cache: self.0.cache.clone(), ..Selection::new(db, filter)? };
+        let (shelves, work) = (selection.shelves(db)?, &work);
+        let cores = || thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+        let size = if shelves.len() > LEAST_SHARE {
+            shelves.len().div_ceil(cores()).max(LEAST_SHARE)
+        } else {
+            LEAST_SHARE
+        };
+        let mut shares = shelves.rchunks(size);
+        let last = shares.next().unwrap_or_default();
+        thread::scope(|scope| {
+            let start = |share| {
+                let selection = selection.clone();
+                scope.spawn(move || self.read(|db| work(db, &selection, share)))
+            };
+            let others: Vec<_> = shares.map(start).collect();
+            let joined = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            [work(db, &selection, last)].into_iter().chain(joined).collect()
+        })
+    }
+
+    /// The latest played of those that `is_wanted`, the latest first, and how many there are in all.
+    pub(super) fn newest(
+        &self,
+        db: &Connection,
+        filter: &Filter,
+        most: usize,
+        is_wanted: impl Fn(&Hit<'_>) -> bool + Sync,
+    ) -> Result<(Vec<Selected>, u32)> {
+        let shares = self.in_shares(db, filter, |db, selection, shelves| {
+            selection.newest(db, shelves, most, &is_wanted)
+        })?;
+        let total = shares.iter().map(|(_, total)| total).sum();
+        let mut kept: Vec<Selected> = shares.into_iter().flat_map(|(kept, _)| kept).collect();
+        kept.sort_unstable_by_key(|one| Reverse(one.order()));
+        kept.truncate(most);
+        Ok((kept, total))
     }
 }
 
@@ -193,16 +244,17 @@ impl Selection {
         Ok(())
     }
 
-    /// The latest played of those that `is_wanted`, the latest first, and how many there are in all.
-    pub fn newest(
+    /// At least the `most` latest, in any order.
+    fn newest(
         &self,
         db: &Connection,
+        shelves: &[i64],
         most: usize,
         is_wanted: impl Fn(&Hit<'_>) -> bool,
     ) -> Result<(Vec<Selected>, u32)> {
         let (mut kept, mut total, mut least) = (Vec::<Selected>::new(), 0, (0, 0));
         // The latest are mostly at the end, and once they are found few others need to be kept.
-        let shelves: Vec<i64> = self.shelves(db)?.into_iter().rev().collect();
+        let shelves: Vec<i64> = shelves.iter().rev().copied().collect();
         self.scan(db, &shelves, |hit| {
             if !is_wanted(&hit) {
                 return;
@@ -212,12 +264,10 @@ impl Selection {
                 kept.push(Selected { number: hit.number, card: *hit.card, sides: hit.sides });
             }
             if kept.len() > most.saturating_mul(2).max(256) {
-                least = kept.select_nth_unstable_by_key(most, |one| std::cmp::Reverse(one.order())).1.order();
+                least = kept.select_nth_unstable_by_key(most, |one| Reverse(one.order())).1.order();
                 kept.truncate(most);
             }
         })?;
-        kept.sort_unstable_by_key(|one| std::cmp::Reverse(one.order()));
-        kept.truncate(most);
         Ok((kept, total))
     }
 

@@ -1,6 +1,7 @@
 //! Listing and exploring the entries that a filter lets through.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rusqlite::Connection;
 use serde::Serialize;
@@ -74,6 +75,14 @@ struct Tally {
     last_date: u32,
 }
 
+impl Tally {
+    fn add(&mut self, other: &Self) {
+        self.results = std::array::from_fn(|result| self.results[result] + other.results[result]);
+        (self.rated, self.ratings) = (self.rated + other.rated, self.ratings + other.ratings);
+        self.last_date = self.last_date.max(other.last_date);
+    }
+}
+
 type SavedState = (String, String, [Option<u16>; 2]);
 
 impl Library {
@@ -81,7 +90,7 @@ impl Library {
     pub fn list(&self, filter: &Filter, offset: u32, limit: u32) -> Result<Listing> {
         self.read(|db| {
             let end = offset.saturating_add(limit.min(MOST_ROWS)) as usize;
-            let (newest, total) = self.select(db, filter)?.newest(db, end, |_| true)?;
+            let (newest, total) = self.newest(db, filter, end, |_| true)?;
             let rows = newest.iter().skip(offset as usize).map(|one| row(db, one.number));
             Ok(Listing { total, rows: rows.collect::<Result<_>>()? })
         })
@@ -90,7 +99,9 @@ impl Library {
     /// The moves that were played in the filter's position, the commonest first. Each point of a match counts.
     pub fn explore(&self, filter: &Filter) -> Result<Vec<Continuation>> {
         let position = filter.position.as_ref().ok_or(Error::Refused("no position is given".into()))?;
-        let tallies = self.read(|db| tallies(db, &self.select(db, filter)?))?;
+        let shares = self.read(|db| self.in_shares(db, filter, tallies))?;
+        let mut tallies = BTreeMap::<String, Tally>::new();
+        shares.into_iter().flatten().for_each(|(text, tally)| tallies.entry(text).or_default().add(&tally));
         with_rules!(position.variant, R => continuations::<R>(position, tallies))
     }
 
@@ -100,7 +111,7 @@ impl Library {
             let is_usual = |Hit { card, .. }: &Hit<'_>| {
                 card.head().is_some() && card.variant == Variant::Chess as u8 && card.has_moves == 1
             };
-            let (newest, _) = self.select(db, filter)?.newest(db, most, is_usual)?;
+            let (newest, _) = self.newest(db, filter, most, is_usual)?;
             let mut query = db.prepare_cached("SELECT line FROM games WHERE number = ?")?;
             let opened = newest.iter().map(|one| {
                 let line: Vec<u8> = query.query_row([one.number], |row| row.get(0))?;
@@ -153,9 +164,9 @@ pub(super) fn row(db: &Connection, number: i64) -> Result<Row> {
 }
 
 /// By their moves, as UCI writes them.
-fn tallies(db: &Connection, selection: &Selection) -> Result<Vec<(String, Tally)>> {
+fn tallies(db: &Connection, selection: &Selection, shelves: &[i64]) -> Result<Vec<(String, Tally)>> {
     let (mut found, mut places) = (Vec::<(String, Tally)>::new(), vec![u16::MAX; Step::COUNT]);
-    selection.scan(db, &selection.shelves(db)?, |Hit { card, onward, .. }| {
+    selection.scan(db, shelves, |Hit { card, onward, .. }| {
         for (half_points, mv) in onward {
             let mut place_of = |text: String| {
                 found.iter().position(|(known, _)| *known == text).unwrap_or_else(|| {
@@ -183,7 +194,7 @@ fn tallies(db: &Connection, selection: &Selection) -> Result<Vec<(String, Tally)
     Ok(found)
 }
 
-fn continuations<R: Rules>(sought: &Position, tallies: Vec<(String, Tally)>) -> Result<Vec<Continuation>> {
+fn continuations<R: Rules>(sought: &Position, tallies: BTreeMap<String, Tally>) -> Result<Vec<Continuation>> {
     let position = sought.parse::<R>()?;
     let continuation = |(text, Tally { results, rated, ratings, last_date }): (String, Tally)| {
         let (mv, [black, draws, white, _]) = (position.parse_move(&text)?, results);

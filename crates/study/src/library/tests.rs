@@ -285,3 +285,25 @@ fn a_game_in_which_the_file_breaks_off_is_not_stored() {
         (1, vec![Problem { file: None, line: 4, cause: "cut off".into() }])
     );
 }
+
+#[test]
+fn several_shelves_count_as_one_and_the_index_in_memory_follows_another_writer() {
+    let game = |round: u32| {
+        format!(
+            "[Round \"{round}\"] [Date \"{}\"] 1. e4 {} 1-0\n",
+            1000 + round * 7 % 2500,
+            ["e5", "c5"][round as usize % 2]
+        )
+    };
+    let (library, _folder) = Library::with_games(&(0..2500).map(game).collect::<String>());
+    library.keep_index_in_memory();
+    let page = library.list(&Filter::default(), 1, 3).unwrap();
+    let dates: Vec<_> = page.rows.iter().map(|row| row.heading.date.clone().unwrap()).collect();
+    assert_eq!((page.total, dates.join(" ")), (2500, "3498 3497 3496".into()));
+    assert_eq!(
+        explored(&library, json!({ "position": after("e4") })),
+        ["c7c5 c5 1250 +1250=0-0", "e7e5 e5 1250 +1250=0-0"]
+    );
+    Library::open(library.path()).unwrap().delete(&[page.rows[1].id.clone()]).unwrap();
+    assert_eq!(explored(&library, json!({ "position": after("e4") }))[1], "c7c5 c5 1249 +1249=0-0");
+}

@@ -72,6 +72,17 @@ pub fn read_once<T>(file: &Embedded, reader: impl FnOnce(&[u8]) -> T) -> io::Res
     Ok(result)
 }
 
+/// A place below `length`, by the key's high bits: the high word of their product.
+#[inline]
+pub fn mul_hi(key: u64, length: usize) -> usize {
+    // On a 32-bit target a product of 128 bits is a call.
+    if usize::BITS == 32 {
+        let [high, low] = [key >> 32, key & 0xffff_ffff].map(|half| half * length as u64);
+        return ((high + (low >> 32)) >> 32) as usize;
+    }
+    ((u128::from(key) * length as u128) >> 64) as usize
+}
+
 /// Starts loading `item` into the cache.
 #[inline]
 pub fn prefetch<T>(item: &T) {

@@ -60,6 +60,6 @@ impl Table {
 
     #[inline]
     fn place(&self, key: u64) -> usize {
-        ((u128::from(key) * self.0.len() as u128) >> 64) as usize
+        crate::memory::mul_hi(key, self.0.len())
     }
 }

@@ -65,6 +65,8 @@ pub struct FirstLayer {
     pub quads: Vec<Quad>,
     /// The products of so many quads in a row can be summed in 16 bits, whatever the levels: 1, 2 or 4.
     pub run: usize,
+    #[cfg(target_feature = "simd128")]
+    pub pairs: Vec<super::kernel::simd128::Pair>,
 }
 
 impl FirstLayer {
@@ -79,7 +81,12 @@ impl FirstLayer {
             })
         };
         let run = [4, 2].into_iter().find(|&run| quads.chunks(run).all(fits)).unwrap_or(1);
-        Self { quads, run }
+        Self {
+            #[cfg(target_feature = "simd128")]
+            pairs: super::kernel::simd128::widen(&quads),
+            quads,
+            run,
+        }
     }
 }
 

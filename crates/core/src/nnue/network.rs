@@ -225,8 +225,7 @@ impl Network {
         for (ours, theirs) in ours.iter().zip(&theirs[1..]) {
             levels.push(Levels::products(ours, theirs));
         }
-        let FirstLayer { quads, run } = &self.first_layers[output];
-        let sums = self.kernel.first_layer(&levels, quads, *run);
+        let sums = self.kernel.first_layer(&levels, &self.first_layers[output]);
         self.stacks[output].output(&sums, self.kernel) / STACK_UNIT * OUTPUT_CENTIPAWNS / STACK_UNIT
     }
 

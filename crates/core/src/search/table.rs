@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use bytemuck::Zeroable;
 
 use super::{Bound, Score};
-use crate::memory::{Pages, prefetch};
+use crate::memory::{Pages, mul_hi, prefetch};
 
 const WAYS: usize = 3;
 const CHECK_BITS: usize = 21;
@@ -190,7 +190,7 @@ impl Table {
     /// The key's high bits choose the bucket, so any size of table serves.
     #[inline]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[mul_hi(key, self.buckets.len())]
     }
 }
 

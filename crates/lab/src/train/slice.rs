@@ -10,8 +10,9 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 use tabiya_core::nnue::{
-    BLOCK, Block, FIRST, FIRST_UNIT, FULL_ACTIVATION, HALF, Head, Kernel, Levels, MAX_FIRST_WEIGHT,
-    MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad, keep_lanes,
+    BLOCK, Block, FIRST, FIRST_UNIT, FULL_ACTIVATION, FirstLayer, HALF, Head, Kernel, Levels,
+    MAX_FIRST_WEIGHT, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_RELATION_WEIGHT, Network, OUTPUT_UNIT, Quad,
+    keep_lanes,
 };
 
 use super::batch::{Batch, Perspective};
@@ -89,8 +90,9 @@ impl Slice {
         self.parts.resize(batch.perspectives.len(), Sums::zeroed());
         let (bias, weights) = self.inputs.rounded.split_last().expect("there is a bias");
         let relations = &self.relations.rounded[..];
-        let arrange = |rows: &[Block]| Quad::arrange(|from, to| rows[to].0[from] as i8);
-        let quads: Vec<_> = self.hidden.rounded.chunks(FIRST).map(arrange).collect();
+        let arrange =
+            |rows: &[Block]| FirstLayer::new(Quad::arrange(|from, to| rows[to].0[from] as i8).into());
+        let layers: Vec<_> = self.hidden.rounded.chunks(FIRST).map(arrange).collect();
         for (bucket, run) in &batch.runs {
             let weights = &weights[bucket * self.input_sums.len()..];
             for place in run.clone() {
@@ -112,7 +114,7 @@ impl Slice {
                             0 => Levels::products(&sum, &Block::ZERO),
                             _ => Levels::products(&Block::ZERO, &sum),
                         };
-                        part.first = kernel.first_layer(&[levels], &quads[perspective.output()], 1);
+                        part.first = kernel.first_layer(&[levels], &layers[perspective.output()]);
                     }
                 }
             }

@@ -1,7 +1,8 @@
 //! The squares that a man attacks, for the search.
 //!
 //! Sliders' attacks are worked out by hyperbola quintessence. shakmaty's magic bitboards take fewer steps, but the
-//! network's rows keep pushing their 700 KB out of the cache.
+//! network's rows keep pushing their 700 KB out of the cache. Only WebAssembly uses them, since it has no
+//! instruction that reverses bytes.
 
 pub use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks, ray};
 use shakmaty::{Bitboard, Piece, Role, Square};
@@ -45,12 +46,18 @@ fn along(line: u64, square: Square, occupied: Bitboard) -> u64 {
 
 #[inline(always)]
 pub fn bishop_attacks(square: Square, occupied: Bitboard) -> Bitboard {
+    if cfg!(target_family = "wasm") {
+        return shakmaty::attacks::bishop_attacks(square, occupied);
+    }
     let [rising, falling, _] = LINES[square as usize];
     Bitboard(along(rising, square, occupied) | along(falling, square, occupied))
 }
 
 #[inline(always)]
 pub fn rook_attacks(square: Square, occupied: Bitboard) -> Bitboard {
+    if cfg!(target_family = "wasm") {
+        return shakmaty::attacks::rook_attacks(square, occupied);
+    }
     let ([.., file], rank) = (LINES[square as usize], square as u32 & 56);
     let sideways = ALONG_RANK[(occupied.0 >> rank >> 1) as usize % 64][square.file() as usize];
     Bitboard(along(file, square, occupied) | u64::from(sideways) << rank)

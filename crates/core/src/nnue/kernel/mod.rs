@@ -8,11 +8,11 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(target_feature = "simd128")]
-mod simd128;
+pub(super) mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::{Block, FIRST, FULL_ACTIVATION, Levels, Quad, SECOND};
+use super::{Block, FIRST, FULL_ACTIVATION, FirstLayer, Levels, Quad, SECOND};
 
 type SecondWeights = [[[i16; 2]; SECOND]; FIRST];
 
@@ -119,12 +119,10 @@ impl Kernel {
         }
     }
 
-    /// The sums of the first hidden layer. There is a quad for every four levels. `run` is 1, or the weights'
-    /// [own](super::FirstLayer::run).
+    /// The sums of the first hidden layer.
     #[inline(always)]
-    pub fn first_layer(self, levels: &[Levels], weights: &[Quad], run: usize) -> [i32; FIRST] {
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = run;
+    pub fn first_layer(self, levels: &[Levels], layer: &FirstLayer) -> [i32; FIRST] {
+        let weights = &layer.quads;
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
@@ -135,7 +133,7 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `supported` found this set on the CPU.
             Set::Avx2 => unsafe {
-                match run {
+                match layer.run {
                     4 => x86::first_layer_avx2::<4>(levels, weights),
                     2 => x86::first_layer_avx2::<2>(levels, weights),
                     _ => x86::first_layer_avx2::<1>(levels, weights),
@@ -145,7 +143,7 @@ impl Kernel {
             // SAFETY: `supported` found this set on the CPU.
             Set::Neon => unsafe { neon::first_layer(levels, weights) },
             #[cfg(target_feature = "simd128")]
-            Set::Simd128 => simd128::first_layer(levels, weights),
+            Set::Simd128 => simd128::first_layer(levels, &layer.pairs),
             Set::Portable => first_layer_portably(levels, weights),
         }
     }
@@ -264,7 +262,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::nnue::{BLOCK, FirstLayer, MAX_OUTPUT_WEIGHT};
+    use crate::nnue::{BLOCK, MAX_OUTPUT_WEIGHT};
 
     fn scalar_twin(values: &[Block], weights: &[Block]) -> i64 {
         let numbers =
@@ -306,12 +304,13 @@ mod tests {
             let levels: Vec<_> = (0..length).map(|_| Levels::products(&block(), &block())).collect();
             let mut weight = || random.random_range(range.clone());
             let quads: Vec<_> = (0..16 * length).map(|_| Quad(from_fn(|_| from_fn(|_| weight())))).collect();
-            assert_eq!(FirstLayer::new(quads.clone()).run, run);
+            let layer = FirstLayer::new(quads.clone());
+            assert_eq!(layer.run, run);
             let values = from_fn(|_| from_fn(|_| random.random_range(0..=1024)));
             let weights = from_fn(|_| from_fn(|_| from_fn(|_| random.random_range(-8192..=8192))));
             for kernel in Kernel::supported() {
                 assert_eq!(
-                    kernel.first_layer(&levels, &quads, run),
+                    kernel.first_layer(&levels, &layer),
                     first_layer_portably(&levels, &quads),
                     "{kernel:?}"
                 );

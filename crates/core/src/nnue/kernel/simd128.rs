@@ -19,31 +19,35 @@ pub fn activate(values: &[Block], weights: &[Block]) -> i64 {
     total::<8>(cast(sums))
 }
 
-/// Quads of levels that are all zero are skipped. The even and the odd bytes of the others are widened apart. Each weight
-/// is put in the high byte of its lane, which keeps its sign, so the sums are 256 times too large. They are scaled back
-/// after each block, before they could overflow.
-pub fn first_layer(levels: &[Levels], weights: &[Quad]) -> [i32; FIRST] {
-    const QUADS: usize = size_of::<Levels>() / 4;
-    let (zero, high_bytes) = (i32x4_splat(0), i16x8_splat(-256));
+/// For each neuron of the first layer, its weights for two neighbouring levels.
+pub type Pair = [[i16; 2]; FIRST];
+
+/// The weights as the multiply-and-add takes them.
+pub fn widen(quads: &[Quad]) -> Vec<Pair> {
+    let pair =
+        |Quad(weights): &Quad, half: usize| weights.map(|four| [0, 1].map(|i| four[2 * half + i].into()));
+    quads.iter().flat_map(|quad| [pair(quad, 0), pair(quad, 1)]).collect()
+}
+
+/// Pairs of levels that are both zero are skipped.
+pub fn first_layer(levels: &[Levels], weights: &[Pair]) -> [i32; FIRST] {
+    const PAIRS: usize = size_of::<Levels>() / 2;
+    let zero = i32x4_splat(0);
     let mut sums = [zero; FIRST / 4];
-    for (levels, weights) in levels.iter().zip(weights.as_chunks::<QUADS>().0) {
-        let [a, b, c, d] = cast::<_, [v128; 4]>(*levels);
-        // Levels have seven bits, so no quad is negative, and narrowing makes none zero.
-        let narrowed = i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d));
-        let mut active = u32::from(i8x16_bitmask(i8x16_gt(narrowed, zero)));
-        let mut scaled = [zero; FIRST / 4];
+    for (&levels, weights) in levels.iter().zip(weights.as_chunks::<PAIRS>().0) {
+        let bytes = cast::<_, [v128; 4]>(levels);
+        let wide = bytes.map(|bytes| [u16x8_extend_low_u8x16(bytes), u16x8_extend_high_u8x16(bytes)]);
+        let pairs = cast::<_, [u32; PAIRS]>(wide);
+        // Levels have seven bits, so no pair is negative, and narrowing makes none zero.
+        let mask = |one, other| u32::from(i8x16_bitmask(i8x16_gt(i8x16_narrow_i16x8(one, other), zero)));
+        let mut active = mask(bytes[0], bytes[1]) | mask(bytes[2], bytes[3]) << 16;
         while active != 0 {
-            let index = active.trailing_zeros() as usize % QUADS;
+            let index = active.trailing_zeros() as usize % PAIRS;
             active &= active - 1;
-            let quad = u32x4_splat(u32::from_le_bytes(levels.0[index]));
-            let (even, odd) = (v128_andnot(quad, high_bytes), u16x8_shr(quad, 8));
-            for (sum, weights) in scaled.iter_mut().zip(cast::<_, [v128; FIRST / 4]>(weights[index])) {
-                let low = i32x4_dot_i16x8(even, i16x8_shl(weights, 8));
-                *sum = i32x4_add(*sum, i32x4_add(low, i32x4_dot_i16x8(odd, v128_and(weights, high_bytes))));
+            let pair = u32x4_splat(pairs[index]);
+            for (sum, weights) in sums.iter_mut().zip(cast::<_, [v128; FIRST / 4]>(weights[index])) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(pair, weights));
             }
-        }
-        for (sum, scaled) in sums.iter_mut().zip(scaled) {
-            *sum = i32x4_add(*sum, i32x4_shr(scaled, 8));
         }
     }
     cast(sums)

@@ -57,12 +57,21 @@ impl Accumulators {
             for link in change.links_off.clone() {
                 add_link(&mut sums, &links[usize::from(link) * tiles + tile], i16::wrapping_sub);
             }
-            for Block(sums) in &mut sums {
-                for i in 0..HALF {
-                    sums[i] = sums[i].wrapping_sub(sums[HALF + i] << 8).wrapping_sub(offset);
-                }
-            }
-            add(&mut sums, &slots[from * tiles + tile], Block::wrapping_add);
+            let start = &slots[from * tiles + tile];
+            unrolled::<N>(
+                #[inline(always)]
+                |block| {
+                    let Block(mixed) = sums[block];
+                    let apart = sums[block].map(|sum, i| {
+                        if i < HALF {
+                            sum.wrapping_sub(mixed[HALF + i] << 8).wrapping_sub(offset)
+                        } else {
+                            sum
+                        }
+                    });
+                    sums[block] = apart.wrapping_add(&start[block]);
+                },
+            );
             for &input in change.on {
                 add(&mut sums, &rows[usize::from(input) * tiles + tile], Block::wrapping_add);
             }
@@ -104,9 +113,19 @@ pub struct Change<'a, L> {
 
 #[inline(always)]
 fn add<const N: usize>(sums: &mut [Block; N], row: &[Block; N], operation: impl Fn(Block, &Block) -> Block) {
-    for block in 0..N {
-        sums[block] = operation(sums[block], &row[block]);
+    unrolled::<N>(
+        #[inline(always)]
+        |block| sums[block] = operation(sums[block], &row[block]),
+    );
+}
+
+/// Works on each of up to eight blocks. The compiler leaves a loop rolled, and then keeps the sums in memory.
+#[inline(always)]
+fn unrolled<const N: usize>(mut work: impl FnMut(usize)) {
+    macro_rules! each {
+        ($($block:literal)*) => { $(if $block < N { work($block) })* };
     }
+    each!(0 1 2 3 4 5 6 7);
 }
 
 #[inline(always)]

@@ -11,7 +11,7 @@ use super::{
     BLOCK, Block, FIRST, FULL_ACTIVATION, FirstLayer, HALF, Head, Kernel, LayerStack, Levels,
     MAX_STACK_WEIGHT, NetworkError, Quad, STACK_UNIT, Shape,
 };
-use crate::memory::Pages;
+use crate::memory::{Pages, prefetch};
 
 /// An output weight that stands for 1.0.
 pub const OUTPUT_UNIT: i16 = 64;
@@ -185,6 +185,12 @@ impl Network {
     #[inline]
     pub(super) fn links(&self) -> &[LinkBlock] {
         &self.links
+    }
+
+    #[inline(always)]
+    pub fn prefetch_link(&self, link: u16) {
+        let length = self.shape.width / BLOCK;
+        self.links[usize::from(link) * length..][..length].iter().for_each(prefetch);
     }
 
     #[inline]

@@ -142,13 +142,16 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     fn correction_counters(&self) -> [&AtomicI16; CORRECTION_KEYS + PAIRS] {
         let (keys, [last, earlier @ ..]) = (self.game.correction_keys(), self.contexts(self.ply));
         let Corrections { by_keys: KeyCorrections { counters, slots }, by_moves } = self.corrections;
-        std::array::from_fn(|table| {
+        // `array::from_fn` is not inlined.
+        let mut found = [&counters[0][0]; _];
+        for (table, counter) in found.iter_mut().enumerate() {
             let both_sides = match table.checked_sub(CORRECTION_KEYS) {
                 None => &counters[table * slots + (keys[table] as usize & (slots - 1))],
                 // The replies to one move lie together, and so share lines of the cache.
                 Some(pair) => &by_moves[pair][(earlier[pair].0 * 1549 + last.0) % SLOTS],
             };
-            &both_sides[self.game.turn() as usize]
-        })
+            *counter = &both_sides[self.game.turn() as usize];
+        }
+        found
     }
 }

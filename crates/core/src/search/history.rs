@@ -115,8 +115,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// The contexts of a move made at `ply`.
     #[inline]
     pub(super) fn contexts(&self, ply: usize) -> Contexts {
-        DISTANCES
-            .map(|back| self.stack.above(ply, back).played.map_or(Context::NONE, |played| played.context))
+        let context =
+            |back| self.stack.above(ply, back).played.map_or(Context::NONE, |played| played.context);
+        [context(DISTANCES[0]), context(DISTANCES[1]), context(DISTANCES[2])]
     }
 
     #[inline]

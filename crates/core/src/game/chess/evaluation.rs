@@ -98,7 +98,7 @@ impl Evaluation {
                 if let Some(known) = line.iter().rposition(|ply| ply.computed) {
                     let then = &line[known].board.men;
                     let changes = now.changes(then);
-                    self.list_links(now, then, changes);
+                    self.list_links(now, then, changes, [view(Color::White, now), view(Color::Black, now)]);
                     for side in Color::ALL {
                         let (old, new) = (view(side, then), view(side, now));
                         let (from, to) = (self.slot(known, side), self.slot(last, side));
@@ -126,9 +126,15 @@ impl Evaluation {
     }
 
     #[inline(always)]
-    fn list_links(&mut self, now: &Placement, then: &Placement, changes: Bitboard) {
+    fn list_links(&mut self, now: &Placement, then: &Placement, changes: Bitboard, views: [View; 2]) {
         if let Some(numbering) = self.numbering {
             self.links[0].list(numbering, now, changes);
+            // The rows of the links that go were read lately, but those of new links are seldom in the cache.
+            for view in views {
+                for link in self.links[0].rows(view.flip) {
+                    self.network.prefetch_link(link);
+                }
+            }
             self.links[1].list(numbering, then, changes);
         }
     }

@@ -37,8 +37,9 @@ build_npm() {
 
 build_site() {
     need clang llvm
-    wasm target/site.wasm site --features site
-    node scripts/site.js target/site.wasm dist/site
+    wasm target/board.wasm site --features site
+    wasm target/library.wasm site --features library
+    node scripts/site.js target/{board,library}.wasm dist/site
 }
 
 build_python() {

@@ -1,12 +1,20 @@
 // The static site's stand-in for the page's `server/transport.js`: workers answer, in place of a server.
 //
 // One has the rules and the engine's moves, one the library, and one the analysis, so that none waits for another.
+// The library is a program of its own, with the readers of files, which a first move does not need.
 
 /** @import { Channel } from "../../../crates/board/page/server/transport.js" */
 /** @import { Letter, Reply } from "./worker.js" */
+import { fetchPacked } from "./packing.js";
 
 const WARNED = "tabiya.warned";
 const LARGE_NETWORK = "chess.nnue";
+/** Milliseconds. For so long, on a first visit, the line is left to what the engine needs for its first move. */
+const HEAD_START = 6000;
+/** The routes of `library.wasm`. */
+const LIBRARIANS = /^(library|coach|repertoire|opponent|read|write|export|import|lists-positions)\b/;
+/** The library's questions that nobody waits for. */
+const UNHURRIED = /^(library\/save|coach\/rating)/;
 
 /** The page is in the folder above. @type {(name: string) => URL} */
 const beside = (name) => new URL(`../${name}`, import.meta.url);
@@ -14,16 +22,18 @@ const beside = (name) => new URL(`../${name}`, import.meta.url);
 // Only a secure page has it.
 crypto.randomUUID ??= () => /** @type {any} */ (crypto.getRandomValues(new BigUint64Array(2)).join("-"));
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
-const compile = () =>
-  (compiled ??= fetch(beside("site.wasm"))
-    .then((response) => response.arrayBuffer())
-    .then(WebAssembly.compile)
-    .catch((error) => {
-      compiled = undefined;
-      throw error;
-    }));
+/** It is fetched when it is first needed, and again if that failed. @type {(name: string) => () => Promise<WebAssembly.Module>} */
+function program(name) {
+  /** @type {Promise<WebAssembly.Module> | undefined} */
+  let compiled;
+  return () =>
+    (compiled ??= fetchPacked(name, beside(""))
+      .then(WebAssembly.compile)
+      .catch((error) => {
+        compiled = undefined;
+        throw error;
+      }));
+}
 
 /** A worker that is started when it is first needed, and again if it has failed. */
 class Helper {
@@ -33,9 +43,14 @@ class Helper {
   /** @type {Map<number, (reply: Reply) => void>} */
   askers = new Map();
 
+  /** @param {() => Promise<WebAssembly.Module>} compile */
+  constructor(compile) {
+    this.compile = compile;
+  }
+
   /** @param {Omit<Letter, "module">} letter */
   async post(letter) {
-    const module = await compile();
+    const module = await this.compile();
     this.#worker ??= Promise.resolve(new Worker(beside("worker.js"))).then((worker) => {
       worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) =>
         this.askers.get(data.number)?.(data);
@@ -73,14 +88,20 @@ class Helper {
   }
 }
 
-const [player, librarian, analyst] = [new Helper(), new Helper(), new Helper()];
+const [board, library] = [program("board.wasm"), program("library.wasm")];
+const [player, analyst, librarian] = [new Helper(board), new Helper(board), new Helper(library)];
+
+/** Ends the engine's head start. @type {(value?: unknown) => void} */
+let hurry;
+const libraryHasCome = new Promise((resolve) => (hurry = resolve)).then(library).catch(() => {});
+setTimeout(() => hurry(), navigator.serviceWorker?.controller ? 0 : HEAD_START);
+// It fetches all the files, for use offline.
+libraryHasCome.then(() => navigator.serviceWorker?.register("service-worker.js")).catch(() => {});
 
 export const hasLibrary = () => true;
 
 export async function storageWarning() {
-  const isLasting = await (await librarian.ask({ path: "is-lasting" })).json();
-  // It fetches the networks, which must not hold up the rules.
-  navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+  const isLasting = await (await player.ask({ path: "is-lasting" })).json();
   if (!isLasting) return "This window cannot keep games. Before you close it, use Back up in the Library.";
   if (localStorage.getItem(WARNED) || (await navigator.storage.persisted())) return "";
   localStorage.setItem(WARNED, "yes");
@@ -91,15 +112,20 @@ export async function storageWarning() {
 let hasAskedToPersist = false;
 
 /** @type {(path: string, body?: Blob | string, signal?: AbortSignal) => Promise<Response>} */
-export function post(path, body, signal) {
-  if (/^(library|repertoire)\/(save|import|restore|add)/.test(path) && !hasAskedToPersist) {
+export async function post(path, body, signal) {
+  if (!LIBRARIANS.test(path)) return player.ask({ path, body }, signal);
+  if (!UNHURRIED.test(path)) hurry();
+  const keeps = /^(library|repertoire)\/(save|import|restore|add)/.test(path);
+  if (keeps && !hasAskedToPersist) {
     hasAskedToPersist = true;
     navigator.storage?.persist?.();
   }
-  return (/^(library|coach|repertoire|opponent)\//.test(path) ? librarian : player).ask(
-    { path, body },
-    signal,
-  );
+  const warn = (/** @type {Event} */ event) => keeps && event.preventDefault();
+  addEventListener("beforeunload", warn);
+  await libraryHasCome;
+  removeEventListener("beforeunload", warn);
+  signal?.throwIfAborted();
+  return librarian.ask({ path, body }, signal);
 }
 
 /** Analysis starts with the small network, and goes on with the large one once that has come. @returns {Channel} */
@@ -115,9 +141,7 @@ export function connect() {
     if (isWanted && !Reflect.get(navigator, "connection")?.saveData) fetching ??= upgrade().catch(() => {});
   };
   async function upgrade() {
-    const response = await fetch(beside(LARGE_NETWORK));
-    if (!response.ok) return;
-    network = await response.blob();
+    network = new Blob([await fetchPacked(LARGE_NETWORK, beside(""))]);
     analyst.close("");
     if (isWanted) send(last);
   }

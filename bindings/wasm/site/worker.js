@@ -1,6 +1,7 @@
 // Answers the board's questions, with the same Rust as `tabiya play` does.
 
 import { ANSWER, CANCEL, LINE, PANIC, PROGRESS, REQUEST, start, text } from "../js/runtime.js";
+import { fetchPacked } from "./packing.js";
 import { Storage } from "./storage.js";
 
 /**
@@ -19,8 +20,10 @@ const CHESS = "chess-small.nnue";
 const PEOPLE = "human.model";
 
 const storage = new Storage();
-/** The networks that have come, and those that the questions so far may need. */
-const [networks, wanted] = [/** @type {Map<string, Uint8Array>} */ (new Map()), new Set([CHESS])];
+/** The networks that the questions so far may need, and those that are on their way. */
+const [wanted, coming] = [new Set([CHESS]), /** @type {Map<string, Promise<unknown>>} */ (new Map())];
+/** @type {Map<string, Uint8Array>} */
+const networks = new Map();
 let isLibrarian = false;
 /** Letters are handled in order. @type {Promise<unknown>} */
 let turn = Promise.resolve();
@@ -32,11 +35,17 @@ const reply = (reply) => postMessage(reply);
 
 /** One that cannot be had is refused when it is read, and tried again the next time. */
 async function fetchNetworks() {
-  const load = async (/** @type {string} */ name) => {
-    const response = (await globalThis.caches?.match(name).catch(() => undefined)) ?? (await fetch(name));
-    if (response.ok) networks.set(name, new Uint8Array(await response.arrayBuffer()));
-  };
-  await Promise.allSettled([...wanted].filter((name) => !networks.has(name)).map(load));
+  for (const name of wanted) {
+    if (networks.has(name) || coming.has(name)) continue;
+    const keep = (/** @type {Uint8Array} */ bytes) => networks.set(name, bytes);
+    coming.set(
+      name,
+      fetchPacked(name, location.href)
+        .then(keep)
+        .finally(() => coming.delete(name)),
+    );
+  }
+  await Promise.allSettled(coming.values());
 }
 
 /** @param {string} name */
@@ -72,10 +81,13 @@ async function handle({ module, number, path = "", body = "", cancels, order, ne
   if (variant) wanted.add(`${variant}.nnue`);
   if (network && !networks.has(CHESS)) networks.set(CHESS, new Uint8Array(await network.arrayBuffer()));
   if (order) return fetchNetworks().then(() => send(LINE, 0, order));
-  if (path === "is-lasting")
-    return reply({ number, status: 200, body: String(Boolean(await storage.handles())) });
-
   wanted.add(PEOPLE);
+  // A first visit starts with this, so the networks come while the visitor looks at the board.
+  if (path === "is-lasting") {
+    fetchNetworks();
+    return reply({ number, status: 200, body: String(Boolean(await storage.handles())) });
+  }
+
   const [route, query] = path.split("?");
   const head = JSON.stringify([
     route.split("/").map(decodeURIComponent),

@@ -1,5 +1,7 @@
 //! What a route is, whatever carries its questions and answers.
 
+#![cfg_attr(not(feature = "library"), expect(dead_code, reason = "only its routes keep state, or stream"))]
+
 use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::ops::ControlFlow;

@@ -4,15 +4,18 @@
 
 mod analysis;
 mod answer;
+#[cfg(feature = "library")]
 mod coach;
-#[cfg(test)]
+#[cfg(all(test, feature = "library"))]
 mod declarations;
 mod files;
 mod flat;
 mod halves;
+#[cfg(feature = "library")]
 mod library;
 mod people;
 mod played;
+#[cfg(feature = "library")]
 mod preparation;
 mod routes;
 mod scene;
@@ -24,6 +27,8 @@ mod verdict;
 pub use analysis::{Analyst, Finding};
 use answer::Answer;
 pub use answer::{Asker, Handler, Question, Refusal, Route};
-pub use routes::routes;
+#[cfg(feature = "library")]
+pub use routes::library_routes;
+pub use routes::{file_routes, game_routes};
 #[cfg(feature = "server")]
 pub use server::serve;

@@ -1,22 +1,26 @@
 //! The static site's service: the board's routes, and its stream of analysis.
 
+#[cfg(feature = "library")]
 mod storage;
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use crossbeam::channel::{Sender, TryRecvError};
-use tabiya_board::{Analyst, Asker, Handler, Question, Refusal, Route, routes};
+use tabiya_board::{Analyst, Asker, Handler, Question, Refusal, Route, file_routes, game_routes};
 use tabiya_engine::host;
-use tabiya_study::library::Library;
 
 use crate::embedder::{kind, tell};
+
+/// The paths of the routes that need the library start with these.
+#[cfg(feature = "library")]
+const KEPT: [&str; 4] = ["library", "coach", "repertoire", "opponent"];
 
 #[derive(Default)]
 pub struct Service {
     routes: Vec<Arc<Route>>,
-    library: Option<Library>,
+    #[cfg(feature = "library")]
+    has_library: bool,
     /// For each search that waits or runs, what tells it that its answer is wanted.
     askers: HashMap<u32, Sender<()>>,
     analyst: Option<Analyst>,
@@ -81,16 +85,16 @@ impl Service {
 
     /// The library is opened by the first question that needs it.
     fn find(&mut self, path: &[String]) -> Result<(Arc<Route>, HashMap<String, String>), Refusal> {
-        let opens = self.library.is_none()
-            && path.first().is_some_and(|first| {
-                ["library", "coach", "repertoire", "opponent"].contains(&first.as_str())
-            });
-        if opens {
-            storage::install()?;
-            self.library = Some(Library::open(Path::new("library"))?);
+        if self.routes.is_empty() {
+            let routes = if cfg!(feature = "library") { file_routes() } else { game_routes() };
+            self.routes.extend(routes.into_iter().map(Arc::new));
         }
-        if opens || self.routes.is_empty() {
-            self.routes = routes(self.library.as_ref()).into_iter().map(Arc::new).collect();
+        #[cfg(feature = "library")]
+        if !self.has_library && path.first().is_some_and(|first| KEPT.contains(&first.as_str())) {
+            storage::install()?;
+            let library = tabiya_study::library::Library::open("library".as_ref())?;
+            self.routes.extend(tabiya_board::library_routes(&library).into_iter().map(Arc::new));
+            self.has_library = true;
         }
         let matching = |route: &Arc<Route>| {
             let (pattern, mut parameters) = (route.path.split('/'), HashMap::new());

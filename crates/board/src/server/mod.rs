@@ -15,6 +15,8 @@ use axum::response::Redirect;
 use axum::routing::{any, get};
 use include_dir::{Dir, include_dir};
 use tabiya_study::library::Library;
+
+use crate::{file_routes, game_routes, library_routes};
 use tokio::sync::Semaphore;
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
@@ -47,7 +49,8 @@ fn site(library: &Library, ticket: Option<String>) -> Router {
         [questions::MOST_SEARCHES, socket::MOST_TABS].map(|count| Arc::new(Semaphore::new(count)));
     let api = |kept: Option<&Library>| {
         let analysis = socket::route(&engines, kept.map(|library| library.path().with_extension("analysis")));
-        questions::router(crate::routes(kept), &searches).route("/analysis", analysis)
+        let routes = [game_routes(), file_routes(), kept.map(library_routes).unwrap_or_default()];
+        questions::router(routes.into_iter().flatten().collect(), &searches).route("/analysis", analysis)
     };
     let forbidden = || any(|| async { (StatusCode::FORBIDDEN, NO_SECRET) });
     let home = format!("/{}/", library.secret());

@@ -3,7 +3,7 @@
 
 Usage: library.py TABIYA PART PGN
 
-  scid      import, size and trees beside Debian's SCID, on five copies of the games
+  scid      import, size and trees beside Debian's SCID, on copies that come to 550,000 games
   millions  import, lists, trees and saves, on copies that come to five million games
   counts    the explorer and the pattern search against a plain scan by python-chess, on 20,000 games
   spar      how well the 20 keenest players' last games are predicted from their earlier ones
@@ -119,7 +119,7 @@ def tcl(folder: Path, script: str) -> str:
 
 
 def scid(tabiya: Tabiya, games: list[str], folder: Path) -> None:
-    count = 5 * len(games) if len(games) > 100_000 else 200_000
+    count = 550_000
     with (folder / "games.pgn").open("wb") as file:
         file.writelines(copies(games, count))
     ours, theirs = [], []

@@ -15,6 +15,6 @@ const you = await Player.arrive(context, server.address);
 console.log(`The board can be moved on after ${since(start)}`);
 await you.play("e2-e4");
 await you.hasPlies(2);
-console.log(`The engine has moved after ${since(start)}, and ${(server.bytes / 1e6).toFixed(1)} MB`);
+console.log(`The engine has moved after ${since(start)}, and ${(server.bytes / 1e6).toFixed(2)} MB`);
 await browser.close();
 await server.stop();

@@ -73,6 +73,8 @@ for (const name of ["chromium", "firefox"]) {
   test("two tabs lose no move", async (you, { arrive }) => {
     await you.start(["Two people"]);
     await you.play("d2-d4");
+    await isListed(you, "1 game");
+    await you.press("Play");
     const other = await arrive();
     await isListed(other, "1 game");
     await other.page.getByRole("button", { name: /Player 1/ }).click();

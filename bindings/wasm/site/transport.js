@@ -95,6 +95,8 @@ const [player, analyst, librarian] = [new Helper(board), new Helper(board), new 
 let hurry;
 const libraryHasCome = new Promise((resolve) => (hurry = resolve)).then(library).catch(() => {});
 setTimeout(() => hurry(), navigator.serviceWorker?.controller ? 0 : HEAD_START);
+// A tab that is left may be closed, or its game looked for in another.
+document.addEventListener("visibilitychange", () => hurry());
 // It fetches all the files, for use offline.
 libraryHasCome.then(() => navigator.serviceWorker?.register("service-worker.js")).catch(() => {});
 

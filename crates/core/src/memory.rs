@@ -83,6 +83,9 @@ pub fn mul_hi(key: u64, length: usize) -> usize {
     ((u128::from(key) * length as u128) >> 64) as usize
 }
 
+/// Where there is no such instruction, what would find the address is left out too.
+pub const CAN_PREFETCH: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
 /// Starts loading `item` into the cache.
 #[inline]
 pub fn prefetch<T>(item: &T) {

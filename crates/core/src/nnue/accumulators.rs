@@ -46,32 +46,10 @@ impl Accumulators {
     ) {
         let (slots, tiles) = (self.blocks.as_chunks_mut::<N>().0, self.length / N);
         let (rows, links) = (network.blocks().as_chunks::<N>().0, network.links().as_chunks::<N>().0);
-        let offset =
-            LinkBlock::OFFSET.wrapping_mul(change.links_on.len() as i16 - change.links_off.len() as i16);
+        let has_links = change.links_on.len() + change.links_off.len() > 0;
         for tile in 0..tiles {
-            // Whole numbers are summed in the first half of each block, and their high bytes in the second.
-            let mut sums = [Block::ZERO; N];
-            for link in change.links_on.clone() {
-                add_link(&mut sums, &links[usize::from(link) * tiles + tile], i16::wrapping_add);
-            }
-            for link in change.links_off.clone() {
-                add_link(&mut sums, &links[usize::from(link) * tiles + tile], i16::wrapping_sub);
-            }
             let start = &slots[from * tiles + tile];
-            unrolled::<N>(
-                #[inline(always)]
-                |block| {
-                    let Block(mixed) = sums[block];
-                    let apart = sums[block].map(|sum, i| {
-                        if i < HALF {
-                            sum.wrapping_sub(mixed[HALF + i] << 8).wrapping_sub(offset)
-                        } else {
-                            sum
-                        }
-                    });
-                    sums[block] = apart.wrapping_add(&start[block]);
-                },
-            );
+            let mut sums = if has_links { with_links(start, links, tiles, tile, change) } else { *start };
             for &input in change.on {
                 add(&mut sums, &rows[usize::from(input) * tiles + tile], Block::wrapping_add);
             }
@@ -117,6 +95,37 @@ fn add<const N: usize>(sums: &mut [Block; N], row: &[Block; N], operation: impl 
         #[inline(always)]
         |block| sums[block] = operation(sums[block], &row[block]),
     );
+}
+
+/// A tile, with the links that come and without those that go.
+#[inline(always)]
+fn with_links<const N: usize>(
+    start: &[Block; N],
+    links: &[[LinkBlock; N]],
+    tiles: usize,
+    tile: usize,
+    change: &Change<'_, impl Rows>,
+) -> [Block; N] {
+    let offset = LinkBlock::OFFSET.wrapping_mul(change.links_on.len() as i16 - change.links_off.len() as i16);
+    // Whole numbers are summed in the first half of each block, and their high bytes in the second.
+    let mut sums = [Block::ZERO; N];
+    for link in change.links_on.clone() {
+        add_link(&mut sums, &links[usize::from(link) * tiles + tile], i16::wrapping_add);
+    }
+    for link in change.links_off.clone() {
+        add_link(&mut sums, &links[usize::from(link) * tiles + tile], i16::wrapping_sub);
+    }
+    unrolled::<N>(
+        #[inline(always)]
+        |block| {
+            let Block(mixed) = &mut sums[block];
+            for i in 0..HALF {
+                mixed[i] = mixed[i].wrapping_sub(mixed[HALF + i] << 8).wrapping_sub(offset);
+            }
+            sums[block] = sums[block].wrapping_add(&start[block]);
+        },
+    );
+    sums
 }
 
 /// Works on each of up to eight blocks. The compiler leaves a loop rolled, and then keeps the sums in memory.

@@ -51,7 +51,16 @@ impl Levels {
 #[repr(C, align(64))]
 pub struct Quad(pub [[i8; 4]; FIRST]);
 
+/// The same for two levels, as WebAssembly's multiply-and-add takes them.
+#[cfg(target_feature = "simd128")]
+pub type Pair = [[i16; 2]; FIRST];
+
 impl Quad {
+    #[cfg(target_feature = "simd128")]
+    fn pairs(&self) -> [Pair; 2] {
+        [0, 2].map(|first| self.0.map(|four| [four[first].into(), four[first + 1].into()]))
+    }
+
     /// The quads of one block, given the weight from each of its neurons to each of the first layer.
     pub fn arrange(weight: impl Fn(usize, usize) -> i8) -> [Self; BLOCK / 4] {
         let neuron = |level: usize| level / 2 + level % 2 * HALF;
@@ -66,7 +75,7 @@ pub struct FirstLayer {
     /// The products of so many quads in a row can be summed in 16 bits, whatever the levels: 1, 2 or 4.
     pub run: usize,
     #[cfg(target_feature = "simd128")]
-    pub pairs: Vec<super::kernel::simd128::Pair>,
+    pub pairs: Vec<Pair>,
 }
 
 impl FirstLayer {
@@ -83,7 +92,7 @@ impl FirstLayer {
         let run = [4, 2].into_iter().find(|&run| quads.chunks(run).all(fits)).unwrap_or(1);
         Self {
             #[cfg(target_feature = "simd128")]
-            pairs: super::kernel::simd128::widen(&quads),
+            pairs: quads.iter().flat_map(Quad::pairs).collect(),
             quads,
             run,
         }

@@ -190,9 +190,7 @@ impl Network {
     #[inline(always)]
     pub fn prefetch_link(&self, link: u16) {
         let length = self.shape.width / BLOCK;
-        let start = usize::from(link) * length;
-        // With no check that could panic, nothing is left of this where there is no prefetch.
-        self.links.get(start..start + length).unwrap_or_default().iter().for_each(prefetch);
+        self.links[usize::from(link) * length..][..length].iter().for_each(prefetch);
     }
 
     #[inline]

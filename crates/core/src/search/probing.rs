@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use super::node::{Node, Probe};
 use super::{Bound, Entry, Score, Search, Sight};
 use crate::game::{Game, PackedMove};
+use crate::memory::CAN_PREFETCH;
 
 /// So few plies before a draw by the move count, no stored score is believed.
 const FIFTY_MOVE_MARGIN: i32 = 10;
@@ -91,6 +92,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Starts loading the table's entry for where a move leads. That takes longer than to make the move.
     #[inline]
     pub(super) fn prefetch(&self, mv: G::Move) {
+        if !CAN_PREFETCH {
+            return;
+        }
         let count = if self.game.is_noisy(mv) { 0 } else { move_count_key(self.game.plies_until_draw() - 1) };
         self.table.prefetch(self.game.key_after(mv) ^ count);
     }

@@ -15,6 +15,7 @@ use super::placement::Placement;
 use super::reach::Reach;
 use super::relations::relations;
 use crate::game::{Inputs, Relations, output_bucket};
+use crate::memory::CAN_PREFETCH;
 use crate::nnue::{Accumulators, Block, Change, Network};
 
 /// A position on the line.
@@ -130,9 +131,9 @@ impl Evaluation {
         if let Some(numbering) = self.numbering {
             self.links[0].list(numbering, now, changes);
             // The rows of the links that go were read lately, but those of new links are seldom in the cache.
-            for view in views {
-                for link in self.links[0].rows(view.flip) {
-                    self.network.prefetch_link(link);
+            if CAN_PREFETCH {
+                for view in views {
+                    self.links[0].rows(view.flip).for_each(|link| self.network.prefetch_link(link));
                 }
             }
             self.links[1].list(numbering, then, changes);
@@ -221,7 +222,9 @@ fn related(network: &Network, board: &Board) -> Block {
             ByColor { white, black },
             #[inline(always)]
             |number| {
-                weights[number].prefetch();
+                if CAN_PREFETCH {
+                    weights[number].prefetch();
+                }
                 related.push(number as u16);
             },
         );

@@ -4,7 +4,8 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::{Block, FIRST, FULL_ACTIVATION, Levels, Quad, SECOND, SecondWeights, total};
+use super::{Block, FIRST, FULL_ACTIVATION, Levels, SECOND, SecondWeights, total};
+use crate::nnue::hidden::Pair;
 
 pub fn activate(values: &[Block], weights: &[Block]) -> i64 {
     let (zero, full) = (i16x8_splat(0), i16x8_splat(FULL_ACTIVATION));
@@ -17,16 +18,6 @@ pub fn activate(values: &[Block], weights: &[Block]) -> i64 {
         }
     }
     total::<8>(cast(sums))
-}
-
-/// For each neuron of the first layer, its weights for two neighbouring levels.
-pub type Pair = [[i16; 2]; FIRST];
-
-/// The weights as the multiply-and-add takes them.
-pub fn widen(quads: &[Quad]) -> Vec<Pair> {
-    let pair =
-        |Quad(weights): &Quad, half: usize| weights.map(|four| [0, 1].map(|i| four[2 * half + i].into()));
-    quads.iter().flat_map(|quad| [pair(quad, 0), pair(quad, 1)]).collect()
 }
 
 /// Pairs of levels that are both zero are skipped.

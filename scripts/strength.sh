@@ -9,6 +9,7 @@
 #   endings   the basic mates                            syzygy    won endings, with tablebases
 #   levels    each level against its Stockfish skill     steps     the low levels against each other
 #   review    reasons, and whether blunders are real    variants  Turf Wars and Tri-D chess
+#   wasm      the npm package with each network, against npm's Stockfish
 #
 # TABIYA names a binary to measure in place of a fresh release build.
 
@@ -33,6 +34,16 @@ rival() { against_peer --tc 5+0.05 --games 600 --concurrency 2; }
 slow() { against_peer --tc 20+0.2 --each option.Hash=64 --games 200 --concurrency 2; }
 pair() { against_peer --tc 2+0.02 --games 200 --each option.Threads=2; }
 glance() { against_peer --tc 1+0.01 --games 200 --concurrency 2; }
+
+wasm() {
+    scripts/package.sh npm
+    npm install --silent --no-save --ignore-scripts --prefix target/peers stockfish@19.0.0
+    for net in chess-small chess; do
+        play --engine arg=target/npm/node/cli.js "option.EvalFile=nets/$net.nnue" \
+            --engine arg=target/peers/node_modules/stockfish/bin/stockfish-19-lite-single.js --each cmd=node \
+            --tc 5+0.05 --games 300 --concurrency 2 --resign --draw --openings "$data/openings/unbalanced.epd"
+    done
+}
 
 speed() { python scripts/speed.py "$engine" target/peer "$engine@2"; }
 
@@ -84,7 +95,7 @@ variants() {
     done
 }
 
-parts=(glance rival slow pair speed footprint threads tactics chess960 endings syzygy mates levels steps review variants)
+parts=(glance rival slow pair speed footprint threads tactics chess960 endings syzygy mates levels steps review variants wasm)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || { echo "unknown part '$part'" >&2 && exit 2; }

@@ -63,6 +63,7 @@ test("running out of time loses unless the other side cannot mate, and ends any 
   ]) {
     await you.startAt(`${ROOK} ${side}`, [], { "Minutes each": "5" });
     await you.play(move);
+    await you.hasTurn();
     await you.press("Resign");
     await you.page.clock.fastForward("05:01");
     await you.reads(".status", announced);

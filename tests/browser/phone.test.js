@@ -230,6 +230,7 @@ test("no clock runs behind the guide, and a short one sounds", async (you) => {
   await listen(you);
   await you.start(["Tri-D chess", "Alpha", "Two people"], { "Minutes each": "1" });
   await you.play("d3-d4");
+  await you.hasTurn();
   await you.press("How to play");
   await you.reads("#dialog", "Climb as you go");
   await you.page.clock.fastForward("02:00");

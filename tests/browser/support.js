@@ -150,6 +150,11 @@ export class Player {
     }
   }
 
+  /** A move is listed before the next turn begins, and until then no clock runs. */
+  hasTurn() {
+    return this.page.locator(".live").first().waitFor();
+  }
+
   hasPlies(count) {
     return this.page
       .locator("#moves button")

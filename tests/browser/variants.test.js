@@ -54,6 +54,7 @@ test("Turf Wars: a match goes through its halves, and comes back whole from a fi
   await you.page.clock.fastForward("11:00");
   await you.reads("#notice", "Black took too long over a turn");
   await you.reads("#goals", "Player 1 2 – 0 Player 2");
+  await you.hasTurn();
   await you.page.clock.fastForward("03:20:00");
   await you.reads("#half-name", "Second half");
   await you.reads("#black-name", "Player 1");
@@ -62,6 +63,7 @@ test("Turf Wars: a match goes through its halves, and comes back whole from a fi
   await you.reads("#black-name", "Ann");
   await you.reads("#half", /Ann 2 – 0 Player 2\s*Second half/);
   await you.reads("#black-clock", "This turn");
+  await you.hasTurn();
   await you.page.clock.fastForward("03:21:00");
   await you.reads(".status", "2 – 0 Full time: Ann wins by 2 to 0");
   await you.press(/^Point 1/);
@@ -91,6 +93,7 @@ test("Turf Wars: Save and Take back keep the half's clock, and a match saved jus
   await you.page.reload();
   await you.startAt("k7/8/8/8/3R4/8/8/K7 b d4", [], { "Minutes a half": "200" });
   await you.play("a8-b8");
+  await you.hasTurn();
   await you.page.clock.fastForward("05:00");
   await you.reads("#half-clock", /^3:1[45]/);
   assert.match(await you.saved("pgn"), /HalfLeft "11(6..|700)"/);

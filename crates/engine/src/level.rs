@@ -164,7 +164,8 @@ mod tests {
     fn a_child_can_beat_the_lowest_level_and_its_games_vary() {
         let (mut engine, mut random) = (engine(200), Random::seed_from_u64(2));
         let (mut half_points, mut openings) = (0, HashSet::new());
-        for seed in 1..=100 {
+        // It scores about 72%, and in fewer games luck would often take that past the bound.
+        for seed in 1..=500 {
             engine.set(crate::Setting::Seed(seed)).unwrap();
             engine.clear();
             let (mut game, side) =
@@ -180,7 +181,7 @@ mod tests {
             half_points += u32::from(game.ending().unwrap().outcome.half_points(side));
             openings.extend(side.is_white().then(|| game.move_texts().swap_remove(0)));
         }
-        println!("{half_points} half points of 200");
-        assert!(half_points <= 150 && openings.len() > 5, "{half_points} {openings:?}");
+        println!("{half_points} half points of 1000");
+        assert!(half_points <= 750 && openings.len() > 5, "{half_points} {openings:?}");
     }
 }

@@ -123,7 +123,8 @@ pub trait Game: Sized + Send + 'static {
     fn key_after(&self, _mv: Self::Move) -> u64 {
         self.key()
     }
-    /// Hashes of the aspects of a position that an evaluation misjudges in the same way each time.
+    /// Hashes of the aspects of a position that an evaluation misjudges in the same way each time. The first is the
+    /// pawn structure, or what in another game stays the same for as long.
     fn correction_keys(&self) -> [u64; CORRECTION_KEYS];
     /// The same as [`Rules::reversible_plies`].
     fn reversible_plies(&self) -> u32;

@@ -134,11 +134,13 @@ impl LayerStack<i16> {
     /// The output, in which [`STACK_UNIT`] squared stands for 1.0.
     #[inline(always)]
     pub fn output(&self, sums: &[i32; FIRST], kernel: super::Kernel) -> i32 {
-        let first: [[i16; 2]; FIRST] = from_fn(|i| {
+        // A plain loop, since `array::from_fn` is not inlined into a kernel.
+        let mut first = [[0; 2]; FIRST];
+        for (i, pair) in first.iter_mut().enumerate() {
             let sum = (sums[i] >> (FIRST_SUM_UNIT / STACK_UNIT).ilog2()) + i32::from(self.first_biases[i]);
             let clipped = sum.clamp(0, STACK_UNIT);
-            [clipped as i16, ((clipped * clipped) >> STACK_UNIT.ilog2()) as i16]
-        });
+            *pair = [clipped as i16, ((clipped * clipped) >> STACK_UNIT.ilog2()) as i16];
+        }
         let (sums, mut output) = (kernel.second_layer(&first, &self.second), 0);
         for (i, sum) in sums.into_iter().enumerate() {
             let sum = (sum >> STACK_UNIT.ilog2()) + i32::from(self.second_biases[i]);

@@ -286,6 +286,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         self.keys.push(self.game.key(), reversible_plies);
         self.ply += 1;
         self.stack[self.ply].reduction = 0;
+        self.stack[self.ply].pawns = Context::of_pawns(self.game);
         self.nodes.add_one();
         self.prefetch_corrections();
     }

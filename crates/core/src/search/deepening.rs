@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::budget::Confidence;
 use super::lookout::Lookout;
-use super::node::Window;
+use super::node::{Context, Window};
 use super::root::{NodeCount, Root};
 use super::sight::Clear;
 use super::{
@@ -115,7 +115,7 @@ impl<G: Game> Searcher<G> {
     ) -> Search<'a, G, S> {
         self.game.set_root(request.history.position());
         self.keys.restart(request.history.keys(), MAX_PLY);
-        self.stack.restart();
+        self.stack.restart(Context::of_pawns(&self.game));
         let mut legal = 0;
         self.game.all_moves(|_| legal += 1);
         let guess = Score::from_centipawns(self.game.evaluate());

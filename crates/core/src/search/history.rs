@@ -16,17 +16,17 @@ const LIMIT: i32 = 16_384;
 /// How many plies back lie the moves that a continuation is filed under.
 const DISTANCES: [usize; 3] = [1, 2, 4];
 
-/// The rows for the moves at [`DISTANCES`].
-pub type Contexts = [Context; DISTANCES.len()];
+/// The rows for the moves at [`DISTANCES`], and then the one for the pawn structure.
+pub type Contexts = [Context; DISTANCES.len() + 1];
 
-/// The continuation history: for a quiet move, by an earlier move and its own arrival. All threads share it, and a
-/// lesson lost to a race does no harm.
+/// The continuation history: for a quiet move, by an earlier move and its own arrival. The pawn history lies in
+/// further rows. All threads share both, and a lesson lost to a race does no harm.
 #[derive(Clone)]
 pub struct Continuations(Arc<Pages<AtomicI16>>);
 
 impl Continuations {
     pub fn new<G: Game>() -> io::Result<Self> {
-        Ok(Self(Pages::zeroed((1 + 2 * G::ARRIVALS) * G::ARRIVALS)?.into()))
+        Ok(Self(Pages::zeroed(Context::count::<G>() * G::ARRIVALS)?.into()))
     }
 }
 
@@ -82,6 +82,13 @@ impl<G: Game> Histories<G> {
             + after(contexts[2]) / 2
     }
 
+    /// The same with the pawn history, which only orders moves.
+    #[inline(always)]
+    pub fn quiet_rank(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
+        let [.., pawns] = *contexts;
+        self.quiet(index, contexts) + i32::from(self.continuation(pawns, index.arrival).load(Relaxed))
+    }
+
     #[inline]
     pub fn noisy(&self, index: MoveIndex) -> i32 {
         self.counters[Self::capture(index)].into()
@@ -117,7 +124,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     pub(super) fn contexts(&self, ply: usize) -> Contexts {
         let context =
             |back| self.stack.above(ply, back).played.map_or(Context::NONE, |played| played.context);
-        [context(DISTANCES[0]), context(DISTANCES[1]), context(DISTANCES[2])]
+        [context(DISTANCES[0]), context(DISTANCES[1]), context(DISTANCES[2]), self.stack[ply].pawns]
     }
 
     #[inline]
@@ -161,11 +168,12 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
     }
 
-    /// Rewards the best move, and punishes those that were tried in vain, the first most. Quiet moves are not
-    /// blamed for losing to a noisy one, which they could not have been tried before. If the move that led here
-    /// was its node's favourite, it is punished too.
+    /// Rewards the best move, the more the later it came, and punishes those that were tried in vain, the first most.
+    /// Quiet moves are not blamed for losing to a noisy one, which they could not have been tried before. If the move
+    /// that led here was its node's favourite, it is punished too.
     pub(super) fn update_histories(&mut self, best: G::Move, failures: &[G::Move], depth: i32) {
-        self.update_history(best, self.history_bonus(depth));
+        let parts = 256 + self.params().history_per_failure * failures.len().min(16) as i32;
+        self.update_history(best, self.history_bonus(depth) * parts / 256);
         let (best_is_quiet, mut malus) = (!self.game.is_noisy(best), self.history_malus(depth));
         if let Some(last) = self.last_quiet().filter(|_| self.stack.above(self.ply, 1).moves_tried == 1) {
             self.update_continuation_history(
@@ -183,6 +191,15 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 );
                 malus = malus * self.params().history_malus_kept / 128;
             }
+        }
+    }
+
+    /// Punishes the move that led here if it was among its node's favourites, and the table refutes it.
+    #[inline]
+    pub(super) fn update_history_on_tt_cutoff(&mut self, depth: i32) {
+        if let Some(last) = self.last_quiet().filter(|_| self.stack.above(self.ply, 1).moves_tried <= 3) {
+            let malus = self.history_malus(depth + 1) * self.params().history_table_refuted / 100;
+            self.update_continuation_history(self.ply - 1, last.arrival, -malus);
         }
     }
 
@@ -245,7 +262,7 @@ mod tests {
         histories.continuations.0[0].store(-1000, Relaxed);
         histories.age(96);
         let index = MoveIndex { path: ChessGame::PATHS - 1, arrival: 0, victim: 0 };
-        assert_eq!([histories.quiet(index, &[Context::NONE; 3]), histories.noisy(index)], [-3250, -1000]);
+        assert_eq!([histories.quiet(index, &[Context::NONE; 4]), histories.noisy(index)], [-3250, -1000]);
     }
 
     #[test]

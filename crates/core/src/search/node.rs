@@ -115,13 +115,24 @@ pub struct Candidate<M> {
     pub base_reduction: i32,
 }
 
-/// An earlier move, as the row of the continuation table that holds the answers to it.
+/// An earlier move or a pawn structure, as the row of the continuation table that holds the moves played after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Context(pub usize);
 
 impl Context {
     /// Stands for a pass, or a move before the root.
     pub const NONE: Self = Self(0);
+    /// The pawn structures share so many rows.
+    const PAWN_ROWS: usize = 512;
+
+    pub fn count<G: Game>() -> usize {
+        1 + 2 * G::ARRIVALS + Self::PAWN_ROWS
+    }
+
+    #[inline]
+    pub fn of_pawns<G: Game>(game: &G) -> Self {
+        Self(1 + 2 * G::ARRIVALS + game.correction_keys()[0] as usize % Self::PAWN_ROWS)
+    }
 
     #[inline]
     pub fn of<G: Game>(index: MoveIndex, noisy: bool) -> Self {
@@ -143,6 +154,8 @@ pub struct StackEntry<M> {
     /// `None` in check.
     pub eval: Option<Score>,
     pub tt_pv: bool,
+    /// Its pawn structure.
+    pub pawns: Context,
     /// The move being searched; `None` for a null move.
     pub played: Option<Played>,
     /// How many moves have been tried, with that one.
@@ -166,6 +179,7 @@ impl<M: Copy> Stack<M> {
         let blank = StackEntry {
             eval: None,
             tt_pv: false,
+            pawns: Context::NONE,
             played: None,
             moves_tried: 0,
             reduction: 0,
@@ -176,7 +190,8 @@ impl<M: Copy> Stack<M> {
     }
 
     /// Clears what the root and its children would otherwise inherit from the last search.
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self, pawns: Context) {
+        self[0].pawns = pawns;
         self[0].reduction = 0;
         self[1].cutoffs = 0;
     }

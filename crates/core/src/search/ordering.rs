@@ -120,8 +120,10 @@ impl<G: Game> MovePicker<G> {
         game.quiet_moves(
             #[inline(always)]
             |mv, promise| {
-                self.moves
-                    .add(mv, promise * params.quiet_promise / 16 + histories.quiet(game.index(mv), contexts));
+                self.moves.add(
+                    mv,
+                    promise * params.quiet_promise / 16 + histories.quiet_rank(game.index(mv), contexts),
+                );
             },
         );
     }
@@ -164,7 +166,7 @@ mod tests {
             Histories::new(Continuations::new::<ChessGame>().unwrap()),
         );
         threshold.inspect(|&threshold| picker.only_winning(threshold));
-        let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 3], &Params::DEFAULT));
+        let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 4], &Params::DEFAULT));
         moves.map(|mv| chess.move_text(mv)).collect()
     }
 

@@ -57,7 +57,7 @@ tunables! {
     /// Sixteenths of the correction to the evaluation that are added to that margin.
     reverse_futility_uncertainty = 11, 0..=24;
     /// The least that the margin comes to, in centipawns.
-    reverse_futility_least = 21, 0..=60;
+    reverse_futility_least = 17, 0..=60;
     /// The deepest node that is cut so.
     reverse_futility_depth = 16, 6..=24;
     /// Centipawns behind alpha, before the term for depth, at which only noisy moves are tried.
@@ -71,7 +71,7 @@ tunables! {
     /// Centipawns taken off that per remaining ply.
     null_move_margin_per_ply = 3, 0..=25;
     /// Sixteenths of a ply that the search after a null move is cut by, before the terms for depth and lead.
-    null_move_reduction = 69, 40..=110;
+    null_move_reduction = 75, 40..=110;
     /// Sixteenths of a ply added to that per remaining ply.
     null_move_reduction_per_ply = 5, 2..=9;
     /// Sixteenths of a ply added when the mover's evaluation is improving.
@@ -97,9 +97,9 @@ tunables! {
     table_probcut_plies = 2, 1..=6;
 
     /// Sixteenths of a quiet move per remaining ply squared that an improving node tries.
-    late_moves_per_ply_squared = 16, 6..=32;
+    late_moves_per_ply_squared = 14, 6..=32;
     /// Sixteenths of a move that it tries besides.
-    late_moves_base = 72, 24..=112;
+    late_moves_base = 66, 24..=112;
     /// Centipawns below alpha that cost a node a sixteenth of that count. As many above it add one.
     late_moves_shortfall = 16, 6..=40;
     /// History that brings a quiet move forward by one place in that count.
@@ -115,21 +115,21 @@ tunables! {
     /// No move is futile from this reduced depth on.
     futility_depth = 12, 5..=16;
     /// Centipawns that a capture is assumed to gain at most beyond its victim, before the term for depth.
-    noisy_futility_base = 127, 30..=300;
+    noisy_futility_base = 143, 30..=300;
     /// Centipawns added to that per ply of reduced depth.
-    noisy_futility_per_ply = 110, 30..=250;
+    noisy_futility_per_ply = 122, 30..=250;
     /// History that is worth a centipawn to a noisy move facing pruning.
     noisy_history_per_centipawn = 143, 40..=300;
     /// History below zero, per remaining ply, at which a quiet move is skipped.
-    history_pruning_per_ply = 5310, 1000..=10000;
+    history_pruning_per_ply = 7300, 1000..=10000;
     /// History that is worth one ply of depth to a quiet move facing pruning.
-    history_per_pruning_ply = 6000, 2000..=20000;
+    history_per_pruning_ply = 7000, 2000..=20000;
     /// 1024ths of a ply taken from the depth that a move is pruned by, where a principal variation once ran.
     pruning_was_pv = 512, -1024..=1536;
     /// Centipawns that a quiet move may lose in an exchange, per ply of reduced depth squared.
-    quiet_exchange_per_ply_squared = 20, 5..=50;
+    quiet_exchange_per_ply_squared = 27, 5..=50;
     /// Centipawns that a noisy move may lose in an exchange, per remaining ply.
-    noisy_exchange_per_ply = 105, 30..=160;
+    noisy_exchange_per_ply = 120, 30..=160;
     /// Rank that a noisy move gets for each centipawn that it takes.
     noisy_rank_per_gain = 13, 6..=36;
     /// Sixteenths of the game's promise for a quiet move that count toward its rank.
@@ -194,7 +194,7 @@ tunables! {
     /// 1024ths of a ply added when the mover's evaluation is not improving.
     reduction_not_improving = 500, 0..=2000;
     /// 1024ths of a ply added to a quiet move when the table's move is noisy.
-    reduction_noisy_best = 950, 0..=2000;
+    reduction_noisy_best = 1130, 0..=2000;
     /// 1024ths of a ply added in a search without the table's move.
     reduction_rival = 700, 0..=2000;
     /// 1024ths of a ply added once an earlier move has raised alpha.
@@ -206,7 +206,7 @@ tunables! {
     /// 1024ths of a ply added where a principal variation once ran, but the table's score is now below alpha.
     reduction_fallen = 1010, 0..=2000;
     /// 1024ths of a ply given back per centipawn that the evaluation had to be corrected by.
-    reduction_uncertainty = 14, 0..=40;
+    reduction_uncertainty = 11, 0..=40;
     /// 1024ths of a ply that a helper thread adds or gives back at random, at most.
     reduction_jitter = 80, 0..=1500;
     /// History that is worth one ply of reduction.
@@ -225,15 +225,19 @@ tunables! {
     hindsight_shortfall = 60, 15..=150;
 
     /// History earned by a best move, per ply of depth.
-    history_bonus_per_ply = 220, 80..=500;
+    history_bonus_per_ply = 255, 80..=500;
+    /// 256ths of that added for each move that was tried before it.
+    history_per_failure = 16, 0..=40;
     /// History lost by a move that was tried before the best, per ply of depth.
-    history_malus_per_ply = 266, 80..=600;
+    history_malus_per_ply = 225, 80..=600;
     /// 128ths of that loss that are left for the next such move.
     history_malus_kept = 111, 90..=128;
     /// Percent of that loss for a noisy move.
     history_noisy_malus = 150, 60..=260;
     /// Percent of that loss for a node's first move, if it is quiet and is refuted.
     history_refuted = 61, 0..=150;
+    /// The same for one of its first three, if the table refutes it.
+    history_table_refuted = 80, 0..=150;
     /// Sixteenths of a change that the history of continuations takes.
     history_continuation = 17, 6..=32;
     /// The most history that one node gives or takes.
@@ -255,7 +259,7 @@ tunables! {
     /// Percent of the usual change in history for a reduced move, by how its second search turns out.
     history_second_look = 54, 0..=150;
     /// History earned by a quiet move per centipawn that it raised the evaluation.
-    history_per_centipawn = 14, 0..=50;
+    history_per_centipawn = 17, 0..=50;
     /// Centipawns that an ordinary move seems to lose, since the evaluation favours whoever is to move.
     history_tempo = 15, 0..=40;
     /// The most centipawns that count for that.
@@ -265,9 +269,9 @@ tunables! {
     /// The same for a table for two moves.
     correction_weight_moves = 40, 10..=90;
     /// 48ths of a node's error per ply of depth that the tables learn.
-    correction_rate = 17, 6..=36;
+    correction_rate = 15, 6..=36;
     /// The same at a node where every move failed.
-    correction_rate_fail_low = 26, 8..=52;
+    correction_rate_fail_low = 23, 8..=52;
 
     /// Percent of the planned time to use when the best move has just changed.
     time_unstable = 135, 100..=260;
@@ -280,7 +284,7 @@ tunables! {
     /// Percent of the doubt that is left after each iteration with the same best move.
     time_settling = 78, 30..=92;
     /// Percent added to the time for each recent change of the best move.
-    time_per_change = 20, 0..=60;
+    time_per_change = 25, 0..=60;
     /// Centipawns that the score must fall by, from the last move's, to add the planned time once more.
     time_drop = 25, 6..=200;
     /// Percent of the time to use when the score has not moved.

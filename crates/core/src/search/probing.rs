@@ -40,10 +40,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         {
             return None;
         }
-        if fails_high
-            && let Some(mv) = probe.tt_move.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv))
-        {
-            self.update_history(mv, self.history_bonus(depth) * self.params().history_table_cutoff / 100);
+        if fails_high {
+            if let Some(mv) = probe.tt_move.filter(|&mv| !self.game.is_noisy(mv) && self.game.is_legal(mv)) {
+                self.update_history(mv, self.history_bonus(depth) * self.params().history_table_cutoff / 100);
+            }
+            self.update_history_on_tt_cutoff(depth);
         }
         Some(probe.score)
     }

@@ -1,11 +1,11 @@
 //! Static exchange evaluation: what a move wins once both sides have finished capturing on its square.
 
-use shakmaty::Role;
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::{Board, Move, attacks, value};
 
 impl Board {
-    /// Each side captures with its cheapest man, and stops when that suits it. Pins are ignored.
+    /// Each side captures with its cheapest man that is not pinned, and stops when that suits it.
     pub fn see_ge(&self, mv: Move, threshold: i32) -> bool {
         let (men, square) = (&self.men, mv.to());
         let surplus = self.gain(mv) - threshold;
@@ -26,8 +26,10 @@ impl Board {
         loop {
             attackers &= occupied;
             let ours = attackers & men.side(side);
-            let cheapest =
-                Role::ALL.into_iter().find_map(|role| Some((role, (ours & men.role(role)).first()?)));
+            let is_free = |from: &Square| !self.is_pinned(side, *from, square, occupied);
+            let cheapest = Role::ALL
+                .into_iter()
+                .find_map(|role| Some((role, (ours & men.role(role)).into_iter().find(is_free)?)));
             let Some((role, from)) = cheapest else { return side != self.turn };
             if role == Role::King {
                 return (side == self.turn) == (attackers == ours);
@@ -45,6 +47,16 @@ impl Board {
             }
             side = !side;
         }
+    }
+
+    /// Whether a man of `side` would uncover its king by this move, with only the men on `occupied` left.
+    #[inline]
+    fn is_pinned(&self, side: Color, from: Square, to: Square, occupied: Bitboard) -> bool {
+        let (men, king) = (&self.men, self.men.king(side));
+        let line = attacks::ray(king, from);
+        let pins = |slider: Square| attacks::between(king, slider) & occupied == Bitboard::from(from);
+        let sliders = men.sliders_aimed_at(king) & men.side(!side) & occupied & line;
+        sliders.into_iter().any(pins) && !line.contains(to)
     }
 }
 
@@ -70,6 +82,11 @@ mod tests {
             ("7r/P7/8/8/8/4k3/8/4K3 w", "a7a8q", -100),
             ("4k3/8/4p3/8/8/2N5/8/4K3 w", "c3d5", -300),
             ("4k3/8/8/8/8/8/8/4K2R w K", "e1g1", 0),
+            // The guard is pinned; it is freed by the capture; it takes along the pin; the mover's support is pinned.
+            ("4k3/8/4p3/3p4/8/2N5/8/4R1K1 w", "c3d5", 100),
+            ("4k3/8/2n5/1Q2p3/8/8/8/6K1 w", "b5e5", -800),
+            ("4k3/4r3/8/4p3/8/8/4R3/6K1 w", "e2e5", -400),
+            ("3rr1k1/8/8/3p4/8/4N3/8/3RK3 w", "d1d5", -400),
         ] {
             let chess = position(fen);
             let (board, mv) = (Board::from(&chess), chess.parse_move(text).unwrap());

@@ -6,6 +6,7 @@
 #   systems   an old x86 CPU under QEMU; Clippy for macOS, and for Windows with Microsoft's linker
 #   windows   a build by MinGW, under Wine: bench, the UCI checker, a match, the library and the board
 #   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
+#   numa      two threads on two pretended NUMA nodes: each is bound to one, and has a copy of the network
 #   distil    the GPU trainer, on the CPU: its types, its kernels against the engine and autograd, and two short runs
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
@@ -186,6 +187,30 @@ arm() {
     cross_cargo test --target "$target" -p tabiya-core -- kernel
 }
 
+# Prints the CPUs that each searching thread may use, and then the resident MiB, where the nodes are those in a folder.
+placement() {
+    local line
+    # shellcheck disable=SC2016
+    coproc unshare --map-root-user --mount sh -c 'mount --bind "$0" /sys/devices/system/node && exec "$@"' "$1" \
+        taskset --cpu-list 0,1 "$engine"
+    printf '%s\n' 'setoption name Threads value 2' "setoption name EvalFile value $PWD/nets/chess.nnue" ucinewgame \
+        'position fen 6k1/5ppp/8/8/8/8/8/R3K3 w' 'go depth 8' >&"${COPROC[1]}"
+    until [[ "${line:-}" = 'bestmove a1a8'* ]]; do read -r -t 30 line <&"${COPROC[0]}" || return; done
+    awk '/^Name/ { name = $2 } /^Cpus_allowed_list/ && name == "search" { print $2 }' /proc/"$COPROC_PID"/task/*/status | sort
+    awk '/^VmRSS/ { print int($2 / 1024) }' /proc/"$COPROC_PID"/status
+    echo quit >&"${COPROC[1]}"
+}
+
+numa() {
+    local free bound
+    mkdir -p "$work"/one/node0/cpu{0,1} "$work"/two/{node0/cpu0,node1/cpu1}
+    mapfile -t free < <(placement "$work/one")
+    mapfile -t bound < <(placement "$work/two")
+    echo "CPUs of each thread, and MiB. One node: ${free[*]}. Two: ${bound[*]}"
+    [[ "${free[*]:0:2}" = '0-1 0-1' && "${bound[*]:0:2}" = '0 1' ]]
+    ((bound[2] - free[2] > 2 * 30))
+}
+
 distil() {
     local folder="$PWD/target/distil" net
     local -x TABIYA="$engine" VALIDATION=2000
@@ -242,10 +267,10 @@ soak() {
     no_forfeits --games 30 --each ponder
 }
 
-[ $# -gt 0 ] || set -- installs packages systems windows arm distil perft fuzz model counts soak
+[ $# -gt 0 ] || set -- installs packages systems windows arm numa distil perft fuzz model counts soak
 for check in "$@"; do
     case "$check" in
-    installs | packages | systems | windows | arm | distil | perft | fuzz | model | counts | soak) "$check" ;;
+    installs | packages | systems | windows | arm | numa | distil | perft | fuzz | model | counts | soak) "$check" ;;
     *) echo "unknown check '$check'" >&2 && exit 2 ;;
     esac
 done

@@ -41,6 +41,15 @@ impl<T: Zeroable> Pages<T> {
         };
         Ok(Self { _bytes: bytes, start: start.cast(), len })
     }
+
+    pub fn copy_of(items: &[T]) -> io::Result<Self>
+    where
+        T: Copy,
+    {
+        let mut pages = Self::zeroed(items.len())?;
+        pages.copy_from_slice(items);
+        Ok(pages)
+    }
 }
 
 impl<T> Deref for Pages<T> {

@@ -131,8 +131,7 @@ impl<G: Playable> Driver<G> {
 
     fn hand_out_evaluator(&mut self) {
         self.scratch = None;
-        let evaluator = self.evaluator();
-        self.pool.run_on_all(|_, searcher| searcher.set_evaluator(evaluator));
+        self.pool.set_evaluator(&self.evaluator());
     }
 
     /// The book is for playing. Whoever analyses wants the engine's own opinion.
@@ -225,11 +224,7 @@ impl<G: Playable> AnyDriver for Driver<G> {
     }
 
     fn clear(&self, table: &Arc<Table>) {
-        let (table, workers) = (table.clone(), self.pool.len());
-        self.pool.run_on_all(move |worker, searcher| {
-            table.clear_part(worker, workers);
-            searcher.clear(worker, workers);
-        });
+        self.pool.clear(table);
     }
 
     fn set_position(

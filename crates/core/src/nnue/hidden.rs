@@ -69,6 +69,7 @@ impl Quad {
 }
 
 /// One output's weights into the first hidden layer, as the kernels take them.
+#[derive(Clone)]
 pub struct FirstLayer {
     /// One for every four levels.
     pub quads: Vec<Quad>,

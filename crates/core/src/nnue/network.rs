@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::borrow::Cow;
+use std::io;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
@@ -129,6 +130,20 @@ impl Network {
             first_layers,
             stacks,
             kernel,
+        })
+    }
+
+    /// A copy, in memory that the calling thread is the first to write to.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self {
+            game: self.game.clone(),
+            blocks: Pages::copy_of(&self.blocks)?,
+            links: Pages::copy_of(&self.links)?,
+            output_biases: self.output_biases.clone(),
+            hidden: self.hidden.clone(),
+            first_layers: self.first_layers.clone(),
+            stacks: self.stacks.clone(),
+            ..*self
         })
     }
 

@@ -6,6 +6,7 @@
 pub(crate) mod analysis;
 mod book;
 mod networks;
+mod numa;
 mod pool;
 mod signals;
 mod stop_token;

@@ -61,9 +61,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             let loss = -Score::INFINITE;
             return StaticEval { raw: Score::DRAW, corrected: loss, estimate: loss, uncertainty: 0 };
         }
-        let correction = self.correction();
         let raw = probe.eval.unwrap_or_else(|| self.evaluate());
-        let correction = if self.is_foregone(raw) { 0 } else { correction };
+        // The counters are read last, which gives their prefetch time to arrive.
+        let correction = if self.is_foregone(raw) { 0 } else { self.correction() };
         // An advantage is worth less the longer it has gone without progress.
         let faded = raw.get()
             - raw.get().clamp(-MOST_FADED, MOST_FADED)

@@ -128,16 +128,12 @@ impl<G: Game> MovePicker<G> {
         );
     }
 
-    /// The best move still to come, other than the table's. Rank and place share one integer, so that the
-    /// scan has no branch to mispredict.
+    /// The best move still to come, other than the table's.
     #[inline]
     fn take_best(&mut self) -> Option<Ranked<G::Move>> {
-        const PLACE_BITS: u32 = 12;
         loop {
             let rest = &mut self.moves[self.next..];
-            let keys =
-                rest.iter().enumerate().map(|(place, ranked)| ranked.rank << PLACE_BITS | place as i32);
-            let place = keys.max()? as usize % (1 << PLACE_BITS);
+            let place = place_of_best(rest)?;
             let best = rest[place];
             rest[place] = rest[0];
             self.next += 1;
@@ -146,6 +142,27 @@ impl<G: Game> MovePicker<G> {
             }
         }
     }
+}
+
+/// Rank and place share one integer, so that the scan has no branch to mispredict. For the same reason a long list is
+/// read in whole strides, of which the last overlaps the one before.
+#[inline]
+fn place_of_best<M>(moves: &[Ranked<M>]) -> Option<usize> {
+    const PLACE_BITS: u32 = 12;
+    const STRIDE: usize = 8;
+    let key = |place: usize, ranked: &Ranked<M>| ranked.rank << PLACE_BITS | place as i32;
+    let top = if let Some(last) = moves.len().checked_sub(STRIDE) {
+        let mut tops = [i32::MIN; STRIDE];
+        for start in (0..moves.len()).step_by(STRIDE).map(|start| start.min(last)) {
+            for (i, ranked) in moves[start..][..STRIDE].iter().enumerate() {
+                tops[i] = tops[i].max(key(start + i, ranked));
+            }
+        }
+        tops.into_iter().max()
+    } else {
+        moves.iter().enumerate().map(|(place, ranked)| key(place, ranked)).max()
+    };
+    top.map(|key| key as usize % (1 << PLACE_BITS))
 }
 
 #[cfg(test)]

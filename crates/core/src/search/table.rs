@@ -1,5 +1,6 @@
 //! The transposition table, shared by all threads without locks.
 
+use std::hint::select_unpredictable;
 use std::io;
 use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -106,11 +107,15 @@ impl Bucket {
         let checks = self.checks.load(Relaxed);
         let holds_key =
             |&(way, word): &(usize, Word)| checks >> (way * CHECK_BITS) & CHECK_MASK == word.check(key);
-        self.slots().find(holds_key).filter(|(_, word)| word.0 != 0)
+        // The bucket has seldom arrived yet, and each branch that waits for it may be mispredicted.
+        let found = self
+            .slots()
+            .rfold((0, Word(0)), |found, slot| select_unpredictable(holds_key(&slot), slot, found));
+        Some(found).filter(|(_, word)| word.0 != 0)
     }
 
     #[inline]
-    fn slots(&self) -> impl Iterator<Item = (usize, Word)> {
+    fn slots(&self) -> impl DoubleEndedIterator<Item = (usize, Word)> {
         self.words.iter().map(|word| Word(word.load(Relaxed))).enumerate()
     }
 

@@ -55,14 +55,10 @@ impl Evaluation {
     /// The network's term for the last position of `line`.
     #[inline]
     pub fn of(&mut self, line: &mut [Ply]) -> i32 {
-        let last = line.len() - 1;
         self.accumulators.reserve(&self.network, self.slot(line.len(), Color::Black));
-        // The parent is worth computing even if it was never evaluated, since its other children need it too.
-        if last > 0 && !line[last - 1].computed && !line[last].computed {
-            self.compute(&mut line[..last]);
-        }
-        if !line[last].computed {
-            self.compute(line);
+        // The positions on the way are worth computing even if they were never evaluated, since other lines pass them too.
+        for ply in line.iter().rposition(|ply| ply.computed).map_or(0, |known| known + 1)..line.len() {
+            self.compute(&mut line[..=ply]);
         }
         self.output(line)
     }
@@ -86,7 +82,7 @@ impl Evaluation {
         self.last_seen.len() + 2 * ply + side as usize
     }
 
-    /// Computes the accumulators of the last position, from the nearest one before it that has them.
+    /// Computes the accumulators of the last position, from those of the one before it.
     #[inline(never)]
     fn compute(&mut self, line: &mut [Ply]) {
         let (last, shape) = (line.len() - 1, self.network.shape());
@@ -96,7 +92,7 @@ impl Evaluation {
             #[inline(always)]
             || {
                 let mut unlinked = [true; 2];
-                if let Some(known) = line.iter().rposition(|ply| ply.computed) {
+                if let Some(known) = last.checked_sub(1) {
                     let then = &line[known].board.men;
                     let changes = now.changes(then);
                     self.list_links(now, then, changes, [view(Color::White, now), view(Color::Black, now)]);
@@ -132,8 +128,10 @@ impl Evaluation {
             self.links[0].list(numbering, now, changes);
             // The rows of the links that go were read lately, but those of new links are seldom in the cache.
             if CAN_PREFETCH {
-                for view in views {
-                    self.links[0].rows(view.flip).for_each(|link| self.network.prefetch_link(link));
+                for (white, black) in self.links[0].rows(views[0].flip).zip(self.links[0].rows(views[1].flip))
+                {
+                    self.network.prefetch_link(white);
+                    self.network.prefetch_link(black);
                 }
             }
             self.links[1].list(numbering, then, changes);

@@ -1,5 +1,7 @@
 //! Static exchange evaluation: what a move wins once both sides have finished capturing on its square.
 
+use std::hint::select_unpredictable;
+
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::{Board, Move, attacks, value};
@@ -26,11 +28,15 @@ impl Board {
         loop {
             attackers &= occupied;
             let ours = attackers & men.side(side);
-            let is_free = |from: &Square| !self.is_pinned(side, *from, square, occupied);
-            let cheapest = Role::ALL
-                .into_iter()
-                .find_map(|role| Some((role, (ours & men.role(role)).into_iter().find(is_free)?)));
-            let Some((role, from)) = cheapest else { return side != self.turn };
+            let mut free = ours;
+            let from = loop {
+                let Some(from) = self.cheapest(free) else { return side != self.turn };
+                if !self.is_pinned(side, from, square, occupied) {
+                    break from;
+                }
+                free.discard(from);
+            };
+            let role = men.role_at(from).unwrap_or(Role::King);
             if role == Role::King {
                 return (side == self.turn) == (attackers == ours);
             }
@@ -49,14 +55,24 @@ impl Board {
         }
     }
 
+    /// The least valuable man on some squares. It takes no branch, since none could be foreseen.
+    #[inline]
+    fn cheapest(&self, squares: Bitboard) -> Option<Square> {
+        let by_role = Role::ALL.into_iter().map(|role| squares & self.men.role(role));
+        by_role
+            .rfold(Bitboard::EMPTY, |dearer, these| select_unpredictable(these.any(), these, dearer))
+            .first()
+    }
+
     /// Whether a man of `side` would uncover its king by this move, with only the men on `occupied` left.
     #[inline]
     fn is_pinned(&self, side: Color, from: Square, to: Square, occupied: Bitboard) -> bool {
         let (men, king) = (&self.men, self.men.king(side));
         let line = attacks::ray(king, from);
         let pins = |slider: Square| attacks::between(king, slider) & occupied == Bitboard::from(from);
-        let sliders = men.sliders_aimed_at(king) & men.side(!side) & occupied & line;
-        sliders.into_iter().any(pins) && !line.contains(to)
+        let straight = from.file() == king.file() || from.rank() == king.rank();
+        let sliders = select_unpredictable(straight, men.straight_sliders(), men.diagonal_sliders());
+        (sliders & men.side(!side) & occupied & line).into_iter().any(pins) && !line.contains(to)
     }
 }
 

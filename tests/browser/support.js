@@ -123,6 +123,8 @@ export class Player {
     for (const name of names) {
       // On a small screen the header's buttons are in a menu.
       const inMenu = this.page.locator("body:not(:has(dialog[open])) #menu").getByText(name, { exact: true });
+      // Just after a load, neither has been drawn.
+      await inMenu.or(this.button(name)).first().waitFor({ state: "attached" });
       if ((await inMenu.count()) > 0 && (await inMenu.isHidden())) await this.button("Menu").click();
       await this.button(name).click();
     }

@@ -36,7 +36,7 @@ pub struct Arguments {
     /// Neurons in each side's accumulator: a multiple of 64, up to 2048 [default: 256]
     #[arg(long, value_name = "N")]
     width: Option<u16>,
-    /// Sets of inputs, chosen by where the king is: in chess 1, 4 or 8, and else 1 [default: 1]
+    /// Sets of inputs, chosen by where the king is: in chess 1, 4, 8 or 20, and else 1 [default: 1]
     #[arg(long, value_name = "N")]
     king_buckets: Option<usize>,
     /// Output layers, chosen by how many men are left

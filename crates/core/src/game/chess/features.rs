@@ -20,7 +20,7 @@ pub const PIECE_SQUARES: usize = 768;
 pub const FEATURES: Features = Features {
     game: Chess::NAME,
     bucket_inputs: PIECE_SQUARES,
-    buckets: &[1, 4, 8],
+    buckets: &[1, 4, 8, 20],
     read,
     coarser_bucket,
     links: LINKS,
@@ -35,12 +35,22 @@ pub const FEATURES: Features = Features {
     centipawns_per_logit: 135.0,
 };
 
-/// The king's bucket on files a to d, from its own first rank up. The last row holds for all further ranks.
-const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 4] {
+/// The king's bucket on files a to d, from its own first rank up.
+const fn layout(king_buckets: usize) -> &'static [[u8; 4]; 8] {
     match king_buckets {
-        4 => &[[0, 0, 1, 1], [2, 2, 2, 2], [3, 3, 3, 3], [3, 3, 3, 3]],
-        8 => &[[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 6, 6], [7, 7, 7, 7]],
-        _ => &[[0; 4]; 4],
+        4 => &[[0, 0, 1, 1], [2; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4]],
+        8 => &[[0, 1, 2, 3], [4, 4, 5, 5], [6; 4], [7; 4], [7; 4], [7; 4], [7; 4], [7; 4]],
+        20 => &[
+            [0, 1, 2, 3],
+            [4, 5, 6, 7],
+            [8, 9, 10, 11],
+            [12, 12, 13, 14],
+            [15, 15, 16, 16],
+            [17, 17, 18, 18],
+            [19; 4],
+            [19; 4],
+        ],
+        _ => &[[0; 4]; 8],
     }
 }
 
@@ -102,7 +112,7 @@ impl View {
     pub fn new(side: Color, king: Square, shape: Shape) -> Self {
         let flip = Flip::new(side.is_black(), king.file() >= File::E);
         let king = Man::new(side.king(), king).flipped(flip).square() as usize;
-        Self { flip, bucket: layout(shape.inputs / PIECE_SQUARES)[(king / 8).min(3)][king % 4] }
+        Self { flip, bucket: layout(shape.inputs / PIECE_SQUARES)[king / 8][king % 4] }
     }
 
     #[inline(always)]

@@ -21,19 +21,25 @@ const MOST_LINKS: usize = 512;
 /// A link's row under each [flip](Flip::number), so that one load serves both sides' views.
 type Rows = [u16; Flip::COUNT];
 
-/// The rows of each link, by the higher [index](Man::index) of its two men and then the lower.
-pub struct Numbering(Pages<[Rows; Man::FIRST_KING]>);
+/// The rows of each link, by its [`place`].
+pub struct Numbering(Pages<Rows>);
 
 pub static NUMBERING: LazyLock<Numbering> = LazyLock::new(|| {
-    let mut table = Pages::<[Rows; _]>::zeroed(Man::FIRST_KING).expect("there is memory for 4 MiB");
+    let mut table = Pages::<Rows>::zeroed(Man::FIRST_KING.pow(2) / 2).expect("there is memory for 2 MiB");
     for (row, ends) in threats().chain(pawn_pairs()).enumerate() {
         for flip in Flip::ALL {
-            let [one, other] = ends.map(|man| man.flipped(flip).index());
-            table[one.max(other)][one.min(other)][flip.number()] = row as u16;
+            table[place(ends.map(|man| man.flipped(flip)))][flip.number()] = row as u16;
         }
     }
     Numbering(table)
 });
+
+/// Where two men stand in a triangular table, whichever comes first.
+#[inline(always)]
+fn place([one, other]: [Man; 2]) -> usize {
+    let (low, high) = (one.index().min(other.index()), one.index().max(other.index()));
+    high * (high - 1) / 2 + low
+}
 
 /// As White sees them, by attacker, victim, and the square of each. Two men of one role attack each other, and the higher one counts.
 fn threats() -> impl Iterator<Item = [Man; 2]> {
@@ -97,8 +103,7 @@ impl Links {
     pub fn list(&mut self, numbering: &Numbering, men: &Placement, changes: Bitboard) {
         let (occupied, mut count) = (men.occupied(), 0);
         let mut push = |one: Man, other: Man| {
-            let (one, other) = (one.index(), other.index());
-            self.rows[count % MOST_LINKS] = numbering.0[one.max(other)][one.min(other)];
+            self.rows[count % MOST_LINKS] = numbering.0[place([one, other])];
             count += 1;
         };
 

@@ -47,7 +47,7 @@ fn kernels_and_shapes() -> impl Iterator<Item = (Kernel, Shape)> {
         SHAPE,
         Shape { width: 192, head: Head::Direct, ..SHAPE },
         Shape { width: 256, links: 0, ..SHAPE },
-        Shape { width: 512, relations: 0, ..SHAPE },
+        Shape { inputs: 20 * PIECE_SQUARES, width: 512, relations: 0, ..SHAPE },
     ];
     Kernel::supported().flat_map(move |kernel| shapes.map(|shape| (kernel, shape)))
 }

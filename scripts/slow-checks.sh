@@ -6,7 +6,7 @@
 #   systems   an old x86 CPU under QEMU; Clippy for macOS, and for Windows with Microsoft's linker
 #   windows   a build by MinGW, under Wine: bench, the UCI checker, a match, the library and the board
 #   arm       the same for aarch64 Linux, under QEMU, and the NEON kernel's tests
-#   numa      two threads on two pretended NUMA nodes: each is bound to one, and has a copy of the network
+#   numa      two threads on two pretended NUMA nodes: each is bound and has its own network, and the table is new
 #   distil    the GPU trainer, on the CPU: its types, its kernels against the engine and autograd, and two short runs
 #   perft     both public suites, up to 300 million leaves a count
 #   fuzz      the PGN, EPD and FEN readers, for TABIYA_FUZZ_SECONDS each (120)
@@ -187,17 +187,24 @@ arm() {
     cross_cargo test --target "$target" -p tabiya-core -- kernel
 }
 
-# Prints the CPUs that each searching thread may use, and then the resident MiB, where the nodes are those in a folder.
+# Prints the CPUs that each searching thread may use, the resident MiB, and how many places the table has had, where
+# the nodes are those in a folder.
 placement() {
-    local line
+    local line setting tables=()
     # shellcheck disable=SC2016
     coproc unshare --map-root-user --mount sh -c 'mount --bind "$0" /sys/devices/system/node && exec "$@"' "$1" \
         taskset --cpu-list 0,1 "$engine"
-    printf '%s\n' 'setoption name Threads value 2' "setoption name EvalFile value $PWD/nets/chess.nnue" ucinewgame \
+    for setting in 'Hash value 100' 'Threads value 2'; do
+        printf '%s\n' "setoption name $setting" isready >&"${COPROC[1]}"
+        until read -r -t 30 line <&"${COPROC[0]}" || return; [ "$line" = readyok ]; do :; done
+        tables+=("$(grep -B1 '^Size: *102400 kB' /proc/"$COPROC_PID"/smaps | head -1)")
+    done
+    printf '%s\n' "setoption name EvalFile value $PWD/nets/chess.nnue" ucinewgame \
         'position fen 6k1/5ppp/8/8/8/8/8/R3K3 w' 'go depth 8' >&"${COPROC[1]}"
     until [[ "${line:-}" = 'bestmove a1a8'* ]]; do read -r -t 30 line <&"${COPROC[0]}" || return; done
     awk '/^Name/ { name = $2 } /^Cpus_allowed_list/ && name == "search" { print $2 }' /proc/"$COPROC_PID"/task/*/status | sort
     awk '/^VmRSS/ { print int($2 / 1024) }' /proc/"$COPROC_PID"/status
+    printf '%s\n' "${tables[@]}" | uniq | wc -l
     echo quit >&"${COPROC[1]}"
 }
 
@@ -206,9 +213,9 @@ numa() {
     mkdir -p "$work"/one/node0/cpu{0,1} "$work"/two/{node0/cpu0,node1/cpu1}
     mapfile -t free < <(placement "$work/one")
     mapfile -t bound < <(placement "$work/two")
-    echo "CPUs of each thread, and MiB. One node: ${free[*]}. Two: ${bound[*]}"
+    echo "CPUs of each thread, MiB, and tables. One node: ${free[*]}. Two: ${bound[*]}"
     [[ "${free[*]:0:2}" = '0-1 0-1' && "${bound[*]:0:2}" = '0 1' ]]
-    ((bound[2] - free[2] > 2 * 30))
+    ((bound[2] - free[2] > 2 * 30 && free[3] == 1 && bound[3] == 2))
 }
 
 distil() {

@@ -49,8 +49,8 @@ pub struct StaticEval {
 
 /// A [`Driver`] of any game. Positions and moves cross this boundary as text.
 pub trait AnyDriver: Send {
-    /// If the system refuses a thread, the old ones stay.
-    fn set_threads(&mut self, threads: usize) -> io::Result<()>;
+    /// Returns whether there are new workers on several NUMA nodes. If the system refuses a thread, the old ones stay.
+    fn set_threads(&mut self, threads: usize) -> io::Result<bool>;
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError>;
     fn use_network(&mut self, used: bool);
     /// In a game that has no model of people, the levels stand in for one.
@@ -175,11 +175,12 @@ impl<G: Playable> Driver<G> {
 }
 
 impl<G: Playable> AnyDriver for Driver<G> {
-    fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        if threads != self.pool.len() {
-            self.pool = Pool::new(threads, &self.evaluator())?;
+    fn set_threads(&mut self, threads: usize) -> io::Result<bool> {
+        if threads == self.pool.len() {
+            return Ok(false);
         }
-        Ok(())
+        self.pool = Pool::new(threads, &self.evaluator())?;
+        Ok(self.pool.spans_nodes())
     }
 
     fn set_network(&mut self, path: Option<&Path>) -> Result<(), NetworkError> {

@@ -92,10 +92,16 @@ impl Engine {
             // `Ponder` only tells clients that they may ask for it, an unchanged `Hash` keeps its contents, and a log
             // is of a conversation.
             Setting::Hash(_) | Setting::Ponder(_) | Setting::LogFile(_) => {}
-            Setting::Threads(count) => self
-                .driver
-                .set_threads(count as usize)
-                .map_err(|cause| failed("Threads", &count.to_string(), &cause))?,
+            Setting::Threads(count) => {
+                let moved = self.driver.set_threads(count as usize);
+                // A new table lies on the nodes of the workers that clear it.
+                if moved.map_err(|cause| failed("Threads", &count.to_string(), &cause))?
+                    && let Ok(table) = allocate(self.table_mebibytes)
+                {
+                    self.table = table;
+                    self.clear();
+                }
+            }
             Setting::MoveOverhead(ms) => settings.move_overhead = Duration::from_millis(ms as u64),
             Setting::MultiPv(lines) => settings.lines = lines as usize,
             Setting::ClearHash => self.clear(),

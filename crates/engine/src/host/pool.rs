@@ -85,6 +85,10 @@ impl<G: Game> Pool<G> {
         self.searchers.len()
     }
 
+    pub fn spans_nodes(&self) -> bool {
+        self.groups.len() > 1
+    }
+
     /// Queues a job for one worker, or does it here if no thread has been started.
     pub fn start(&self, worker: usize, job: impl FnOnce(&mut Searcher<G>) + Send + 'static) {
         let searcher = self.searchers[worker].clone();

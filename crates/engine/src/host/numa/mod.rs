@@ -1,5 +1,10 @@
 //! NUMA nodes: the parts of a large machine that each have memory of their own, and reach the others' slowly.
 
+#[cfg(any(target_os = "linux", windows))]
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
 use std::io;
 
 /// The CPUs of one node that this process may use.
@@ -46,33 +51,7 @@ impl NumaNode {
     }
 }
 
-#[cfg(target_os = "linux")]
-mod system {
-    use std::path::PathBuf;
-
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
-
-    use super::NumaNode;
-
-    pub fn nodes() -> Vec<NumaNode> {
-        let allowed = sched_getaffinity(None).unwrap_or_default();
-        let node = |folder: PathBuf| {
-            let belongs = |&cpu: &usize| allowed.is_set(cpu) && folder.join(format!("cpu{cpu}")).exists();
-            NumaNode((0..CpuSet::MAX_CPU).filter(belongs).collect())
-        };
-        let entries = std::fs::read_dir("/sys/devices/system/node").into_iter().flatten().flatten();
-        entries.map(|entry| node(entry.path())).filter(|node| !node.0.is_empty()).collect()
-    }
-
-    pub fn bind(node: &NumaNode) {
-        let mut cpus = CpuSet::new();
-        node.0.iter().for_each(|&cpu| cpus.set(cpu));
-        // A thread that the system refuses to bind is only slower.
-        let _ = sched_setaffinity(None, &cpus);
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", windows)))]
 mod system {
     use super::NumaNode;
 

@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(windows)]
+mod windows;
+
 use std::io;
 use std::ops::{Deref, DerefMut};
 
@@ -10,11 +13,17 @@ use tabiya_nets::Embedded;
 
 /// On Linux a huge page, and elsewhere an ordinary one.
 const PAGE: usize = if cfg!(target_os = "linux") { 2 << 20 } else { 4096 };
+/// The largest that Linux has on any CPU.
+#[cfg(target_os = "linux")]
+const ORDINARY_PAGE: usize = 64 << 10;
 
 /// A zeroed slice that starts at a page's boundary, on huge pages where the system grants them.
 pub struct Pages<T> {
     /// Asking the allocator for the alignment would have it write all the zeroes at once, so there is a page to spare.
     _bytes: Vec<u8>,
+    /// Takes the place of those bytes.
+    #[cfg(windows)]
+    _large_pages: Option<windows::LargePages>,
     start: *mut T,
     len: usize,
 }
@@ -28,9 +37,13 @@ impl<T: Zeroable> Pages<T> {
     /// Fails, rather than aborting, when the system has no room.
     pub fn zeroed(len: usize) -> io::Result<Self> {
         const { assert!(align_of::<T>() <= PAGE) };
-        let size = len
-            .checked_mul(size_of::<T>())
-            .and_then(|size| size.div_ceil(PAGE).checked_add(1)?.checked_mul(PAGE));
+        let size = len.checked_mul(size_of::<T>());
+        #[cfg(windows)]
+        if let Some(pages) = size.and_then(windows::LargePages::new) {
+            let start = pages.0.as_ptr().cast();
+            return Ok(Self { _bytes: Vec::new(), _large_pages: Some(pages), start, len });
+        }
+        let size = size.and_then(|size| size.div_ceil(PAGE).checked_add(1)?.checked_mul(PAGE));
         let mut bytes: Vec<u8> =
             size.and_then(|size| bytemuck::try_zeroed_vec(size).ok()).ok_or(io::ErrorKind::OutOfMemory)?;
         let start = bytes.as_mut_ptr().wrapping_add(bytes.as_ptr().align_offset(PAGE));
@@ -39,7 +52,13 @@ impl<T: Zeroable> Pages<T> {
         unsafe {
             libc::madvise(start.cast(), bytes.len() - PAGE, libc::MADV_HUGEPAGE)
         };
-        Ok(Self { _bytes: bytes, start: start.cast(), len })
+        Ok(Self {
+            _bytes: bytes,
+            #[cfg(windows)]
+            _large_pages: None,
+            start: start.cast(),
+            len,
+        })
     }
 
     pub fn copy_of(items: &[T]) -> io::Result<Self>
@@ -73,8 +92,8 @@ pub fn read_once<T>(file: &Embedded, reader: impl FnOnce(&[u8]) -> T) -> io::Res
     let bytes = file.bytes()?;
     let result = reader(&bytes);
     #[cfg(target_os = "linux")]
-    if let Some(aligned) = bytes.get(bytes.as_ptr().align_offset(PAGE)..) {
-        let (start, length) = (aligned.as_ptr().cast_mut(), aligned.len() / PAGE * PAGE);
+    if let Some(aligned) = bytes.get(bytes.as_ptr().align_offset(ORDINARY_PAGE)..) {
+        let (start, length) = (aligned.as_ptr().cast_mut(), aligned.len() / ORDINARY_PAGE * ORDINARY_PAGE);
         // SAFETY: these are whole pages of the program's file, which the next read brings back unchanged.
         unsafe { libc::madvise(start.cast(), length, libc::MADV_DONTNEED) };
     }

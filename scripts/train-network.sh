@@ -28,6 +28,6 @@ datagen=(./tabiya datagen --net finder.nnue --openings popular.epd)
 
 courses=("chess.nnue:512,links:0.0015:1" "chess-small.nnue:256,relations:0.002:4")
 # The layer that predicts the hints is not saved, and the first run has used the first seeds.
-[ -z "$from" ] || courses=("chess.nnue:$from:0.0008:1" --hints 0 --seed "$((2 + RANDOM))")
+[ -z "$from" ] || courses=("chess.nnue:$from:0.0012:1" --decay 0.035 --hints 0 --seed "$((2 + RANDOM))")
 "$python" "$trainer/distil.py" "${courses[@]}" --teacher teacher.nnue --validation validation.data --seconds "$seconds" \
     --datagen "${datagen[*]} --openings endgames.epd" "${@:3}"

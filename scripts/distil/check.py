@@ -9,9 +9,21 @@ from pathlib import Path
 
 import network_file
 import torch
-from kernels import BLOCK, DEVICE, PIECE_SQUARES, Batch
+from kernels import BLOCK, DEVICE, PIECE_SQUARES, Batch, chosen
 from numbering import LINKS
-from student import KING_BUCKETS, LOSS_SCALE, Labels, Shape, Student, expectation
+from student import (
+    FIRST,
+    HINTS,
+    KEPT,
+    LOSS_SCALE,
+    OUTPUT_CENTIPAWNS,
+    SECOND,
+    Lesson,
+    Shape,
+    Student,
+    expectation,
+    teachers_output,
+)
 from supply import boards_of, read_samples
 from torch import Tensor
 
@@ -36,7 +48,7 @@ def plain_products(student: Student, batch: Batch, tables: list[Tensor]) -> Tens
         used = torch.arange(rows.shape[-1], device=DEVICE) < count[..., None]
         return (table.flatten(0, 1)[rows * used] * used[..., None]).sum(-2)
 
-    men = KING_BUCKETS.long()[inputs[..., 186, None]] * PIECE_SQUARES + inputs[..., :32]
+    men = student.king_buckets.long()[inputs[..., 186, None]] * PIECE_SQUARES + inputs[..., :32]
     sums = (
         total(tables[0], men, inputs[..., 184])
         + tables[1]
@@ -50,26 +62,44 @@ def plain_products(student: Student, batch: Batch, tables: list[Tensor]) -> Tens
     return (levels + (levels.floor() - levels).detach()) / 128
 
 
+def plain_head(
+    products: Tensor, men: Tensor, first: Tensor, second: Tensor, rest: Tensor
+) -> Tensor:
+    output = (men.sum((1, 2)).long() - 2) // 4
+    first_bias, second_bias, last, bias = rest[output, 0].split([FIRST, SECOND, SECOND, 4], dim=1)
+    firsts = (chosen(products @ first.flatten(0, 1).T, output) + first_bias).clamp(0, 1)
+    sums = chosen(torch.cat([firsts, firsts.square()], dim=1) @ second.flatten(0, 1).T, output)
+    result = ((sums + second_bias).clamp(0, 1) * last).sum(1) + bias[:, 0]
+    material = (men[:, 0] - men[:, 1]) @ torch.tensor([100.0, 300, 300, 500, 900, 0], device=DEVICE)
+    centipawns: Tensor = OUTPUT_CENTIPAWNS * result + material
+    return centipawns
+
+
 def agrees_with_autograd(samples: Tensor) -> None:
-    student, batch = (
-        Student(Shape(256, links=True, relations=True)),
-        Batch.of(boards_of(samples), True),
-    )
+    student, boards = Student(Shape(256, links=True, relations=True)), boards_of(samples)
     sparse = [student.men, student.bias, student.links, student.relations]
-    for weights in sparse:
+    dense = [student.first, student.second, student.rest, student.hints, student.hint_biases]
+    for weights in sparse + dense:
         weights.exact += 0.03 * torch.randn_like(weights.exact)
     student.round()
-    goals, tables = (
-        torch.rand(len(samples), device=DEVICE),
-        [it.integers().requires_grad_() for it in sparse],
-    )
+    goals, counts = torch.rand(2, len(boards), device=DEVICE)
+    batch, hints = Batch.of(boards, True), torch.randn(len(boards), HINTS, device=DEVICE)
+    tables = [it.integers().requires_grad_() for it in sparse]
+    layers = [
+        (it.integers() / it.unit if it is student.first else it.exact.clone()) for it in dense
+    ]
+    first, second, rest, hint_layer, hint_biases = (it.requires_grad_() for it in layers)
+
     products = plain_products(student, batch, tables)
     assert torch.equal(products.half(), batch.products(student.layer, 256))
-    errors = expectation(student.head(products.half(), batch.men, student.rounded_first)) - goals
-    wanted = torch.autograd.grad(LOSS_SCALE * 255 * errors.square().sum() / 256, tables)
-    student.learn(batch, Labels(goals), share=1)
-    for (_, found), gradient in zip(student.slopes(), wanted, strict=False):
-        miss = (found - 256 * gradient).norm() / found.norm()
+    errors = expectation(plain_head(products, batch.men, first, second, rest)) - goals
+    output = teachers_output(batch.men)
+    guesses = chosen(products @ hint_layer.flatten(0, 1).T, output) + hint_biases[output, 0]
+    loss = (counts * errors.square()).sum() + 0.01 / KEPT / HINTS * (guesses - hints).square().sum()
+    wanted = torch.autograd.grad(LOSS_SCALE * loss, tables + layers)
+    student.learn(Lesson(boards, goals, counts, hints), 0.01)
+    for (weights, found), gradient in zip(student.slopes(), wanted, strict=True):
+        miss = (found - gradient * (weights.unit if weights in sparse else 1)).norm() / found.norm()
         print(f"from autograd: {miss:.4f}")
         assert miss < 0.02
     with tempfile.TemporaryDirectory() as folder:

@@ -7,19 +7,22 @@ import argparse
 import os
 import shlex
 import time
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import network_file
 import torch
 from kernels import Batch
-from student import Shape, Student, expectation
+from student import Lesson, Shape, Student, expectation
 from supply import Supply, boards_of, read_samples
 from teacher import Teacher
 
 WARM_UP_STEPS = 300
 # The rate holds, and then falls to nothing over this share of the time.
 DECAYING_SHARE = 0.9
+# The steps from one use of a board to the next.
+USE_INTERVAL = 1000
 
 
 def parse() -> argparse.Namespace:
@@ -34,11 +37,8 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--datagen", required=True, help="the command, with its --openings")
     parser.add_argument("--validation", type=Path, required=True, help="a file that datagen wrote")
     parser.add_argument("--seconds", type=float, required=True)
-    parser.add_argument("--batch", type=int, default=131072)
-    parser.add_argument("--batches-a-step", type=int, default=2)
-    parser.add_argument(
-        "--uses", type=float, default=2.5, help="how often each scored board is drawn"
-    )
+    parser.add_argument("--batch", type=int, default=131072, help="the boards scored in a step")
+    parser.add_argument("--uses", type=int, default=4, help="how often a board is learned from")
     parser.add_argument("--decay", type=float, default=0.04)
     parser.add_argument(
         "--hints", type=float, default=0.1, help="their weight in the loss at the start"
@@ -47,7 +47,7 @@ def parse() -> argparse.Namespace:
         "--hints-until", type=float, default=0.6, help="the share of the time by which it has faded"
     )
     parser.add_argument("--reports", type=int, default=10)
-    parser.add_argument("--capacity", type=int, default=1 << 27, help="boards held on the GPU")
+    parser.add_argument("--capacity", type=int, default=1 << 30, help="positions held on the GPU")
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
 
@@ -58,6 +58,7 @@ class Course:
     student: Student
     rate: float
     every: int  # It takes part in one step of so many.
+    lessons: deque[Lesson] = field(default_factory=deque)  # The newest first.
 
     @staticmethod
     def parse(text: str) -> "Course":
@@ -71,30 +72,33 @@ class Course:
             student = Student(Shape(int(width), "links" in words, "relations" in words))
         return Course(Path(output), student, float(rate), int(every))
 
+    def due(self, newest: Lesson, uses: int) -> list[Lesson]:
+        """It, and the older ones whose turn has come again."""
+        self.lessons.appendleft(newest)
+        if len(self.lessons) > uses * USE_INTERVAL:
+            self.lessons.pop()
+        return [self.lessons[use * len(self.lessons) // uses] for use in range(uses)]
+
 
 def take_step(
     options: argparse.Namespace, supply: Supply, courses: list[Course], progress: float
 ) -> None:
-    supply.score(int(options.batch * options.batches_a_step / options.uses))
     relations = any(course.student.shape.relations for course in courses)
     hinted = options.hints * min(1, 1.5 * (1 - progress / options.hints_until))
-    for _ in range(options.batches_a_step):
-        batch, labels = supply.draw(options.batch, relations, hinted)
-        for course in courses:
-            course.student.learn(batch, labels)
+    batch, scored = supply.score(options.batch, relations, hinted > 0)
     for course in courses:
+        for lesson in course.due(course.student.choose(batch, scored), options.uses):
+            course.student.learn(lesson, hinted)
         share = min((course.student.steps + 1) / WARM_UP_STEPS, 1, (1 - progress) / DECAYING_SHARE)
-        course.student.descend(course.rate * share, options.decay)
+        course.student.descend(course.rate * share, options.decay, progress)
 
 
 def train(options: argparse.Namespace, courses: list[Course], supply: Supply) -> None:
-    size = options.batch * options.batches_a_step
-    held_out = boards_of(read_samples(options.validation))
-    test, answers = (
-        Batch.of(held_out, with_relations=True),
-        expectation(supply.teacher.judge(held_out)[0]),
-    )
-    supply.score(size)
+    size = options.batch * options.uses
+    test = Batch.of(boards_of(read_samples(options.validation)), with_relations=True)
+    answers = expectation(supply.teacher.judge(test)[0])
+    # The clock starts once there are positions.
+    supply.draw(options.batch)
 
     start, step = time.monotonic(), 0
     for report in range(1, options.reports + 1):

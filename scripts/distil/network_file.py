@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from kernels import BLOCK, OUTPUTS, PIECE_SQUARES, RELATIONS
 from numbering import LINKS
-from student import BUCKETS, FIRST, OUTPUT_CENTIPAWNS, SECOND, Shape, Student
+from student import FIRST, KING_BUCKETS, OUTPUT_CENTIPAWNS, SECOND, Shape, Student
 from torch import Tensor
 
 
@@ -24,12 +24,12 @@ def preamble(checked: bytes) -> bytes:
 def save(student: Student, path: Path) -> None:
     shape = student.shape
     name = (
-        "chess: men by 8 king buckets"
+        f"chess: men by {shape.buckets} king buckets"
         + ", relations" * shape.relations
         + ", threats, pawn pairs" * shape.links
     )
     layers = [
-        (b"INPT", BUCKETS * PIECE_SQUARES, shape.width, 1),
+        (b"INPT", shape.buckets * PIECE_SQUARES, shape.width, 1),
         (b"RLTN", RELATIONS * shape.relations, BLOCK, 1),
         (b"LINK", LINKS * shape.links, shape.width, 1),
         (b"PAIR", shape.width, FIRST, OUTPUTS),
@@ -47,7 +47,7 @@ def save(student: Student, path: Path) -> None:
                 packed(weights.integers())
                 for weights in (student.men, student.bias, student.relations)
             ),
-            packed((student.rest.exact.detach()[:, 0, -4] * OUTPUT_CENTIPAWNS).round()),
+            packed((student.rest.exact[:, 0, -4] * OUTPUT_CENTIPAWNS).round()),
             packed(student.links.integers(), torch.int8),
             packed(
                 student.first.integers().view(OUTPUTS, FIRST, 2, -1, BLOCK // 2).transpose(2, 3),
@@ -62,17 +62,18 @@ def save(student: Student, path: Path) -> None:
 
 
 def load(path: Path) -> Student:
+    """One with fewer king buckets than its shape calls for grows, and scores as it did."""
     whole = path.read_bytes()
     if not whole.startswith(preamble(whole[16:])):
         raise ValueError(f"{path} is not a whole tabiya network of format 3")
     file = io.BytesIO(whole[16:])
     _, _, count = struct.unpack("<16s2I", file.read(24))
     layers = {name: sizes for name, *sizes in struct.iter_unpack("<4s3I", file.read(16 * count))}
-    if layers[b"INPT"][0] != BUCKETS * PIECE_SQUARES or layers.get(b"PAIR", [])[1:] != [
-        FIRST,
-        OUTPUTS,
-    ]:
-        raise ValueError(f"{path} is not a paired chess network with 8 king buckets and 8 outputs")
+    buckets = layers[b"INPT"][0] // PIECE_SQUARES
+    if buckets not in KING_BUCKETS or layers.get(b"PAIR", [])[1:] != [FIRST, OUTPUTS]:
+        raise ValueError(
+            f"{path} is not a paired chess network with 8 or 20 king buckets and 8 outputs"
+        )
     width = layers[b"PAIR"][0]
     student = Student(Shape(width, b"LINK" in layers, b"RLTN" in layers))
 
@@ -81,7 +82,10 @@ def load(path: Path) -> Student:
             np.frombuffer(file.read(count * np.dtype(dtype).itemsize), dtype)
         ).float()
 
-    found = [(it, take(it.exact.numel())) for it in (student.men, student.bias, student.relations)]
+    sources = dict(zip(KING_BUCKETS[student.shape.buckets], KING_BUCKETS[buckets], strict=True))
+    men = take(buckets * PIECE_SQUARES * width).view(buckets, -1)[list(sources.values())]
+    found = [(student.men, men)]
+    found += [(it, take(it.exact.numel())) for it in (student.bias, student.relations)]
     biases = take(OUTPUTS)[:, None] * student.rest.unit / OUTPUT_CENTIPAWNS
     found.append((student.links, take(student.links.exact.numel(), "i1")))
     found.append(
@@ -100,6 +104,6 @@ def load(path: Path) -> Student:
     )
     assert not file.read()
     for weights, integers in found:
-        weights.exact.data.copy_(integers.reshape(weights.exact.shape) / weights.unit)
+        weights.exact.copy_(integers.reshape(weights.exact.shape) / weights.unit)
     student.round()
     return student

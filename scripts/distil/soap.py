@@ -10,6 +10,8 @@ MEMORY, SQUARE_MEMORY = 0.9, 0.99
 LOOK_INTERVAL, TURN_INTERVAL = 10, 100
 # A group takes this share of its own step, besides the common one, and is pulled to the mean this much harder than to zero.
 OWN_STEP, PULL = 0.4, 2.0
+# A weight settles at its mean over about so many steps.
+MEAN_STEPS = 1500
 
 
 class Axes:
@@ -52,15 +54,28 @@ class Weights:
         self.rows = Axes(rows) if "rows" in sides else None
         self.columns = Axes(columns) if "columns" in sides else None
         self.moments = torch.zeros(2, groups + (groups > 1), rows, columns, device=DEVICE)
+        self.mean, self.steps_in_mean, self.settled = torch.zeros_like(self.exact), 0, 0
 
     def integers(self) -> Tensor:
-        return (self.exact.detach() * self.unit).round_()
+        return (self.exact * self.unit).round_()
+
+    def settle(self, share: float) -> None:
+        """Holds that share of the columns at the integers nearest to their means. The means begin at a share of -0.5.
+
+        A weight whose best value lies between two integers keeps flipping between them, however low the rate. That has twice
+        the squared error of the nearer one, and no other weight can make up for it.
+        """
+        if share > -0.5:
+            self.steps_in_mean += 1
+            self.mean.lerp_(self.integers(), 1 / min(self.steps_in_mean, MEAN_STEPS))
+            self.settled = round(max(share, 0) * self.exact.shape[2])
 
     def descend(self, gradient: Tensor, step: int, rate: float, decay: float) -> None:
         if step <= LOOK_INTERVAL or step % LOOK_INTERVAL == 0:
             for axes, rows in ((self.rows, gradient.mT), (self.columns, gradient)):
                 if axes:
                     axes.follow(rows, step)
+        gradient[..., : self.settled] = 0
         grouped = len(gradient) > 1
         turned = self.rows.axes.T @ gradient if self.rows else gradient
         turned = turned @ self.columns.axes if self.columns else turned
@@ -83,3 +98,5 @@ class Weights:
         else:
             self.exact.mul_(1 - shrink).sub_(turned, alpha=rate)
         self.exact.clamp_(-self.bound / self.unit, self.bound / self.unit)
+        if self.settled:
+            self.exact[..., : self.settled] = self.mean[..., : self.settled].round() / self.unit

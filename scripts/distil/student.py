@@ -10,15 +10,19 @@ from numbering import LINKS
 from soap import Weights
 from torch import Tensor
 
-FIRST, SECOND, OUTPUT_CENTIPAWNS, BUCKETS, HINTS = 16, 32, 200, 8, 32
-KING_BUCKETS = torch.tensor(
-    [0, 1, 2, 3, 4, 4, 5, 5] + [6] * 4 + [7] * 20, dtype=torch.uint8, device=DEVICE
-)
-PIECE_VALUES = torch.tensor([100.0, 300, 300, 500, 900, 0], device=DEVICE)
+FIRST, SECOND, OUTPUT_CENTIPAWNS, HINTS = 16, 32, 200, 32
+# The king's bucket by its square, as in crates/core/src/game/chess/features.rs.
+KING_BUCKETS = {
+    8: [0, 1, 2, 3, 4, 4, 5, 5] + [6] * 4 + [7] * 20,
+    20: [*range(12), 12, 12, 13, 14, 15, 15, 16, 16, 17, 17, 18, 18] + [19] * 8,
+}
+AROUND = torch.tensor([[-2.0], [0], [2]], device=DEVICE)
 # Gradients pass through 16-bit floats, in whose range this keeps them.
 LOSS_SCALE = 16
-# The share of a batch that goes back through the network.
+# The share of a batch that is learned from.
 KEPT = 3 / 8
+# An error changes by about so many centipawns from one use of a board to the next.
+DRIFT = 15
 # So large a floor under Adam's divisor damps the rows that few batches use.
 SPARSE_FLOOR = 2e-3
 
@@ -29,10 +33,21 @@ class Shape:
     links: bool
     relations: bool
 
+    @property
+    def buckets(self) -> int:
+        """Without links, a network is meant to be small."""
+        return 20 if self.links else 8
+
 
 def expectation(centipawns: Tensor) -> Tensor:
     """The chance to win, with a wider curve mixed in, so that a network also tells won positions apart."""
     return 0.9 * torch.sigmoid(centipawns / 135) + 0.1 * torch.sigmoid(centipawns / 450)
+
+
+def with_slope(centipawns: Tensor) -> tuple[Tensor, Tensor]:
+    """The `expectation`, and what a centipawn adds to it."""
+    below, at, above = expectation(centipawns + AROUND)
+    return at, (above - below) / 4
 
 
 def teachers_output(men: Tensor) -> Tensor:
@@ -45,12 +60,13 @@ def one_hot(output: Tensor) -> Tensor:
 
 
 @dataclass
-class Labels:
-    """For each board, its `expectation`, and hints with a mean of 0 and a spread of a half. `hinted` is their weight."""
+class Lesson:
+    """Boards, each with its `expectation`, the number that it counts for, and hints with a mean of 0 and a spread of a half."""
 
+    boards: Tensor
     goals: Tensor
+    counts: Tensor
     hints: Tensor | None = None
-    hinted: float = 0
 
 
 def drawn(groups: int, rows: int, columns: int, most: float, mean: float = 0) -> Tensor:
@@ -63,7 +79,7 @@ class Student:
         sparse = partial(Weights, unit=255, floor=SPARSE_FLOOR)
         head = partial(Weights, pace=0.7, decay=0.125)
         self.men = sparse(
-            drawn(BUCKETS, PIECE_SQUARES, width, 0.047), bound=885, sides="rows columns"
+            drawn(shape.buckets, PIECE_SQUARES, width, 0.047), bound=885, sides="rows columns"
         )
         self.bias = sparse(drawn(1, 1, width, 0.047, 0.2), bound=885, decay=0)
         self.links = sparse(
@@ -79,11 +95,10 @@ class Student:
         # A layer that predicts the hints from the products. It is not saved.
         self.hints = head(drawn(OUTPUTS, HINTS, width, 0.078), 1, 8, "columns")
         self.hint_biases = head(drawn(OUTPUTS, 1, HINTS, 0), 1, 8)
-        self.head_weights = [self.first, self.second, self.rest, self.hints, self.hint_biases]
-        for weights in self.head_weights:
-            weights.exact.requires_grad_()
+        self.head_gradients: dict[Weights, Tensor] = {}
 
-        self.first_link = BUCKETS * PIECE_SQUARES
+        self.king_buckets = torch.tensor(KING_BUCKETS[shape.buckets], device=DEVICE).byte()
+        self.first_link = shape.buckets * PIECE_SQUARES
         self.first_relation = self.first_link + LINKS * shape.links
         self.gradients = torch.zeros(
             self.first_relation + RELATIONS * shape.relations, width, device=DEVICE
@@ -104,70 +119,79 @@ class Student:
             self.relations.integers().short() if self.shape.relations else None,
         ]
         self.layer = kernels.record(
-            self.shape.width, KING_BUCKETS, *self.tables, self.first_link, self.first_relation
+            self.shape.width, self.king_buckets, *self.tables, self.first_link, self.first_relation
         )
         self.rounded_first = (self.first.integers() / self.first.unit).flatten(0, 1).half()
 
-    def head(self, products: Tensor, men: Tensor, first_weights: Tensor) -> Tensor:
-        output = (men.sum((1, 2)).long() - 2) // 4
-        rest = one_hot(output) @ self.rest.exact[:, 0]
-        first_bias, second_bias, last, bias = rest.split([FIRST, SECOND, SECOND, 4], dim=1)
-        first = (chosen(products @ first_weights.T, output) + first_bias).clamp(0, 1)
-        second = chosen(
-            torch.cat([first, first.square()], dim=1) @ self.second.exact.flatten(0, 1).T, output
-        )
-        result = ((second + second_bias).clamp(0, 1) * last).sum(1) + bias[:, 0]
-        centipawns: Tensor = OUTPUT_CENTIPAWNS * result + (
-            (men[:, 0] - men[:, 1]) * PIECE_VALUES
-        ).sum(1)
-        return centipawns
+    def head(self, sums: Tensor, men: Tensor) -> tuple[Tensor, Tensor]:
+        """Centipawns for the mover, from the first hidden layer's sums, and the record that gave them."""
+        head = kernels.record(self.second.exact, self.rest.exact, sums, men)
+        centipawns = kernels.empty(torch.float32, len(men))
+        kernels.run("score", len(men), head, centipawns)
+        return centipawns, head
 
     def evaluate(self, batch: Batch) -> Tensor:
-        """Centipawns for the mover."""
-        with torch.no_grad():
-            products = batch.products(self.layer, self.shape.width)
-            return self.head(products, batch.men, self.rounded_first)
+        products = batch.products(self.layer, self.shape.width)
+        return self.head(products @ self.rounded_first.T, batch.men)[0]
 
-    def learn(self, batch: Batch, labels: Labels, share: float = KEPT) -> None:
-        """Adds to the gradients. A board is kept with a chance that grows with its error, and counts for those left out."""
-        goals, size, width = labels.goals, len(labels.goals), self.shape.width
-        clipped = kernels.empty(torch.uint8, size, 2, width)
+    def choose(self, batch: Batch, lesson: Lesson) -> Lesson:
+        """A board is kept with a chance that grows with its gradient, and counts for those left out."""
+        expected, slopes = with_slope(self.evaluate(batch))
+        worths = slopes.abs() * torch.hypot(expected - lesson.goals, DRIFT * slopes) + 1e-9
+        priorities, kept = (worths / (1 - torch.rand_like(worths))).topk(
+            int(len(worths) * KEPT), sorted=False
+        )
+        counts = (priorities.min() / worths[kept]).clamp(min=1)
+        hints = None if lesson.hints is None else lesson.hints[kept]
+        return Lesson(lesson.boards[kept], lesson.goals[kept], counts, hints)
+
+    def learn(self, lesson: Lesson, hinted: float = 0) -> None:
+        """Adds to the gradients. `hinted` is the weight of the hints."""
+        batch, width = Batch.of(lesson.boards, self.shape.relations), self.shape.width
+        clipped = kernels.empty(torch.uint8, len(lesson.boards), 2, width)
         products = batch.products(self.layer, width, clipped)
-        with torch.no_grad():
-            misses = (
-                expectation(self.head(products, batch.men, self.rounded_first)) - goals
-            ).abs() + 1e-4
-            priorities, kept = (misses / (1 - torch.rand_like(misses))).topk(
-                int(size * share), sorted=False
-            )
-            counts = (priorities.min() / misses[kept]).clamp(min=1) if share < 1 else 1
-        products, first = (
-            products[kept].requires_grad_(),
-            self.rounded_first.clone().requires_grad_(),
-        )
-        errors = expectation(self.head(products, batch.men[kept], first)) - goals[kept]
-        loss = (counts * errors.square()).sum()
-        if labels.hints is not None:
-            output = teachers_output(batch.men[kept])
-            guesses = chosen(products.float() @ self.hints.exact.flatten(0, 1).T, output)
-            guesses = guesses + one_hot(output) @ self.hint_biases.exact[:, 0]
-            loss = (
-                loss + labels.hinted / share / HINTS * (guesses - labels.hints[kept]).square().sum()
-            )
-        (LOSS_SCALE * loss).backward()
-        assert first.grad is not None and products.grad is not None
-        gradient = first.grad.float().nan_to_num_(0, 0, 0).view_as(self.first.exact)
-        self.first.exact.grad = (
-            gradient if self.first.exact.grad is None else self.first.exact.grad + gradient
-        )
-        self.blame_rows(batch, kept, clipped, products.grad)
+        pulls = self.blame_head(lesson, products, batch.men)
+        if lesson.hints is not None and hinted > 0:
+            pulls += self.blame_hints(lesson.hints, hinted, products.float(), batch.men)
+        self.blame_rows(batch, clipped, pulls)
 
-    def blame_rows(self, batch: Batch, kept: Tensor, clipped: Tensor, pulls: Tensor) -> None:
-        size, width = len(kept), self.shape.width
+    def add_gradient(self, weights: Weights, gradient: Tensor) -> None:
+        gradient = gradient.reshape(weights.exact.shape)
+        self.head_gradients[weights] = self.head_gradients.get(weights, 0) + gradient
+
+    def blame_head(self, lesson: Lesson, products: Tensor, men: Tensor) -> Tensor:
+        """Returns the loss's derivatives by the products."""
+        size, sums = len(men), products @ self.rounded_first.T
+        centipawns, head = self.head(sums, men)
+        expected, slopes = with_slope(centipawns)
+        pulls = 2 * LOSS_SCALE * lesson.counts * (expected - lesson.goals) * slopes
+        floats = partial(kernels.empty, torch.float32, size)
+        first, second = torch.zeros_like(sums), floats(OUTPUTS * SECOND).zero_()
+        rest, firsts = floats(self.rest.exact.shape[2]), floats(2 * FIRST)
+        outputs = floats(OUTPUTS).zero_()
+        blame = kernels.record(first, second, rest, firsts, outputs)
+        kernels.run("blame_head", size, head, pulls, blame)
+        self.add_gradient(self.first, (first.T @ products).float().nan_to_num_(0, 0, 0))
+        self.add_gradient(self.second, second.T @ firsts)
+        self.add_gradient(self.rest, outputs.T @ rest)
+        return first @ self.rounded_first
+
+    def blame_hints(self, hints: Tensor, weight: float, products: Tensor, men: Tensor) -> Tensor:
+        """The same for the squared errors of the hints."""
+        output, layer = teachers_output(men), self.hints.exact.flatten(0, 1)
+        guesses = chosen(products @ layer.T, output) + self.hint_biases.exact[output, 0]
+        errors = 2 * LOSS_SCALE * weight / KEPT / HINTS * (guesses - hints)
+        errors = (one_hot(output)[:, :, None] * errors[:, None]).flatten(1)
+        self.add_gradient(self.hints, errors.T @ products)
+        self.add_gradient(self.hint_biases, errors.sum(0))
+        return errors @ layer
+
+    def blame_rows(self, batch: Batch, clipped: Tensor, pulls: Tensor) -> None:
+        size, width = len(pulls), self.shape.width
         errors = kernels.empty(torch.float16, size, 2, width)
-        kernels.run("blame_sums", size, kept, width, clipped, pulls, errors)
+        kernels.run("blame_sums", size, width, clipped, pulls, errors)
         counts = kernels.empty(torch.int32, len(self.gradients)).zero_()
-        users = (size, kept, batch.inputs, batch.related, self.layer)
+        users = (size, batch.inputs, batch.related, self.layer)
         kernels.run("count_uses", *users, counts)
         ends = counts.cumsum(0, dtype=torch.int32)
         totals = torch.stack([ends[self.first_relation - 1], ends[-1]])
@@ -178,19 +202,25 @@ class Student:
         kernels.run("blame_rows", len(uses), uses, totals, width, errors, self.gradients)
 
     def slopes(self) -> list[tuple[Weights, Tensor]]:
-        men = self.gradients[: self.first_link].view(BUCKETS, PIECE_SQUARES, -1)
+        men = self.gradients[: self.first_link].view_as(self.men.exact)
         # Each view has its own king exactly once.
         found = [(self.men, men), (self.bias, men[:, 320:384].sum((0, 1), keepdim=True))]
         found.append((self.links, self.gradients[None, self.first_link : self.first_relation]))
         found.append((self.relations, self.gradients[None, self.first_relation :, :BLOCK]))
-        found += [(it, it.exact.grad) for it in self.head_weights if it.exact.grad is not None]
+        found += self.head_gradients.items()
         return [(weights, gradient) for weights, gradient in found if gradient.numel()]
 
-    def descend(self, rate: float, decay: float) -> None:
+    def descend(self, rate: float, decay: float, progress: float) -> None:
         self.steps += 1
+        # Each layer can make up for the rounding of those that settle before it.
+        for weights, start, end in (
+            (self.first, 0.85, 0.95),
+            (self.men, 0.94, 0.985),
+            (self.links, 0.96, 1),
+        ):
+            weights.settle((progress - start) / (end - start))
         for weights, gradient in self.slopes():
-            with torch.no_grad():
-                weights.descend(gradient, self.steps, rate, decay)
-            weights.exact.grad = None
+            weights.descend(gradient, self.steps, rate, decay)
+        self.head_gradients.clear()
         self.gradients.zero_()
         self.round()

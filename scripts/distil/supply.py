@@ -12,7 +12,7 @@ import kernels
 import numpy as np
 import torch
 from kernels import DEVICE, ON_GPU, Batch
-from student import HINTS, Labels, expectation, one_hot, teachers_output
+from student import Lesson, expectation, one_hot, teachers_output
 from teacher import Teacher
 from torch import Tensor
 
@@ -21,8 +21,8 @@ METHODS = [PLAYOUTS, TREES, TREES, PLAYOUTS, f"{TREES} --nodes 30000", TREES, PL
 POSITIONS_A_RUN = 500_000
 # The shares of the boards that get a first, a second and a third random move.
 WALKED = [0.7, 0.4, 0.12]
-# Neighbours are scored together, since they use the same weights.
-NEIGHBOURS = 64
+# Neighbours go through the networks together, since they use the same weights.
+NEIGHBOURS = 32
 
 
 def read_samples(path: Path) -> Tensor:
@@ -36,6 +36,13 @@ def boards_of(samples: Tensor) -> Tensor:
     boards = kernels.empty(torch.int64, len(samples), 4)
     kernels.run("read_samples", len(samples), samples.to(DEVICE, non_blocking=True), boards)
     return boards
+
+
+def norms_of(hints: Tensor, output: Tensor) -> tuple[Tensor, Tensor]:
+    members = one_hot(output).T
+    shares = members / members.sum(1, keepdim=True).clamp(min=1)
+    means = shares @ hints
+    return means, (shares @ hints.square() - means.square()).clamp(min=0.04).sqrt()
 
 
 class Ring:
@@ -66,8 +73,9 @@ class Supply:
         )
         # Samples, or why there will be no more.
         self.found: queue.Queue[Tensor | str] = queue.Queue()
-        self.sources, self.boards = Ring(torch.int64, capacity, 4), Ring(torch.int64, capacity, 4)
-        self.goals, self.hints = Ring(torch.float32, capacity), Ring(torch.float16, capacity, HINTS)
+        self.sources = Ring(torch.int64, capacity, 4)
+        # The hints' means and spreads, for each of the teacher's outputs.
+        self.norms: tuple[Tensor, Tensor] | None = None
         for method in itertools.islice(itertools.cycle(METHODS), workers):
             threading.Thread(target=self.find, args=(method,)).start()
 
@@ -84,7 +92,7 @@ class Supply:
                 samples = read_samples(path)
                 self.found.put(samples.pin_memory() if ON_GPU else samples)
 
-    def score(self, size: int) -> None:
+    def draw(self, size: int) -> Tensor:
         while not self.found.empty() or not len(self.sources):
             found = self.found.get()
             if isinstance(found, str):
@@ -101,32 +109,15 @@ class Supply:
                 torch.randint(2**62, (len(boards),), device=DEVICE),
                 boards,
             )
-        scores, hints = self.teacher.judge(boards)
-        if not len(self.boards):
-            self.measure_hints(boards, hints)
-        for ring, rows in (
-            (self.boards, boards),
-            (self.goals, expectation(scores)),
-            (self.hints, hints),
-        ):
-            ring.add(rows)
+        return boards
 
-    def measure_hints(self, boards: Tensor, hints: Tensor) -> None:
-        members = one_hot(teachers_output(Batch.of(boards, with_relations=False).men)).T
-        shares = members / members.sum(1, keepdim=True).clamp(min=1)
-        self.means = shares @ hints
-        self.spreads = (shares @ hints.square() - self.means.square()).clamp(min=0.04).sqrt()
-
-    def draw(self, size: int, with_relations: bool, hinted: float) -> tuple[Batch, Labels]:
-        places = torch.randint(len(self.boards), (size,), device=DEVICE)
-        batch, labels = (
-            Batch.of(self.boards.rows[places], with_relations),
-            Labels(self.goals.rows[places]),
-        )
-        if hinted > 0:
+    def score(self, size: int, with_relations: bool, with_hints: bool) -> tuple[Batch, Lesson]:
+        boards = self.draw(size)
+        batch = Batch.of(boards, with_relations)
+        scores, hints = self.teacher.judge(batch)
+        lesson = Lesson(boards, expectation(scores), torch.ones_like(scores))
+        if with_hints:
             output = teachers_output(batch.men)
-            labels.hints, labels.hinted = (
-                (self.hints.rows[places] - self.means[output]) / (2 * self.spreads[output]),
-                hinted,
-            )
-        return batch, labels
+            means, spreads = self.norms = self.norms or norms_of(hints, output)
+            lesson.hints = ((hints - means[output]) / (2 * spreads[output])).half()
+        return batch, lesson

@@ -120,14 +120,11 @@ class Teacher:
         )
         self.material = torch.tensor(MATERIAL, device=DEVICE)
 
-    def judge(self, boards: Tensor) -> tuple[Tensor, Tensor]:
+    def judge(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Centipawns for the mover, and the hints: the sums of its first hidden layer, where 1 is full activation."""
-        batch, values = (
-            Batch.of(boards, with_relations=False),
-            kernels.empty(torch.float32, len(boards), 2),
-        )
-        output = teachers_output(batch.men)
-        kernels.run("sum_values", len(boards), batch.inputs, *self.values, values)
+        size, output = len(batch.men), teachers_output(batch.men)
+        values = kernels.empty(torch.float32, size, 2)
+        kernels.run("sum_values", size, batch.inputs, *self.values, values)
         sums = (
             chosen(batch.products(self.layer, WIDTH) @ self.first.T, output) * 16384
             + self.biases[0][output]

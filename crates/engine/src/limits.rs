@@ -43,8 +43,8 @@ pub struct Limits {
 }
 
 /// A side plans to spend one part in so many of its spare time on a move: the first at the start, and the second from
-/// move [`MIDDLEGAME_END`] on. Until then one move decides about as much as the next, and so gets about as much time.
-const MOVES_TO_PLAN_FOR: [u32; 2] = [60, 20];
+/// move [`MIDDLEGAME_END`] on. Until then one move decides nearly as much as the last, and so gets nearly as much time.
+const MOVES_TO_PLAN_FOR: [u32; 2] = [50, 17];
 const MIDDLEGAME_END: u32 = 30;
 /// How many times its planned time a move may take.
 const MOST_OVERRUN: u32 = 7;
@@ -181,7 +181,7 @@ mod tests {
     }
 
     #[test]
-    fn the_opening_leaves_as_much_time_for_each_move_of_the_middlegame() {
+    fn the_opening_leaves_nearly_as_much_time_for_each_move_of_the_middlegame() {
         let mut clock = Clock { remaining: ms(60_000), increment: ms(600) };
         let spent: Vec<_> = (1..=60)
             .map(|number| {
@@ -190,7 +190,7 @@ mod tests {
                 cost
             })
             .collect();
-        assert!(spent[..25].iter().all(|cost| (ms(1900)..ms(2200)).contains(cost)), "{spent:?}");
+        assert!(spent[..25].iter().all(|cost| (ms(1900)..ms(2500)).contains(cost)), "{spent:?}");
         assert!(spent[59] < spent[24] / 2);
     }
 

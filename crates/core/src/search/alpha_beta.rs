@@ -196,8 +196,10 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
                 self.stack[self.ply].cutoffs += 1;
                 break;
             }
-            node.raised_alpha |= score > node.alpha;
-            node.alpha = node.alpha.max(score);
+            if score > node.alpha {
+                (node.alpha, node.raised_alpha) = (score, true);
+                node.depth -= i32::from(!is_root && super::depth::rivals_lose_a_ply(node));
+            }
         }
 
         match best {

@@ -41,6 +41,12 @@ pub fn first_move_reduction<M>(node: &Node<M>, depth: i32) -> i32 {
     (node.cut_node && node.probe.tt_move.is_none() && depth >= 3).into()
 }
 
+/// Once a move has raised alpha, the node's other moves are searched less deeply, unless it is very shallow or very deep.
+#[inline]
+pub fn rivals_lose_a_ply<M>(node: &Node<M>) -> bool {
+    (3..14).contains(&node.depth) && !node.alpha.is_decisive()
+}
+
 /// Whether a search without the table's move is worth its cost.
 #[inline]
 fn is_deep_enough_for_singular_search<M>(node: &Node<M>, params: &Params) -> bool {

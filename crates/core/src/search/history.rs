@@ -52,6 +52,12 @@ pub fn with_gravity(counter: i16, change: i32, limit: i32) -> i16 {
     (value + change - value * change.abs() / limit) as i16
 }
 
+/// A quiet move's history, from the main one and the continuation at each of the [`DISTANCES`].
+#[inline(always)]
+fn weighed(main: i16, after: impl Fn(usize) -> i32) -> i32 {
+    i32::from(main) + after(0) + after(1) + after(2) / 2
+}
+
 impl<G: Game> Histories<G> {
     const CAPTURES: usize = G::PATHS;
 
@@ -75,18 +81,20 @@ impl<G: Game> Histories<G> {
 
     #[inline(always)]
     pub fn quiet(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
-        let after = |context: Context| i32::from(self.continuation(context, index.arrival).load(Relaxed));
-        i32::from(self.counters[Self::main(index.path)])
-            + after(contexts[0])
-            + after(contexts[1])
-            + after(contexts[2]) / 2
+        let after = |place: usize| self.continuation(contexts[place], index.arrival).load(Relaxed).into();
+        weighed(self.counters[Self::main(index.path)], after)
     }
 
-    /// The same with the pawn history, which only orders moves.
+    /// The same with the pawn history, which only orders moves. The rows are found once, for all moves of a node.
     #[inline(always)]
-    pub fn quiet_rank(&self, index: MoveIndex, contexts: &Contexts) -> i32 {
-        let [.., pawns] = *contexts;
-        self.quiet(index, contexts) + i32::from(self.continuation(pawns, index.arrival).load(Relaxed))
+    pub fn quiet_ranks(&self, contexts: &Contexts) -> impl Fn(MoveIndex) -> i32 {
+        let row = |place: usize| &self.continuations.0[contexts[place].0 * G::ARRIVALS..][..G::ARRIVALS];
+        let (main, rows) = (&self.counters[..G::PATHS], [row(0), row(1), row(2), row(3)]);
+        #[inline(always)]
+        move |index| {
+            let after = |place: usize| rows[place][index.arrival].load(Relaxed).into();
+            weighed(main[Self::main(index.path)], after) + after(DISTANCES.len())
+        }
     }
 
     #[inline]

@@ -117,14 +117,10 @@ impl<G: Game> MovePicker<G> {
 
     #[inline(never)]
     fn generate_quiet(&mut self, game: &G, histories: &Histories<G>, contexts: &Contexts, params: &Params) {
+        let rank = histories.quiet_ranks(contexts);
         game.quiet_moves(
             #[inline(always)]
-            |mv, promise| {
-                self.moves.add(
-                    mv,
-                    promise * params.quiet_promise / 16 + histories.quiet_rank(game.index(mv), contexts),
-                );
-            },
+            |mv, promise| self.moves.add(mv, promise * params.quiet_promise / 16 + rank(game.index(mv))),
         );
     }
 

@@ -33,15 +33,15 @@ macro_rules! tunables {
 
 tunables! {
     /// Centipawns on each side of the last score that an iteration first looks within.
-    aspiration_window = 13, 3..=30;
+    aspiration_window = 11, 3..=30;
     /// Sixteenths of a centipawn taken off that for each ply from depth 10 to 18, where scores are steadier.
-    aspiration_narrowing = 14, 0..=24;
+    aspiration_narrowing = 11, 0..=24;
     /// The square of the last score is divided by this, and added to that.
     aspiration_score_divisor = 4110, 1500..=10000;
     /// Sixteenths of its width that a window grows by when the score falls outside.
     aspiration_growth = 7, 3..=16;
     /// 256ths of a lead that fade over a hundred plies without progress.
-    fading = 94, 40..=180;
+    fading = 129, 40..=180;
 
     /// The greatest depth at which the table's score is not believed if the opposite was expected.
     table_doubt_depth = 4, 0..=8;
@@ -49,11 +49,11 @@ tunables! {
     /// Centipawns of lead needed per remaining ply before a node is cut unsearched.
     reverse_futility_per_ply = 20, 8..=120;
     /// Sixteenths of a centipawn added to that margin per remaining ply squared.
-    reverse_futility_per_ply_squared = 16, 0..=48;
+    reverse_futility_per_ply_squared = 32, 0..=48;
     /// Centipawns taken off that margin when the mover's evaluation is improving.
-    reverse_futility_improving = 30, 0..=120;
+    reverse_futility_improving = 17, 0..=120;
     /// Centipawns added to it when one of the mover's men is attacked by a cheaper one.
-    reverse_futility_harassed = 35, 0..=100;
+    reverse_futility_harassed = 51, 0..=100;
     /// Sixteenths of the correction to the evaluation that are added to that margin.
     reverse_futility_uncertainty = 11, 0..=24;
     /// The least that the margin comes to, in centipawns.
@@ -67,9 +67,9 @@ tunables! {
     /// The deepest node that is razored.
     razoring_depth = 4, 2..=8;
     /// Centipawns of lead needed to try a null move with no depth left.
-    null_move_margin = 80, 0..=250;
+    null_move_margin = 48, 0..=250;
     /// Centipawns taken off that per remaining ply.
-    null_move_margin_per_ply = 3, 0..=25;
+    null_move_margin_per_ply = 1, 0..=25;
     /// Sixteenths of a ply that the search after a null move is cut by, before the terms for depth and lead.
     null_move_reduction = 75, 40..=110;
     /// Sixteenths of a ply added to that per remaining ply.
@@ -85,21 +85,21 @@ tunables! {
     /// The least depth at which its cutoff is verified.
     null_move_verification_depth = 14, 8..=20;
     /// Centipawns above beta that a capture must reach in a shallow search to cut the node.
-    probcut_margin = 75, 40..=300;
+    probcut_margin = 87, 40..=300;
     /// Centipawns taken off that when the mover's evaluation is improving.
-    probcut_improving = 25, 0..=80;
+    probcut_improving = 29, 0..=80;
     /// Plies that the shallow search is cut by. A node must be deeper than this.
     probcut_reduction = 4, 3..=6;
 
     /// Centipawns above beta at which the table's score from a somewhat shallower search cuts the node.
-    table_probcut_margin = 217, 80..=500;
+    table_probcut_margin = 242, 80..=500;
     /// Plies by which that search may be shallower.
     table_probcut_plies = 2, 1..=6;
 
     /// Sixteenths of a quiet move per remaining ply squared that an improving node tries.
-    late_moves_per_ply_squared = 14, 6..=32;
+    late_moves_per_ply_squared = 16, 6..=32;
     /// Sixteenths of a move that it tries besides.
-    late_moves_base = 66, 24..=112;
+    late_moves_base = 73, 24..=112;
     /// Centipawns below alpha that cost a node a sixteenth of that count. As many above it add one.
     late_moves_shortfall = 16, 6..=40;
     /// History that brings a quiet move forward by one place in that count.
@@ -144,7 +144,7 @@ tunables! {
     quiescence_moves = 2, 1..=5;
 
     /// Sixteenths of a centipawn per remaining ply by which the table's move must beat all others.
-    singular_margin = 4, 2..=32;
+    singular_margin = 5, 2..=32;
     /// The least depth at which a search without the table's move is worth its cost, off the principal variation.
     singular_depth = 5, 4..=9;
     /// Plies by which the search that found that move may be shallower.
@@ -160,7 +160,7 @@ tunables! {
     /// Sixteenths of the correction to the evaluation that are taken off both.
     extension_uncertainty = 3, 0..=12;
     /// Plies taken from the table's move when another does as well, and a cutoff is expected.
-    negative_extension = 3, 0..=4;
+    negative_extension = 2, 0..=4;
 
     /// Centipawns below alpha at which a shallow node's refutation in the table earns a ply.
     shallow_singular_margin = 8, 0..=150;
@@ -168,11 +168,11 @@ tunables! {
     /// The least depth at which a node is reduced for lack of a table move.
     iterative_reduction_depth = 6, 2..=8;
     /// 1024ths of a ply that every late move is reduced by.
-    reduction_base = 850, 0..=2000;
+    reduction_base = 1026, 0..=2000;
     /// 1024ths of a ply per unit of log2(depth) times log2(moves tried).
-    reduction_growth = 183, 100..=350;
+    reduction_growth = 206, 100..=350;
     /// 1024ths of a ply given back to a noisy move.
-    reduction_noisy = 1180, 0..=2500;
+    reduction_noisy = 1399, 0..=2500;
     /// 1024ths of a ply given back on the principal variation.
     reduction_pv = 780, 0..=2000;
     /// 1024ths of a ply given back at the root.
@@ -182,15 +182,15 @@ tunables! {
     /// 1024ths of a ply given back besides, if the table's entry is as deep as the node.
     reduction_deep_entry = 700, 0..=2000;
     /// 1024ths of a ply given back to a move that puts the opponent in check.
-    reduction_threat = 700, 0..=2000;
+    reduction_threat = 506, 0..=2000;
     /// 1024ths of a ply given back when a move leaves one of the opponent's men attacked by a cheaper one.
-    reduction_harassing = 690, 0..=1600;
+    reduction_harassing = 524, 0..=1600;
     /// 1024ths of a ply given back where all moves are expected to fail.
     reduction_expected_all = 200, 0..=1200;
     /// 1024ths of a ply added where a cutoff is expected.
-    reduction_expected_cut = 1640, 0..=3000;
+    reduction_expected_cut = 1352, 0..=3000;
     /// 1024ths of a ply added to that when the table has no move.
-    reduction_no_table_move = 1800, 0..=3000;
+    reduction_no_table_move = 1444, 0..=3000;
     /// 1024ths of a ply added when the mover's evaluation is not improving.
     reduction_not_improving = 500, 0..=2000;
     /// 1024ths of a ply added to a quiet move when the table's move is noisy.
@@ -198,7 +198,7 @@ tunables! {
     /// 1024ths of a ply added in a search without the table's move.
     reduction_rival = 700, 0..=2000;
     /// 1024ths of a ply added once an earlier move has raised alpha.
-    reduction_raised_alpha = 1300, 0..=2500;
+    reduction_raised_alpha = 1502, 0..=2500;
     /// 1024ths of a ply added once several replies at the next ply have caused cutoffs.
     reduction_refuted = 830, 0..=2000;
     /// The number of cutoffs that it takes.
@@ -212,9 +212,9 @@ tunables! {
     /// History that is worth one ply of reduction.
     history_per_reduction_ply = 13190, 4000..=24000;
     /// Centipawns above the best score at which a reduced move is searched again one ply deeper.
-    deeper_margin = 18, 5..=100;
+    deeper_margin = 50, 5..=100;
     /// Centipawns above it below which that search is one ply shallower.
-    shallower_margin = 4, 0..=15;
+    shallower_margin = 11, 0..=15;
     /// Plies of reduction from which a move that helped its maker gets one back.
     hindsight_reduction = 3, 1..=5;
     /// Centipawns that a reduced move must cost its maker to lose another ply.
@@ -225,11 +225,11 @@ tunables! {
     hindsight_shortfall = 60, 15..=150;
 
     /// History earned by a best move, per ply of depth.
-    history_bonus_per_ply = 255, 80..=500;
+    history_bonus_per_ply = 389, 80..=500;
     /// 256ths of that added for each move that was tried before it.
     history_per_failure = 16, 0..=40;
     /// History lost by a move that was tried before the best, per ply of depth.
-    history_malus_per_ply = 225, 80..=600;
+    history_malus_per_ply = 343, 80..=600;
     /// 128ths of that loss that are left for the next such move.
     history_malus_kept = 111, 90..=128;
     /// Percent of that loss for a noisy move.
@@ -239,9 +239,9 @@ tunables! {
     /// The same for one of its first three, if the table refutes it.
     history_table_refuted = 80, 0..=150;
     /// Sixteenths of a change that the history of continuations takes.
-    history_continuation = 17, 6..=32;
+    history_continuation = 13, 6..=32;
     /// The most history that one node gives or takes.
-    history_max_change = 2100, 1000..=4000;
+    history_max_change = 2923, 1000..=4000;
     /// 128ths of the main history that one search leaves to the next.
     history_kept = 101, 32..=128;
     /// Percent of the usual bonus for a move that cuts from the table.
@@ -265,24 +265,24 @@ tunables! {
     /// The most centipawns that count for that.
     history_most_centipawns = 57, 20..=150;
     /// Centipawns that a correction table for a part of the position can shift an evaluation by.
-    correction_weight = 28, 10..=90;
+    correction_weight = 22, 10..=90;
     /// The same for a table for two moves.
-    correction_weight_moves = 40, 10..=90;
+    correction_weight_moves = 32, 10..=90;
     /// 48ths of a node's error per ply of depth that the tables learn.
-    correction_rate = 15, 6..=36;
+    correction_rate = 20, 6..=36;
     /// The same at a node where every move failed.
-    correction_rate_fail_low = 23, 8..=52;
+    correction_rate_fail_low = 30, 8..=52;
 
     /// Percent of the planned time to use when the best move has just changed.
-    time_unstable = 135, 100..=260;
+    time_unstable = 124, 100..=260;
     /// Percent of it to use once the best move has stood for many iterations.
-    time_stable = 72, 50..=110;
+    time_stable = 76, 50..=110;
     /// Percent of it to use when the best move took none of the nodes.
-    time_contested = 230, 140..=320;
+    time_contested = 272, 140..=320;
     /// Percent of it to use when the best move took all of them.
-    time_obvious = 60, 30..=100;
+    time_obvious = 49, 30..=100;
     /// Percent of the doubt that is left after each iteration with the same best move.
-    time_settling = 78, 30..=92;
+    time_settling = 74, 30..=92;
     /// Percent added to the time for each recent change of the best move.
     time_per_change = 25, 0..=60;
     /// Centipawns that the score must fall by, from the last move's, to add the planned time once more.

@@ -53,10 +53,10 @@ struct Pass {
 
     DEVICE Pass(const Head &head, uint32_t board) {
         const float values[] = {100, 300, 300, 500, 900, 0}, *men = head.men + 12 * board;
-        float count = 0;
+        float head_count = 0;
         for (int role = 0; role < 6; role++)
-            count += men[role] + men[6 + role], centipawns += values[role] * (men[role] - men[6 + role]);
-        output = (int(count) - 2) / 4;
+            head_count += men[role] + men[6 + role], centipawns += values[role] * (men[role] - men[6 + role]);
+        output = (int(head_count) - 2) / 4;
 
         const Rest &rest = head.rest[output];
         const FirstSums sums = head.sums[board * OUTPUTS + output];

@@ -46,7 +46,7 @@ fn a_queue_that_was_left_goes_on_and_yields_weaknesses_and_puzzles() {
         json!([2, 2, "mate", 6])
     );
 
-    let trainer = Trainer::new(&library, NODES);
+    let trainer = Trainer::new(&library, 20_000);
     let puzzle_of = |player| trainer.next(&parsed(json!({ "games": { "player": player } }))).unwrap().puzzle;
     let puzzle = puzzle_of("Ann").unwrap();
     assert_eq!((&puzzle.source[..], puzzle.ply, &puzzle.moves[0][..]), ("Bob – Ann", Some(6), "d1h5"));
@@ -68,7 +68,7 @@ fn a_queue_that_was_left_goes_on_and_yields_weaknesses_and_puzzles() {
 #[test]
 fn a_review_is_shown_only_for_its_own_game_and_main_line() {
     let (library, _folder) = Library::with_games("");
-    let (reviewer, trainer) = (Reviewer::start(&library, NODES), Trainer::new(&library, NODES));
+    let (reviewer, trainer) = (Reviewer::start(&library, NODES), Trainer::new(&library, 20_000));
     let states = || ["mate", "twin"].map(|id| reviewer.state(id).unwrap().state);
     let has_puzzles = || trainer.next(&parsed(json!({}))).unwrap().puzzle.is_some();
     save(&library, "mate", 0, SCHOLARS_MATE);
@@ -146,6 +146,7 @@ fn a_win_that_is_offered_and_thrown_away_at_once_counts_and_each_priority_has_it
     );
     assert_eq!(found.by_opening[0].games, Some(1));
     let forks = found.priorities.iter().find(|priority| priority.title == "Forks").unwrap();
-    let practice = Trainer::new(&library, NODES).next(&parsed(json!({ "mistakes": forks.puzzles }))).unwrap();
+    let practice =
+        Trainer::new(&library, 20_000).next(&parsed(json!({ "mistakes": forks.puzzles }))).unwrap();
     assert_eq!((practice.tally.total, &practice.puzzle.unwrap().source[..]), (1, "Bob – Cy"));
 }

@@ -234,12 +234,14 @@ pub fn misses_short_mate(position: &Chess, mv: Move, before: &Evaluation, after:
 }
 
 /// The odd number of plies of the best line that reach its point: mate, or the move by which its material is
-/// won. A line with no such point has only its first move.
+/// won, with only captures and checks after the first move. A line with no such point has only its first move.
 pub fn plies_to_point(position: &Chess, evaluation: &Evaluation) -> usize {
     let (line, side) = (Line::new(position, &position.read_line(&evaluation.line)), position.turn());
     if matches!(evaluation.score, Score::Mate(1..=CLEAR_MATE)) && line.end().is_checkmate() {
         return line.len();
     }
     let end = material::Winnings::new(&line, side, 0).point(|_| true).map_or(0, |(ply, _)| ply);
-    line.cut(end).turns(side).filter(|&ply| safety::haul(line.moves[ply]) > 0).last().map_or(1, |ply| ply + 1)
+    let takes = |&ply: &usize| safety::haul(line.moves[ply]) > 0;
+    let forces = |ply: &usize| *ply == 0 || takes(ply) || line.at(ply + 1).is_check();
+    line.cut(end).turns(side).take_while(forces).filter(takes).last().map_or(1, |ply| ply + 1)
 }

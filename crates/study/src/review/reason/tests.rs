@@ -297,6 +297,8 @@ fn a_combination_reaches_its_point_with_the_last_capture_that_it_needs() {
     let start = position("4k3/8/8/8/3n4/7P/8/R3K3 b");
     let plies = |line| plies_to_point(&start, &evaluation(&start, EVEN, &moves(&start, line)));
     assert_eq!([plies("Nc2+ Kd2 Nxa1 h4 Nb3+ Kc3 Nc5"), plies("Kd7 Kd2 Kd6")], [3, 1]);
+    // A pawn that falls after quiet moves is no part of it.
+    assert_eq!([plies("Nc2+ Kd2 Nxa1 h4 Kf7 h5 Kg7 h6+ Kxh6"), plies("Kd7 h4 Nf5 Kd2 Nxh4")], [3, 1]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ const MOVES_ALWAYS_EXPECTED: u32 = 50;
 const LEAST_SHARE: u32 = 300;
 /// What it takes to avoid gross blunders. A move gets that too, unless it is over a hundredth of the clock.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
-/// Kept in hand against a stall of the machine, which no overhead foresees. A shorter clock keeps two thirds.
+/// Kept in hand against a stall of the machine, which no overhead foresees. A shorter clock keeps three quarters.
 const CUSHION: Duration = Duration::from_millis(300);
 /// Longer times are cut to this, so that no arithmetic on them overflows.
 const LONGEST_TIME: Duration = Duration::from_secs(1 << 32);
@@ -91,7 +91,7 @@ fn time_limits(clock: Clock, moves_to_go: Option<u32>, move_number: u32, overhea
     let expected = LONG_GAME.saturating_sub(move_number).max(MOVES_ALWAYS_EXPECTED);
     let moves = moves_to_go.map_or(expected, |moves| moves.min(expected));
     let free = usable.saturating_sub(overhead.saturating_sub(increment) * moves);
-    let spare = free - CUSHION.min(free * 2 / 3);
+    let spare = free - CUSHION.min(free * 3 / 4);
     // With its last iteration a search takes half as long again as planned, so this spends the whole increment.
     let income = increment.saturating_sub(overhead) * 2 / 3;
     let [early, late] = MOVES_TO_PLAN_FOR;

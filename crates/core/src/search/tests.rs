@@ -185,12 +185,12 @@ fn every_mate_that_is_claimed_is_true_and_comes_with_its_whole_line() {
 
 #[test]
 fn a_mate_keeps_its_length_through_the_table() {
-    let (fen, mut bench) = ("8/8/8/8/8/3k4/R7/1R5K w", Bench::new());
+    let (fen, mut bench) = ("8/8/8/6k1/R7/1R6/8/7K w", Bench::new());
     let first = bench.run(&history(fen, ""), Budget { depth: 22, ..Budget::UNLIMITED });
     let mut later = history(fen, "");
     first.moves[..2].iter().for_each(|&mv| later.play(mv));
     let second = bench.run(&later, Budget { depth: 22, ..Budget::UNLIMITED });
-    assert_eq!(second.score.plies_to_end().unwrap(), first.score.plies_to_end().unwrap() - 2);
+    assert_eq!([first, second].map(|line| line.score.plies_to_end()), [Some(7), Some(5)]);
 }
 
 #[test]

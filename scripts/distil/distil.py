@@ -47,7 +47,7 @@ def parse() -> argparse.Namespace:
         "--hints-until", type=float, default=0.6, help="the share of the time by which it has faded"
     )
     parser.add_argument("--reports", type=int, default=10)
-    parser.add_argument("--capacity", type=int, default=1 << 30, help="positions held on the GPU")
+    parser.add_argument("--capacity", type=int, default=1 << 28, help="positions held on the GPU")
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
 

@@ -43,8 +43,27 @@ pub(super) struct Confidence {
     pub node_share: f64,
     /// Centipawns that the score has fallen since the last move.
     pub drop: i32,
-    /// How often the best move has changed, with each change halved by every iteration since.
+    pub instability: Instability,
+}
+
+/// What has unsettled the search. Each iteration halves what came before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Instability {
+    /// Changes of the best move.
     pub changes: f64,
+    /// Scores that fell outside the aspiration window.
+    pub failures: f64,
+    /// Centipawns that the score has moved, either way, from one iteration to the next.
+    pub swing: f64,
+}
+
+impl Instability {
+    /// A score that moves further, as when a mate appears, counts for no more.
+    pub const MOST_SWING: i32 = 50;
+
+    pub fn halved(self) -> Self {
+        Self { changes: self.changes / 2.0, failures: self.failures / 2.0, swing: self.swing / 2.0 }
+    }
 }
 
 impl Confidence {
@@ -59,7 +78,11 @@ impl Confidence {
             1.0 - percent(params.time_settling).powi(self.stable_iterations),
         );
         let effort = blend(params.time_contested, params.time_obvious, self.node_share);
-        let unrest = 1.0 + percent(params.time_per_change) * self.changes;
+        let Instability { changes, failures, swing } = self.instability;
+        let unrest = 1.0
+            + percent(params.time_per_change) * changes
+            + percent(params.time_per_failure) * failures
+            + swing / f64::from(params.time_swing);
         let trouble = percent(params.time_level) + f64::from(self.drop) / f64::from(params.time_drop);
         stability
             * effort
@@ -74,12 +97,19 @@ mod tests {
 
     #[test]
     fn each_kind_of_doubt_buys_more_time() {
-        let settled = Confidence { stable_iterations: 8, node_share: 0.9, drop: 0, changes: 0.0 };
+        let calm = Instability::default();
+        let settled = Confidence { stable_iterations: 8, node_share: 0.9, drop: 0, instability: calm };
         let factor = |confidence: Confidence| confidence.time_factor(&Params::DEFAULT);
         assert!(factor(settled) < 1.0);
         assert!(factor(Confidence { stable_iterations: 0, ..settled }) > factor(settled));
         assert!(factor(Confidence { node_share: 0.3, ..settled }) > factor(settled));
         assert!(factor(Confidence { drop: 12, ..settled }) > 1.4 * factor(settled));
-        assert!(factor(Confidence { changes: 1.0, ..settled }) > factor(settled));
+        for instability in [
+            Instability { changes: 1.0, ..calm },
+            Instability { failures: 1.0, ..calm },
+            Instability { swing: 10.0, ..calm },
+        ] {
+            assert!(factor(Confidence { instability, ..settled }) > 1.1 * factor(settled));
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::budget::Confidence;
+use super::budget::{Confidence, Instability};
 use super::lookout::Lookout;
 use super::node::{Context, Window};
 use super::root::{NodeCount, Root};
@@ -176,8 +176,11 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             stable_iterations = if best.moves[0] == finished[0].moves[0] { stable_iterations + 1 } else { 0 };
             let node_share = self.root.best_share(self.nodes.own());
             let drop = last_score.unwrap_or(average) - best.score;
-            let confidence = Confidence { stable_iterations, node_share, drop, changes: self.root.changes };
-            self.root.changes /= 2.0;
+            let mut instability = self.root.instability;
+            instability.swing +=
+                f64::from((best.score - finished[0].score).abs().min(Instability::MOST_SWING));
+            let confidence = Confidence { stable_iterations, node_share, drop, instability };
+            self.root.instability = instability.halved();
             average = best.score.softened(average);
             finished.clone_from(&self.root.lines);
             self.report_lines(&finished);
@@ -230,6 +233,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             } else {
                 return Ok(());
             }
+            self.root.instability.failures += f64::from(self.root.slot == 0);
             width += (width * params.aspiration_growth / 16).max(1);
         }
     }

@@ -274,17 +274,21 @@ tunables! {
     correction_rate_fail_low = 30, 8..=52;
 
     /// Percent of the planned time to use when the best move has just changed.
-    time_unstable = 124, 100..=260;
+    time_unstable = 128, 100..=260;
     /// Percent of it to use once the best move has stood for many iterations.
-    time_stable = 76, 50..=110;
+    time_stable = 72, 50..=110;
     /// Percent of it to use when the best move took none of the nodes.
-    time_contested = 272, 140..=320;
+    time_contested = 181, 100..=280;
     /// Percent of it to use when the best move took all of them.
-    time_obvious = 49, 30..=100;
+    time_obvious = 23, 10..=70;
     /// Percent of the doubt that is left after each iteration with the same best move.
     time_settling = 74, 30..=92;
     /// Percent added to the time for each recent change of the best move.
-    time_per_change = 25, 0..=60;
+    time_per_change = 40, 0..=90;
+    /// Percent added for each recent score outside the aspiration window.
+    time_per_failure = 20, 0..=60;
+    /// Centipawns that the score must have swung by, over the last iterations, to add the planned time once more.
+    time_swing = 30, 12..=100;
     /// Centipawns that the score must fall by, from the last move's, to add the planned time once more.
     time_drop = 25, 6..=200;
     /// Percent of the time to use when the score has not moved.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use super::budget::Instability;
 use super::node::Node;
 use super::{Bound, Score};
 use crate::game::Grade;
@@ -69,8 +70,7 @@ pub struct Root<M> {
     /// The move being searched, and its place in the order.
     pub current: (M, i32),
     nodes_before_current: u64,
-    /// How often the best move has changed, with each change halved by every iteration since.
-    pub changes: f64,
+    pub(super) instability: Instability,
     /// When to give the next sign of life.
     pub next_heartbeat: Duration,
 }
@@ -95,7 +95,7 @@ impl<M: Copy + Eq> Root<M> {
             selective_depth: 0,
             current: (moves[0], 1),
             nodes_before_current: 0,
-            changes: 0.0,
+            instability: Instability::default(),
             next_heartbeat: Duration::from_secs(3),
         }
     }
@@ -166,7 +166,7 @@ impl<M: Copy + Eq> Root<M> {
         if number > 1 && score <= node.alpha {
             return;
         }
-        self.changes += f64::from(number > 1 && self.slot == 0);
+        self.instability.changes += f64::from(number > 1 && self.slot == 0);
         self.make_room(self.slot, mv);
         let (bound, kept) = (Bound::of(score, node.alpha, node.beta), &mut self.lines[self.slot]);
         // A move that failed low has no line of its own, so the last one stands.

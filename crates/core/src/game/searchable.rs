@@ -62,7 +62,7 @@ pub trait PackedMove: Copy + Eq + Debug + Send + Sync + 'static {
 pub struct MoveIndex {
     /// Who moves from where to where, and under what attack. Below [`Game::PATHS`].
     pub path: usize,
-    /// Which piece arrives where. Below [`Game::ARRIVALS`].
+    /// Which piece arrives where. Below [`Game::ARRIVALS`], of which Black has the first half.
     pub arrival: usize,
     /// What it takes, and under what attack. Below [`Game::VICTIMS`].
     pub victim: usize,

@@ -93,7 +93,8 @@ pub fn check_search_view<G: Game>(position: &G::Rules, random: &mut Random) {
             game.is_legal(mv) && game.is_noisy(mv) == noisy && (1..1 << 20).contains(&mv.pack()),
             "{fen}"
         );
-        assert!(index.path < G::PATHS && index.arrival < G::ARRIVALS && index.victim < G::VICTIMS, "{fen}");
+        assert!(index.path < G::PATHS && index.victim < G::VICTIMS, "{fen}");
+        assert_eq!(index.arrival / (G::ARRIVALS / 2), game.turn() as usize, "{fen}");
         assert_eq!(game.is_legal(near), legal.contains(&near.pack()), "{near:?} in {fen}");
         game.make(mv);
         assert_eq!(game.key(), position.after(mv).key());

@@ -131,3 +131,10 @@ pub fn prefetch<T>(item: &T) {
     }
     let _ = address;
 }
+
+/// The same for a slice that starts on a cache line.
+#[inline(always)]
+pub fn prefetch_all<T>(items: &[T]) {
+    const CACHE_LINE: usize = 64;
+    items.iter().step_by(CACHE_LINE / size_of::<T>()).for_each(prefetch);
+}

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::memory::prefetch;
+use crate::memory::prefetch_all;
 
 /// An accumulator value that stands for 1.0, where the activation is clipped.
 pub const FULL_ACTIVATION: i16 = 255;
@@ -21,8 +21,7 @@ impl Block {
     /// Starts loading both of its lines into the cache.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch(&self.0[0]);
-        prefetch(&self.0[BLOCK / 2]);
+        prefetch_all(&self.0);
     }
 
     /// This block plus those of `rows` that `chosen` numbers.

@@ -78,7 +78,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
 
     /// Does what every node below the root starts with. Returns the score if the rules, or the distance to a
     /// mate already found, settle it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter<const PV: bool>(&mut self, window: &mut Window) -> Result<Option<Score>, Stopped> {
         self.poll()?;
         if PV {
@@ -177,6 +177,9 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
             }
 
             self.prefetch(mv);
+            if let Some(next) = picker.peek() {
+                self.prefetch(next);
+            }
             let extension = if Some(mv) == node.probe.tt_move { tt_move_extension } else { 0 };
             if is_root {
                 self.root.begin(mv, number, self.nodes.own());
@@ -268,7 +271,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         Ok(score)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn make(&mut self, mv: G::Move) {
         let (index, noisy) = (self.game.index(mv), self.game.is_noisy(mv));
         let played = Played { context: Context::of::<G>(index, noisy), index, noisy };
@@ -282,7 +285,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         self.descend(None, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn descend(&mut self, played: Option<Played>, reversible_plies: u32) {
         self.stack[self.ply].played = played;
         self.keys.push(self.game.key(), reversible_plies);

@@ -55,7 +55,7 @@ impl Corrections {
 
 impl<G: Game, S: Sight> Search<'_, G, S> {
     /// Judges the current position without searching it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn static_eval(&mut self, probe: &Probe<G::Move>) -> StaticEval {
         if self.game.in_check() {
             let loss = -Score::INFINITE;

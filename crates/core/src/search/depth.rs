@@ -121,7 +121,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// Late move reductions: plies to take from the first search of a late move, which has just been made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn late_move_reduction(
         &self,
         node: &Node<G::Move>,

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
+use shakmaty::Color;
+
 use super::node::{Context, Node, Played};
 use super::{Score, Search, Sight};
 use crate::game::{Game, MoveIndex};
-use crate::memory::Pages;
+use crate::memory::{Pages, prefetch_all};
 
 /// No counter goes beyond this, either way.
 const LIMIT: i32 = 16_384;
@@ -88,12 +90,21 @@ impl<G: Game> Histories<G> {
     /// The same with the pawn history, which only orders moves. The rows are found once, for all moves of a node.
     #[inline(always)]
     pub fn quiet_ranks(&self, contexts: &Contexts) -> impl Fn(MoveIndex) -> i32 {
-        let row = |place: usize| &self.continuations.0[contexts[place].0 * G::ARRIVALS..][..G::ARRIVALS];
+        let row = |place: usize| self.row(contexts[place]);
         let (main, rows) = (&self.counters[..G::PATHS], [row(0), row(1), row(2), row(3)]);
         #[inline(always)]
         move |index| {
             let after = |place: usize| rows[place][index.arrival].load(Relaxed).into();
             weighed(main[Self::main(index.path)], after) + after(DISTANCES.len())
+        }
+    }
+
+    /// Starts loading the mover's half of each row, which takes about as long as to generate the quiet moves.
+    #[inline(always)]
+    pub fn prefetch(&self, contexts: &Contexts, mover: Color) {
+        let half = G::ARRIVALS / 2;
+        for &context in contexts {
+            prefetch_all(&self.row(context)[mover as usize * half..][..half]);
         }
     }
 
@@ -118,6 +129,11 @@ impl<G: Game> Histories<G> {
     #[inline]
     fn capture(index: MoveIndex) -> usize {
         Self::CAPTURES + index.arrival * G::VICTIMS + index.victim
+    }
+
+    #[inline(always)]
+    fn row(&self, context: Context) -> &[AtomicI16] {
+        &self.continuations.0[context.0 * G::ARRIVALS..][..G::ARRIVALS]
     }
 
     #[inline(always)]

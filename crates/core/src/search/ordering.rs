@@ -19,7 +19,7 @@ enum Stage {
 pub struct MovePicker<G: Game> {
     stage: Stage,
     tt_move: Option<G::Move>,
-    /// The noisy moves that were put off, then those handed out, then those still to come.
+    /// The noisy moves that were put off, then those handed out, then those still to come, with their best first.
     moves: G::MoveList,
     put_off: usize,
     next: usize,
@@ -48,7 +48,14 @@ impl<G: Game> MovePicker<G> {
         self.wants_quiet = false;
     }
 
+    /// The move that will most likely be handed out next, if it has been generated.
     #[inline]
+    pub fn peek(&self) -> Option<G::Move> {
+        let in_order = self.stage == Stage::GoodNoisy || self.stage == Stage::Quiet && self.wants_quiet;
+        self.moves.get(self.next).filter(|_| in_order).map(|best| best.mv)
+    }
+
+    #[inline(always)]
     pub fn next(
         &mut self,
         game: &G,
@@ -113,26 +120,36 @@ impl<G: Game> MovePicker<G> {
         for Ranked { mv, rank } in self.moves.iter_mut() {
             *rank = params.noisy_rank_per_gain * game.gain(*mv) + histories.noisy(game.index(*mv)) / 2;
         }
+        self.select_best();
     }
 
     #[inline(never)]
     fn generate_quiet(&mut self, game: &G, histories: &Histories<G>, contexts: &Contexts, params: &Params) {
+        histories.prefetch(contexts, game.turn());
         let rank = histories.quiet_ranks(contexts);
         game.quiet_moves(
             #[inline(always)]
             |mv, promise| self.moves.add(mv, promise * params.quiet_promise / 16 + rank(game.index(mv))),
         );
+        self.select_best();
+    }
+
+    /// A step of selection sort: the best move still to come goes to their front.
+    #[inline(always)]
+    fn select_best(&mut self) {
+        let rest = &mut self.moves[self.next..];
+        if let Some(place) = place_of_best(rest) {
+            rest.swap(0, place);
+        }
     }
 
     /// The best move still to come, other than the table's.
-    #[inline]
+    #[inline(always)]
     fn take_best(&mut self) -> Option<Ranked<G::Move>> {
         loop {
-            let rest = &mut self.moves[self.next..];
-            let place = place_of_best(rest)?;
-            let best = rest[place];
-            rest[place] = rest[0];
+            let best = *self.moves.get(self.next)?;
             self.next += 1;
+            self.select_best();
             if Some(best.mv) != self.tt_move {
                 return Some(best);
             }
@@ -142,7 +159,7 @@ impl<G: Game> MovePicker<G> {
 
 /// Rank and place share one integer, so that the scan has no branch to mispredict. For the same reason a long list is
 /// read in whole strides, of which the last overlaps the one before.
-#[inline]
+#[inline(always)]
 fn place_of_best<M>(moves: &[Ranked<M>]) -> Option<usize> {
     const PLACE_BITS: u32 = 12;
     const STRIDE: usize = 8;
@@ -170,7 +187,8 @@ mod tests {
     use crate::search::history::Continuations;
     use crate::search::node::Context;
 
-    fn order(threshold: Option<i32>) -> Vec<String> {
+    /// Whether `peek` foretold each move, and the moves.
+    fn order(threshold: Option<i32>) -> (Vec<bool>, Vec<String>) {
         let chess = position("4k3/8/2p5/3p3r/1n6/P7/8/3QK3 w");
         let mut game = ChessGame::new(Evaluator::Material);
         game.set_root(&chess);
@@ -179,19 +197,28 @@ mod tests {
             Histories::new(Continuations::new::<ChessGame>().unwrap()),
         );
         threshold.inspect(|&threshold| picker.only_winning(threshold));
-        let moves = std::iter::from_fn(|| picker.next(&game, &histories, &[Context(0); 4], &Params::DEFAULT));
-        moves.map(|mv| chess.move_text(mv)).collect()
+        let moves = std::iter::from_fn(|| {
+            Some((picker.peek(), picker.next(&game, &histories, &[Context(0); 4], &Params::DEFAULT)?))
+        });
+        moves.map(|(peeked, mv)| (peeked == Some(mv), chess.move_text(mv))).unzip()
     }
 
     #[test]
     fn the_tables_move_and_good_captures_lead_and_a_losing_capture_is_last() {
-        let moves = order(None);
+        let (_, moves) = order(None);
         assert_eq!(moves[..3], ["e1f2", "d1h5", "a3b4"]);
         assert_eq!((moves.len(), moves.last().unwrap().as_str()), (20, "d1d5"));
     }
 
     #[test]
     fn a_threshold_drops_all_that_win_less() {
-        assert_eq!(order(Some(400)), ["e1f2", "d1h5"]);
+        assert_eq!(order(Some(400)).1, ["e1f2", "d1h5"]);
+    }
+
+    #[test]
+    fn the_next_move_is_known_within_a_stage() {
+        let (foretold, _) = order(None);
+        assert_eq!(foretold[..4], [false, false, true, false]);
+        assert!(foretold[4..19].iter().filter(|&&known| known).count() >= 14);
     }
 }

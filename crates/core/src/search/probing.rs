@@ -61,7 +61,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// What the table holds on the current position. A mate that the move count might forestall is dropped.
-    #[inline]
+    #[inline(always)]
     pub(super) fn probe(&self) -> Probe<G::Move> {
         let Some(entry) = self.table.probe(table_key(self.game)) else { return Probe::NOTHING };
         let too_slow = entry.score.plies_to_end().is_some_and(|plies| plies > self.game.plies_until_draw());
@@ -75,7 +75,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(
         &self,
         best: Option<G::Move>,
@@ -91,7 +91,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// Starts loading the table's entry for where a move leads. That takes longer than to make the move.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prefetch(&self, mv: G::Move) {
         if !CAN_PREFETCH {
             return;

@@ -187,7 +187,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
         Ok(None)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn candidate(
         &self,
         node: &Node<G::Move>,
@@ -207,7 +207,7 @@ impl<G: Game, S: Sight> Search<'_, G, S> {
     }
 
     /// Whether to skip a move: by late move pruning, history pruning, futility pruning or SEE pruning.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prune_move(&self, node: &Node<G::Move>, candidate: &Candidate<G::Move>) -> Option<Skip> {
         let (params, &Candidate { mv, history, .. }) = (self.params(), candidate);
         let depth = node.depth
